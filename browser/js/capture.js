@@ -1,0 +1,276 @@
+// Flattens what a visitor sees into HTML. Computed styles become the hidden and style
+// attributes that the reader understands, and the reader decides what to keep.
+
+/* exported createCapture */
+
+/**
+ * @typedef {object} Context What an element inherits while it is written.
+ * @property {number} depth
+ * @property {string} scope Prefix that keeps the IDs of frames and shadow roots apart.
+ * @property {CSSStyleDeclaration | null} style
+ * @property {string | null} backdrop The colour behind the text, if it is known.
+ * @property {boolean} laidOut False inside something hidden, where sizes mean nothing.
+ * @property {boolean} verbatim True inside code, scripts and formulas.
+ */
+
+function createCapture() {
+  // The reader's parser stops at 512 open elements.
+  const DEEPEST_WRAPPER = 100;
+  const DEEPEST_ELEMENT = 200;
+  const LONGEST_ATTRIBUTE = 4000;
+
+  const words = (/** @type {string} */ list) => new Set(list.split(" "));
+  const SKIPPED = words("style link noscript template noembed noframes path");
+  const VOID = words("area base br col embed frame hr img input meta source track wbr");
+  const WRAPPERS = words("div span font b i u em strong small big center section");
+  const VERBATIM = words("pre script textarea select math svg");
+  const DROPPED_ATTRIBUTES = words("style hidden popover srcset sizes checked selected http-equiv charset");
+  const ID_ATTRIBUTES = words("id for aria-labelledby aria-controls aria-owns popovertarget");
+  /** @type {Record<string, string>} */
+  const RENAMED = { xmp: "pre", plaintext: "pre", frameset: "div" };
+  /** @type {Record<string, string>} */
+  const ENTITIES = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
+
+  /** @type {WeakMap<Element, string>} The marker that stands for each frame that was read. */
+  const frames = new WeakMap();
+  /** @type {WeakMap<Element, () => string | null>} The rows that virtualised lists have shown. */
+  const recordedRows = new WeakMap();
+  /** @type {WeakMap<ShadowRoot, string>} */
+  const scopes = new WeakMap();
+  /** @type {Map<Element, string>} */
+  const formulas = new Map();
+  let scopeCount = 0;
+  const frameScope = window === window.top ? "" : "frame-";
+
+  const escape = (/** @type {string} */ text) => text.replace(/[&<"]/g, (character) => ENTITIES[character]);
+
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Context} around
+   */
+  function isHidden(element, style, around) {
+    if (element.matches("input, select") && isStyledThroughLabel(/** @type {HTMLInputElement} */ (element))) return false;
+    if (style.display === "none") return !element.matches("area, script, meta, title, head, base, source");
+    if (!around.laidOut || style.display === "contents" || element.matches("html, body")) return false;
+    // What fades or slides is on its way in, or is a control's to reveal.
+    const animates = parseFloat(style.transitionDuration) > 0 || style.animationName !== "none";
+    if (style.opacity === "0" && !animates && style.transform === "none" && style.willChange === "auto") {
+      return !element.matches("img, input, select");
+    }
+    if (style.contentVisibility === "hidden") return element.getAttribute("hidden") !== "until-found";
+    if (/^inset\((50|100)%/.test(style.clipPath) || (style.transform.startsWith("matrix(0, 0, 0, 0") && !animates)) return true;
+    if (style.position === "absolute" || style.position === "fixed") {
+      if (/^rect\([01]px, [01]px, [01]px, [01]px\)$/.test(style.clip)) return true;
+      const box = element.getBoundingClientRect();
+      if ((parseFloat(style.left) < -900 && box.right < 0) || (parseFloat(style.top) < -900 && box.bottom < 0)) return true;
+    }
+    const clips = style.overflowY === "hidden" || style.overflowY === "clip";
+    const isFlat = () => element.clientHeight <= 1 || element.clientWidth <= 1;
+    return clips && !animates && style.display !== "inline" && isFlat() && Boolean(element.textContent?.trim());
+  }
+
+  /** @param {HTMLInputElement} field */
+  function isStyledThroughLabel(field) {
+    return /^(checkbox|radio|file|select)/.test(field.type) && Array.from(field.labels ?? []).some((label) => label.offsetWidth > 1);
+  }
+
+  /** @param {Context} around */
+  function hidesItsText({ style, backdrop, laidOut }) {
+    if (!style || !laidOut) return false;
+    if (parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -900) return true;
+    const isPainted = style.backgroundClip === "text" || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
+    return !isPainted && backdrop !== null && (style.color === backdrop || /^rgba\(.*, 0\)$/.test(style.color));
+  }
+
+  /**
+   * @param {CSSStyleDeclaration} style
+   * @param {string | null} behind
+   */
+  function backdropOf(style, behind) {
+    // Any of these may put a picture behind the text.
+    if (style.backgroundImage !== "none" || style.position !== "static" || style.display === "grid") return null;
+    if (style.backgroundColor.startsWith("rgb(")) return style.backgroundColor;
+    return style.backgroundColor.endsWith(", 0)") ? behind : null;
+  }
+
+  /**
+   * Says how an element parts its text from its neighbours': not at all, by a space
+   * ("inline-flex") or by a new line.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {CSSStyleDeclaration | null} parent
+   */
+  function displayOf(element, style, parent) {
+    const isWrapper = element.localName === "div";
+    const inRow = parent?.display.endsWith("flex") && parent.flexDirection.startsWith("row");
+    if (inRow || style.display === "table-cell" || style.float !== "none") {
+      if (element.childElementCount === 0 && element.textContent?.length === 1 && !isWrapper) return "";
+      return isWrapper && element.clientHeight > 60 ? "" : "inline-flex";
+    }
+    if (style.display === "contents" || style.display === "none" || style.display.startsWith("ruby")) return "";
+    if (!style.display.startsWith("inline")) return isWrapper ? "" : "block";
+    if (parseFloat(style.marginLeft) + parseFloat(style.marginRight) > 2) return "inline-flex";
+    return isWrapper ? (style.display === "inline" ? "inline" : "inline-flex") : "";
+  }
+
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Context} around
+   */
+  function lookOf(element, style, around) {
+    const display = displayOf(element, style, around.style);
+    const look = [
+      display && `display:${display}`,
+      style.visibility !== (around.style?.visibility ?? "visible") && `visibility:${style.visibility}`,
+      style.textDecorationLine.includes("line-through") && "text-decoration:line-through",
+      style.position === "fixed" && "position:fixed",
+      around.verbatim && style.userSelect === "none" && "user-select:none",
+    ].filter(Boolean);
+    return look.length > 0 ? ` style="${look.join(";")}"` : "";
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} scope
+   */
+  function attributesOf(element, scope) {
+    const field = element instanceof HTMLInputElement ? element : null;
+    let written = "";
+    for (let { name, value } of element.attributes) {
+      if (DROPPED_ATTRIBUTES.has(name) || (field && name === "value") || !/^[\w:-]+$/.test(name)) continue;
+      if (value.length > LONGEST_ATTRIBUTE && (name !== "href" || value.startsWith("data:"))) value = "";
+      if (scope && ID_ATTRIBUTES.has(name)) value = value.replace(/\S+/g, (id) => scope + id);
+      if (frameScope && (name === "href" || name === "src") && value.trim() !== "#") {
+        value = Object.assign(document.createElement("a"), { href: value }).href;
+      }
+      written += ` ${name}="${escape(value)}"`;
+    }
+    if (field?.value && field.type !== "password" && field.type !== "hidden") written += ` value="${escape(field.value)}"`;
+    if (field?.checked) written += " checked";
+    if (element instanceof HTMLOptionElement && element.selected && (element.defaultSelected || element.index > 0)) written += " selected";
+    if (formulas.has(element)) written += ` data-latex="${escape(formulas.get(element) ?? "")}"`;
+    return written;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Context} inside
+   */
+  function contentOf(element, inside) {
+    if (element instanceof HTMLTextAreaElement) return escape(element.value);
+    if (element instanceof HTMLScriptElement) return /ld\+json|math\/tex/.test(element.type) ? element.text.replace(/<(?=\/|!--)/g, "<\\") : "";
+    if (element.localName === "iframe") return "";
+    const rows = recordedRows.get(element)?.();
+    if (rows) return rows;
+    let children = Array.from(/** @type {NodeListOf<Node>} */ (element.childNodes));
+    if (element.shadowRoot) {
+      if (!scopes.has(element.shadowRoot)) scopes.set(element.shadowRoot, `${frameScope}s${++scopeCount}-`);
+      children = Array.from(element.shadowRoot.childNodes);
+    } else if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) {
+      children = element.assignedNodes();
+    }
+    let written = "";
+    for (const child of children) {
+      if (child.nodeType === Node.ELEMENT_NODE) {
+        const root = child.parentNode === element ? null : child.getRootNode();
+        const scope = root ? (scopes.get(/** @type {ShadowRoot} */ (root)) ?? frameScope) : inside.scope;
+        written += writeElement(/** @type {Element} */ (child), { ...inside, scope });
+      } else if (child.nodeType === Node.TEXT_NODE) {
+        written += writeText(child.nodeValue ?? "", inside);
+      }
+    }
+    return written;
+  }
+
+  /**
+   * @param {string} text
+   * @param {Context} around
+   */
+  function writeText(text, around) {
+    if (around.verbatim) return escape(text);
+    if (/\S/.test(text) && hidesItsText(around)) return `<span hidden>${escape(text)}</span>`;
+    const keepsLines = text.includes("\n") && /^(pre|break-spaces)/.test(around.style?.whiteSpace ?? "");
+    return keepsLines ? escape(text).replace(/\n/g, "<br>") : escape(text);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Context} around
+   */
+  function tagOf(element, style, around) {
+    const tag = element.localName;
+    if (frames.has(element) || (frameScope && tag === "body")) return "div";
+    const looksLikeCode = tag === "div" && !around.verbatim && style.whiteSpace === "pre" && style.fontFamily.includes("monospace");
+    return looksLikeCode ? "pre" : (RENAMED[tag] ?? (/^[a-z][\w:.-]*$/i.test(tag) ? tag : "span"));
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Context} around
+   * @returns {string}
+   */
+  function writeElement(element, around) {
+    if (SKIPPED.has(element.localName) && !element.hasAttribute("data-c")) return "";
+    const style = getComputedStyle(element);
+    const tag = tagOf(element, style, around);
+    const hidden = isHidden(element, style, around);
+    const isBare = tag === "slot" || around.depth > (WRAPPERS.has(tag) && !hidden ? DEEPEST_WRAPPER : DEEPEST_ELEMENT);
+    const content =
+      frames.get(element) ??
+      contentOf(element, {
+        depth: around.depth + (isBare ? 0 : 1),
+        scope: around.scope,
+        style: tag === "slot" ? around.style : style,
+        backdrop: backdropOf(style, around.backdrop),
+        laidOut: around.laidOut && !hidden && !element.matches("head, details:not([open])"),
+        verbatim: around.verbatim || VERBATIM.has(tag),
+      });
+    if (isBare) {
+      if (hidden || tag === "script") return "";
+      return style.display.startsWith("inline") || tag === "slot" ? content : `<br>${content}<br>`;
+    }
+    const opening = `<${tag}${attributesOf(element, around.scope)}${hidden ? " hidden" : ""}${lookOf(element, style, around)}>`;
+    return VOID.has(tag) ? opening : `${opening}${tag === "pre" ? "\n" : ""}${content}</${tag}>`;
+  }
+
+  /** @param {Element} element */
+  function write(element) {
+    const parent = element.parentElement;
+    const isLight = getComputedStyle(document.documentElement).colorScheme === "normal";
+    return writeElement(element, {
+      depth: 0,
+      scope: frameScope,
+      style: parent && getComputedStyle(parent),
+      backdrop: !parent && isLight ? "rgb(255, 255, 255)" : null,
+      laidOut: true,
+      verbatim: false,
+    });
+  }
+
+  // MathJax 3 keeps each formula's TeX in memory and not in the DOM.
+  function findFormulas() {
+    try {
+      for (const item of /** @type {any} */ (window).MathJax.startup.document.math) {
+        if (item.inputJax.name === "TeX") formulas.set(item.typesetRoot, item.math);
+      }
+    } catch {
+      // The page does not use it.
+    }
+  }
+
+  return {
+    frames,
+    recordedRows,
+    write,
+
+    page() {
+      const root = frameScope ? document.body : document.documentElement;
+      findFormulas();
+      const html = root && /html/.test(document.contentType) ? write(root) : "";
+      return { html: html && !frameScope ? `<!DOCTYPE html>${html}` : html, charset: document.characterSet };
+    },
+  };
+}

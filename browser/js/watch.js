@@ -1,0 +1,135 @@
+// Watches a document for signs that it is still changing. It runs before the page's scripts.
+
+/* exported watchActivity */
+
+/**
+ * @typedef {object} Activity
+ * @property {number} changes How many times the DOM has changed.
+ * @property {boolean} pending Whether the page is loading or waiting on a timer.
+ * @property {boolean} imminent Whether one of those timers is very short.
+ */
+
+function watchActivity() {
+  const LONGEST_TIMER_MS = 1000;
+  const IMMINENT_MS = 200;
+  // A timer that sets a timer this many times over is a clock or a poll.
+  const RECURRING_DEPTH = 4;
+  // A clock or a poll holds the page only while it has had an effect this recently.
+  const RECURRING_GRACE_MS = 1200;
+  const LONGEST_REFRESH_S = 3;
+
+  const now = performance.now.bind(performance);
+  const startTimer = window.setTimeout.bind(window);
+  /** @type {Map<unknown, {delay: number, recurring: boolean, since: number}>} */
+  const timers = new Map();
+  /** @type {Set<(records: MutationRecord[]) => void>} */
+  const listeners = new Set();
+  let changes = 0;
+  let changedAt = now();
+  let depth = 0;
+  let chainStart = 0;
+
+  const observer = new MutationObserver((records) => {
+    changes++;
+    changedAt = now();
+    listeners.forEach((listener) => listener(records));
+  });
+  /** @param {Node} root */
+  const observe = (root) =>
+    observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "hidden", "open"] });
+  observe(document);
+
+  /**
+   * Intercepts calls through a proxy, which still prints as native code.
+   * @param {any} owner
+   * @param {string} name
+   * @param {ProxyHandler<any>} handler
+   */
+  const intercept = (owner, name, handler) => {
+    if (owner[name]) owner[name] = new Proxy(owner[name], handler);
+  };
+
+  for (const name of ["setTimeout", "setInterval"]) {
+    intercept(window, name, {
+      apply(original, self, [callback, delay, ...rest]) {
+        if (typeof callback !== "function" || delay > LONGEST_TIMER_MS) {
+          return Reflect.apply(original, self, [callback, delay, ...rest]);
+        }
+        const repeats = name === "setInterval";
+        const ownDepth = repeats ? RECURRING_DEPTH : depth + 1;
+        const since = depth > 0 ? chainStart : now();
+        /** @param {unknown[]} args */
+        const fire = (...args) => {
+          if (!repeats) timers.delete(id);
+          [depth, chainStart] = [ownDepth, since];
+          try {
+            callback.apply(window, args);
+          } finally {
+            depth = 0;
+          }
+        };
+        const id = Reflect.apply(original, self, [fire, delay, ...rest]);
+        timers.set(id, { delay: Number(delay) || 0, recurring: ownDepth >= RECURRING_DEPTH, since });
+        return id;
+      },
+    });
+  }
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    intercept(window, name, {
+      apply(original, self, args) {
+        timers.delete(args[0]);
+        return Reflect.apply(original, self, args);
+      },
+    });
+  }
+  // These never finish as requests do, so each gets a moment to deliver its first messages.
+  for (const name of ["WebSocket", "EventSource", "Worker"]) {
+    intercept(window, name, {
+      construct(original, args, newTarget) {
+        timers.set(name, { delay: LONGEST_TIMER_MS, recurring: true, since: now() });
+        return Reflect.construct(original, args, newTarget);
+      },
+    });
+  }
+  intercept(Element.prototype, "attachShadow", {
+    apply(original, self, args) {
+      const root = /** @type {ShadowRoot} */ (Reflect.apply(original, self, args));
+      observe(root);
+      return root;
+    },
+  });
+
+  function isAboutToRefresh() {
+    const content = document.querySelector('meta[http-equiv="refresh" i]')?.getAttribute("content") ?? "";
+    const [, delay, target] = /^\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i.exec(content) ?? [];
+    if (!target || Number(delay) > LONGEST_REFRESH_S) return false;
+    const link = Object.assign(document.createElement("a"), { href: target });
+    return link.protocol.startsWith("http") && link.href.split("#")[0] !== location.href.split("#")[0];
+  }
+
+  return {
+    listeners,
+
+    /** @returns {Activity} */
+    sample() {
+      const live = [...timers.values()].filter(
+        (timer) => !timer.recurring || now() - Math.max(changedAt, timer.since) < RECURRING_GRACE_MS,
+      );
+      return {
+        changes,
+        pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh(),
+        imminent: live.some((timer) => !timer.recurring && timer.delay <= IMMINENT_MS),
+      };
+    },
+
+    /**
+     * Resolves once scroll handlers and intersection observers have had their turn.
+     * @returns {Promise<void>}
+     */
+    nextFrame: () =>
+      new Promise((resolve) => {
+        requestAnimationFrame(() => startTimer(() => startTimer(resolve)));
+        startTimer(resolve, 100); // A frame that is out of sight draws nothing.
+      }),
+  };
+}

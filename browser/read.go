@@ -1,0 +1,185 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/internal/web"
+	"awr/output"
+	"awr/reader"
+)
+
+const (
+	// errorPageURL is where Chromium shows a navigation that failed.
+	errorPageURL = "chrome-error://chromewebdata/"
+	// maxNavigations is the longest chain of script and meta redirects.
+	maxNavigations = 10
+	// maxScreenshotHeight is the tallest picture, in pixels, that Chromium reliably draws.
+	maxScreenshotHeight = 16384
+
+	stillLoadingNote = "The page was still loading or changing when it was read."
+)
+
+// read takes a blank tab through loading, settling, scrolling and capture.
+func (t *tab) read(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
+	hasPage, err := t.navigate(ctx, request.URL)
+	if latest := t.traffic.document(); err != nil || !hasPage {
+		return &reader.Rendering{URL: request.URL, Status: latest.status, Header: latest.header}, err
+	}
+	// Waiting stops early enough to leave time for the capture.
+	patient, cancel := withShare(ctx, 0.8)
+	defer cancel()
+	for {
+		before := t.traffic.document().navigations
+		notes, err := t.letLoad(patient, request)
+		if err != nil {
+			return nil, err
+		}
+		shown, err := t.capture(ctx, request.Screenshot)
+		switch latest := t.traffic.document(); {
+		case latest.navigations > maxNavigations:
+			return nil, output.Network.Errorf("redirect loop: the page moved on more than %d times", maxNavigations)
+		case ctx.Err() != nil || isGone(err):
+			return nil, cmp.Or(ctx.Err(), err)
+		case t.page.URL() == errorPageURL && latest.status >= http.StatusBadRequest:
+			return &reader.Rendering{URL: request.URL, Status: latest.status, Header: latest.header}, nil
+		case t.page.URL() == errorPageURL && latest.failure != nil:
+			return nil, latest.failure
+		case latest.navigations > before && (err != nil || len(notes) > 0):
+			continue // The new document deserves a wait of its own.
+		case err != nil:
+			return nil, err
+		default:
+			shown.URL, shown.Status, shown.Header, shown.Notes = t.page.URL(), latest.status, latest.header, notes
+			return shown, nil
+		}
+	}
+}
+
+// withShare returns a context that ends after a share of the time that ctx has left.
+func withShare(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	deadline, limited := ctx.Deadline()
+	if !limited {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration(float64(time.Until(deadline))*share))
+}
+
+// navigate reports whether the address gave a page, and not a download or a bare status.
+func (t *tab) navigate(ctx context.Context, address string) (hasPage bool, err error) {
+	for attempt := 0; ; attempt++ {
+		_, err := await(ctx, func() (playwright.Response, error) {
+			return t.page.Goto(address, playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateCommit})
+		})
+		latest := t.traffic.document()
+		if attempt < web.MaxRetries && web.ShouldRetry(ctx, latest.status, latest.header) {
+			if err := web.Sleep(ctx, web.RetryDelay(latest.header, attempt)); err != nil {
+				return false, err
+			}
+			continue
+		}
+		if err != nil && (latest.status >= http.StatusBadRequest || strings.Contains(err.Error(), "Download is starting")) {
+			return false, nil
+		}
+		return err == nil, err
+	}
+}
+
+// letLoad waits for what the request asks. Only that the selector never appears is a failure.
+func (t *tab) letLoad(patient context.Context, request reader.RenderRequest) (notes []string, err error) {
+	parsing, cancel := withShare(patient, 0.5)
+	_ = do(parsing, func() error {
+		return t.page.WaitForLoadState(playwright.PageWaitForLoadStateOptions{State: playwright.LoadStateDomcontentloaded})
+	})
+	cancel()
+	if request.WaitFor != "" && t.traffic.document().status < http.StatusBadRequest {
+		if err := t.waitFor(patient, request.WaitFor); err != nil {
+			return nil, err
+		}
+	}
+	settled, err := t.settle(patient, settleLimit)
+	if isGone(err) {
+		return nil, err
+	}
+	scroll := scrolling{tab: t, Scroll: request.Scroll, restless: !settled}
+	if note := scroll.run(patient); note != "" {
+		notes = append(notes, note)
+	}
+	if scroll.moved && settled {
+		if _, loading := t.traffic.sample(); loading {
+			settled, _ = t.settle(patient, settleLimit)
+		}
+	}
+	if !settled {
+		notes = append(notes, stillLoadingNote)
+	}
+	return notes, nil
+}
+
+func (t *tab) waitFor(ctx context.Context, selector string) error {
+	err := do(ctx, func() error {
+		return t.page.Locator(selector).Filter(playwright.LocatorFilterOptions{Visible: new(true)}).First().WaitFor()
+	})
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return output.Timeout.Errorf("timed out waiting for %q to appear", selector).WithHint("Check the selector, or allow more time with --timeout.")
+	case err != nil && !isGone(err) && ctx.Err() == nil:
+		return output.Usage.Errorf("cannot wait for %q: %s", selector, firstLine(err)).WithHint("--wait-for takes a CSS selector.")
+	}
+	return err
+}
+
+func (t *tab) capture(ctx context.Context, screenshot bool) (*reader.Rendering, error) {
+	children := map[playwright.Frame][]playwright.Frame{}
+	for _, frame := range t.loadedFrames() {
+		children[frame.ParentFrame()] = append(children[frame.ParentFrame()], frame)
+	}
+	shown, err := captureFrame(ctx, t.page.MainFrame(), children)
+	if err == nil && screenshot {
+		shown.Screenshot, err = await(ctx, t.screenshot)
+	}
+	return shown, err
+}
+
+// captureFrame flattens a frame and those within it. A frame's content is spliced in here
+// and not in the page, so that no origin is shown another's.
+func captureFrame(ctx context.Context, frame playwright.Frame, children map[playwright.Frame][]playwright.Frame) (*reader.Rendering, error) {
+	var splices []string
+	for _, child := range children[frame] {
+		limited, cancel := withShare(ctx, 0.25)
+		marker := "<!--" + rand.Text() + "-->"
+		// A frame that cannot be read stays a frame, which the reader notes.
+		if inner, err := captureFrame(limited, child, children); err == nil && inner.HTML != "" && markFrame(limited, child, marker) == nil {
+			splices = append(splices, marker, inner.HTML)
+		}
+		cancel()
+	}
+	own, err := call[struct{ HTML, Charset string }](ctx, frame, "capture", nil)
+	return &reader.Rendering{HTML: strings.NewReplacer(splices...).Replace(own.HTML), Charset: own.Charset}, err
+}
+
+func markFrame(ctx context.Context, frame playwright.Frame, marker string) error {
+	return do(ctx, func() error {
+		element, err := frame.FrameElement()
+		if err == nil {
+			_, err = element.Evaluate(`(element, marker) => void window[Symbol.for("awr")].markFrame(element, marker)`, marker)
+		}
+		return err
+	})
+}
+
+func (t *tab) screenshot() ([]byte, error) {
+	if _, err := t.page.Evaluate(`scrollTo({top: 0, behavior: "instant"})`); err != nil {
+		return nil, err
+	}
+	return t.page.Screenshot(playwright.PageScreenshotOptions{
+		FullPage: new(true), Clip: &playwright.Rect{Width: maxScreenshotHeight, Height: maxScreenshotHeight},
+	})
+}

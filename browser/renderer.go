@@ -1,0 +1,172 @@
+// Package browser drives a real Chromium. It is the only package that imports Playwright.
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/output"
+	"awr/reader"
+)
+
+// RendererOptions choose the browser of a [Renderer]. The zero value launches a headless one.
+type RendererOptions struct {
+	// Stealth uses the full installed browser, without the marks of automation.
+	Stealth bool
+	// CDPURL is the address of a running browser to use instead. It is left running.
+	CDPURL string
+	// Progress receives word of downloads. Nil discards it.
+	Progress io.Writer
+}
+
+// Renderer implements [reader.Renderer]. It starts its browser when first needed, and
+// again if that dies. It is safe for concurrent use, and must be closed.
+type Renderer struct {
+	options RendererOptions
+
+	mu         sync.Mutex
+	driver     driver
+	executable string
+	// unavailable remembers a failed download, so that a batch tries it once.
+	unavailable error
+	running     *instance
+	closed      bool
+}
+
+// NewRenderer returns a renderer that has started nothing yet.
+func NewRenderer(options RendererOptions) *Renderer {
+	options.Progress = cmp.Or(options.Progress, io.Discard)
+	return &Renderer{options: options}
+}
+
+// Install fetches whichever of the driver, Node.js and a browser is missing.
+func (r *Renderer) Install(ctx context.Context) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.unavailable != nil || r.running != nil {
+		return r.unavailable
+	}
+	err := r.install(ctx)
+	if err == nil || ctx.Err() != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	if r.unavailable = err; !errors.Is(err, output.NoBrowser) {
+		r.unavailable = output.NoBrowser.Errorf("%w", err)
+	}
+	return r.unavailable
+}
+
+func (r *Renderer) install(ctx context.Context) (err error) {
+	launches := r.options.CDPURL == ""
+	if launches {
+		if r.executable, err = findBrowser(!r.options.Stealth); err != nil {
+			return err
+		}
+	}
+	if r.driver, err = locateDriver(); err != nil {
+		return err
+	}
+	if err := r.driver.install(ctx, r.options.Progress); err != nil || !launches || r.executable != "" {
+		return err
+	}
+	err = r.driver.installBrowser(ctx, r.options.Progress)
+	r.executable = r.driver.downloadedBrowser()
+	return err
+}
+
+// Render loads a page in a tab of its own, lets it settle, scrolls it and captures it.
+func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
+	if err := r.Install(ctx); err != nil {
+		return nil, err
+	}
+	browser, err := await(ctx, r.instance)
+	if err != nil {
+		return nil, err
+	}
+	t, err := browser.openTab(ctx, request)
+	if err != nil {
+		return nil, explain(err)
+	}
+	defer t.close()
+	shown, err := t.read(ctx, request)
+	return shown, explain(err)
+}
+
+func (r *Renderer) instance() (*instance, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return nil, output.NoBrowser.Errorf("the renderer is closed")
+	}
+	if r.running != nil && r.running.browser.IsConnected() {
+		return r.running, nil
+	}
+	r.stop()
+	pw, err := r.driver.start()
+	if err != nil {
+		return nil, err
+	}
+	started := &instance{pw: pw, attached: r.options.CDPURL != ""}
+	if started.attached {
+		err = started.attach(r.options.CDPURL)
+	} else {
+		err = started.launch(r.executable, r.options.Stealth)
+	}
+	if err != nil {
+		_ = pw.Stop()
+		return nil, err
+	}
+	r.running = started
+	return started, nil
+}
+
+func (r *Renderer) stop() {
+	if r.running != nil {
+		// The driver takes its browsers with it. It fails to stop only if it is gone.
+		_ = r.running.pw.Stop()
+		r.running = nil
+	}
+}
+
+// Close ends the browser and the driver, and waits until they are gone.
+func (r *Renderer) Close() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.closed = true
+	r.stop()
+}
+
+// Setup is what a [Renderer] would use. A part that is missing is "".
+type Setup struct {
+	Browser, Node, Driver string
+}
+
+// FindSetup looks for the parts that rendering needs, and fetches none.
+func FindSetup() (Setup, error) {
+	d, err := locateDriver()
+	if err != nil {
+		return Setup{}, err
+	}
+	setup := Setup{Node: findNode(d.dir)}
+	if exists(d.cli()) {
+		setup.Driver = d.dir
+	}
+	if setup.Browser, err = findBrowser(true); err == nil && setup.Browser == "" {
+		setup.Browser = d.downloadedBrowser()
+	}
+	return setup, err
+}
+
+// instance is a driver with its one browser.
+type instance struct {
+	pw       *playwright.Playwright
+	browser  playwright.Browser
+	attached bool
+	// userAgent replaces the browser's own, if it is set.
+	userAgent string
+}

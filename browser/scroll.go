@@ -1,0 +1,113 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/reader"
+)
+
+// restlessWait replaces the wait after a step in mid-page, on a page that never settles.
+const restlessWait = 100 * time.Millisecond
+
+// scrolling is one pass through all that a tab can scroll.
+type scrolling struct {
+	*tab
+	reader.Scroll
+	restless bool
+	// used counts the scrolls that brought new content, and moved is set by any at all.
+	used  int
+	moved bool
+	// changing is set while scrolling has an effect on the page.
+	changing bool
+}
+
+// run scrolls until ctx ends at the latest, and returns a note if content may be missing.
+func (s *scrolling) run(ctx context.Context) (note string) {
+	for _, frame := range s.loadedFrames() {
+		limited, cancel := frameContext(ctx, frame == s.page.MainFrame())
+		panes, _ := call[int](limited, frame, "countPanes", nil)
+		cancel()
+		if s.Off && panes > 0 {
+			return "The page was not scrolled. More may load on scroll."
+		}
+		for pane := range panes {
+			// An error is a frame that went away, or a failure that the capture will report.
+			if exhausted, err := s.scrollPane(ctx, frame, pane); err == nil && !exhausted {
+				note = fmt.Sprintf("More may load on scroll: stopped at the limit of %d scrolls. Raise it with --max-scrolls.", s.Max)
+			}
+		}
+	}
+	if ctx.Err() != nil && s.changing {
+		return "More may load on scroll: time ran out. Allow more with --timeout."
+	}
+	return note
+}
+
+// scrollPane reports whether it reached an end that stayed the end.
+func (s *scrolling) scrollPane(ctx context.Context, frame playwright.Frame, pane int) (exhausted bool, err error) {
+	if _, err := call[bool](ctx, frame, "choosePane", pane); err != nil {
+		return false, err
+	}
+	for stable := 0; stable < s.StableRounds; {
+		if s.used >= s.Max {
+			return false, nil
+		}
+		atEnd, err := s.step(ctx, frame)
+		if err != nil {
+			return false, err
+		}
+		seen, err := s.review(ctx, frame)
+		switch {
+		case err != nil:
+			return false, err
+		case seen.GrewMuch || atEnd && seen.Grew:
+			s.used, stable = s.used+1, 0
+		case atEnd && !seen.Rewound:
+			stable++
+		}
+	}
+	return true, nil
+}
+
+// step scrolls one screen, and waits if the page may be loading something in answer.
+func (s *scrolling) step(ctx context.Context, frame playwright.Frame) (atEnd bool, err error) {
+	limited, cancel := frameContext(ctx, frame == s.page.MainFrame())
+	defer cancel()
+	step, err := call[struct{ AtEnd, Waiting bool }](limited, frame, "step", nil)
+	if err != nil {
+		return false, err
+	}
+	s.moved = true
+	switch _, loading := s.traffic.sample(); {
+	case !step.AtEnd && !step.Waiting && !loading:
+	case s.restless && !step.AtEnd:
+		_, err = s.settle(ctx, min(s.Wait, restlessWait))
+	default:
+		_, err = s.settle(ctx, s.Wait)
+	}
+	return step.AtEnd, err
+}
+
+type review struct{ Rewound, Grew, GrewMuch, Changing bool }
+
+func (s *scrolling) review(ctx context.Context, frame playwright.Frame) (review, error) {
+	var total review
+	for {
+		seen, err := call[review](ctx, frame, "review", nil)
+		if err != nil {
+			return total, err
+		}
+		s.changing = seen.Changing
+		total = review{total.Rewound || seen.Rewound, total.Grew || seen.Grew, total.GrewMuch || seen.GrewMuch, seen.Changing}
+		if !seen.Rewound {
+			return total, nil
+		}
+		if _, err := s.settle(ctx, s.Wait); err != nil {
+			return total, err
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/internal/web"
+)
+
+const (
+	// settleLimit is the longest wait for a page that never goes quiet.
+	settleLimit = 5 * time.Second
+	// quietPeriod is how long a page with nothing pending must stay unchanged.
+	quietPeriod = 40 * time.Millisecond
+	// frameTimeout bounds a call into a frame other than the main one, which may be hung.
+	frameTimeout = time.Second
+)
+
+// activity is a sample of how busy a tab is.
+type activity struct {
+	Changes int  `json:"changes"`
+	Pending bool `json:"pending"`
+}
+
+// settle waits until no request, short timer or DOM change is pending, and reports
+// whether that happened within limit.
+func (t *tab) settle(ctx context.Context, limit time.Duration) (bool, error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	previous := activity{Pending: true}
+	for {
+		current, err := t.sample(limited)
+		if err != nil {
+			return false, err
+		}
+		if !current.Pending && current == previous {
+			return true, nil
+		}
+		if previous = current; web.Sleep(limited, quietPeriod) != nil {
+			return false, ctx.Err()
+		}
+	}
+}
+
+func (t *tab) sample(ctx context.Context) (activity, error) {
+	var total activity
+	for _, frame := range t.loadedFrames() {
+		isMain := frame == t.page.MainFrame()
+		limited, cancel := frameContext(ctx, isMain)
+		found, err := call[activity](limited, frame, "sample", nil)
+		cancel()
+		if isMain && isGone(err) {
+			return total, err
+		}
+		total.Changes += found.Changes
+		// The main frame fails to answer while it navigates.
+		total.Pending = total.Pending || found.Pending || isMain && err != nil
+	}
+	events, pending := t.traffic.sample()
+	return activity{total.Changes + events, total.Pending || pending}, nil
+}
+
+// loadedFrames returns the main frame and every other that has a document.
+func (t *tab) loadedFrames() []playwright.Frame {
+	var loaded []playwright.Frame
+	for _, frame := range t.page.Frames() {
+		if frame == t.page.MainFrame() || frame.URL() != "" && frame.URL() != errorPageURL && !frame.IsDetached() {
+			loaded = append(loaded, frame)
+		}
+	}
+	return loaded
+}
+
+func frameContext(ctx context.Context, isMain bool) (context.Context, context.CancelFunc) {
+	if isMain {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, frameTimeout)
+}

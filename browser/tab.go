@@ -1,0 +1,133 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/internal/web"
+	"awr/internal/weburl"
+	"awr/reader"
+)
+
+// closeTimeout bounds the wait for a tab that does not want to close.
+const closeTimeout = 3 * time.Second
+
+// tab is one page of a browser, with what is known of its requests.
+type tab struct {
+	page    playwright.Page
+	traffic *traffic
+	// dispose closes the page, and its context unless that is the user's.
+	dispose func() error
+}
+
+// openTab makes a blank tab that is set up for request.
+func (i *instance) openTab(ctx context.Context, request reader.RenderRequest) (*tab, error) {
+	opened := make(chan *tab, 1)
+	t, err := await(ctx, func() (*tab, error) {
+		defer close(opened)
+		t, err := i.newTab(request)
+		if err != nil {
+			return nil, err
+		}
+		opened <- t
+		return t, t.prepare(request, i.attached)
+	})
+	if err != nil {
+		go func() {
+			if abandoned, ok := <-opened; ok {
+				abandoned.close()
+			}
+		}()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (i *instance) newTab(request reader.RenderRequest) (*tab, error) {
+	// A running browser's own context has its user's logins, but cannot change its proxy.
+	if contexts := i.browser.Contexts(); i.attached && request.Proxy == nil && len(contexts) > 0 {
+		page, err := contexts[0].NewPage()
+		if err != nil {
+			return nil, err
+		}
+		return &tab{page: page, dispose: func() error { return page.Close() }}, nil
+	}
+	options := playwright.BrowserNewContextOptions{
+		Viewport:        &playwright.Size{Width: 1280, Height: 900},
+		AcceptDownloads: new(false),
+		Proxy:           proxyFor(request),
+	}
+	if userAgent := cmp.Or(request.UserAgent, i.userAgent); userAgent != "" {
+		options.UserAgent = &userAgent
+	}
+	isolated, err := i.browser.NewContext(options)
+	if err != nil {
+		return nil, err
+	}
+	page, err := isolated.NewPage()
+	if err != nil {
+		_ = isolated.Close()
+		return nil, err
+	}
+	return &tab{page: page, dispose: func() error { return isolated.Close() }}, nil
+}
+
+// proxyFor returns the proxy that plain HTTP would use for the page.
+func proxyFor(request reader.RenderRequest) *playwright.Proxy {
+	target, err := url.Parse(request.URL)
+	if err != nil {
+		return nil
+	}
+	proxy, err := web.Proxy(request.Proxy, target)
+	if err != nil || proxy == nil {
+		return nil
+	}
+	scheme := proxy.Scheme
+	if scheme == "socks5h" {
+		scheme = "socks5" // Chromium always leaves names to the proxy.
+	}
+	settings := &playwright.Proxy{Server: scheme + "://" + proxy.Host}
+	if request.Proxy == nil {
+		settings.Bypass = new("localhost,127.0.0.1," + cmp.Or(web.ProxyEnvironment().NoProxy, "[::1]"))
+	}
+	if proxy.User != nil {
+		password, _ := proxy.User.Password()
+		settings.Username, settings.Password = new(proxy.User.Username()), &password
+	}
+	return settings
+}
+
+func (t *tab) prepare(request reader.RenderRequest, attached bool) error {
+	t.traffic = watchTraffic(t.page)
+	t.page.SetDefaultTimeout(0) // Contexts set the deadlines.
+	t.page.OnPopup(func(popup playwright.Page) { go popup.Close() })
+	if err := t.page.AddInitScript(playwright.Script{Content: new(pageScript())}); err != nil {
+		return err
+	}
+	session, err := t.page.Context().NewCDPSession(t.page)
+	if err != nil {
+		return err
+	}
+	if attached && request.UserAgent != "" {
+		if _, err := session.Send("Emulation.setUserAgentOverride", map[string]any{"userAgent": request.UserAgent}); err != nil {
+			return err
+		}
+	}
+	if request.Served != nil {
+		for _, cookie := range request.Served.Cookies {
+			// A cookie that the browser rejects is one that it would not have kept either.
+			_ = t.page.Context().AddCookies([]playwright.OptionalCookie{{Name: cookie.Name, Value: cookie.Value, URL: new(weburl.Origin(request.URL))}})
+		}
+	}
+	return intercept(session, request)
+}
+
+func (t *tab) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	_ = do(ctx, t.dispose) // A tab that fails to close goes with its browser.
+}

@@ -1,0 +1,90 @@
+package browser
+
+import (
+	"net/http"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+// traffic follows the requests of a tab and of all its frames.
+type traffic struct {
+	mu      sync.Mutex
+	pending map[playwright.Request]struct{}
+	// events counts starts and ends, so that a request between two looks is noticed.
+	events int
+	latest document
+}
+
+// document is what is known of the main frame's latest navigation.
+type document struct {
+	// navigations counts the documents that have arrived so far.
+	navigations int
+	status      int
+	header      http.Header
+	failure     error
+}
+
+func watchTraffic(page playwright.Page) *traffic {
+	t := &traffic{pending: map[playwright.Request]struct{}{}}
+	isDocument := func(request playwright.Request) bool {
+		return request.IsNavigationRequest() && request.Frame() == page.MainFrame()
+	}
+	page.OnRequest(func(request playwright.Request) {
+		switch request.ResourceType() {
+		case "eventsource", "websocket", "ping", "media": // These may never end, or add no text.
+		default:
+			t.update(func() { t.pending[request] = struct{}{} })
+		}
+	})
+	page.OnRequestFinished(t.end)
+	page.OnRequestFailed(func(request playwright.Request) {
+		if t.end(request); isDocument(request) {
+			t.update(func() { t.latest.failure = request.Failure() })
+		}
+	})
+	page.OnResponse(func(response playwright.Response) {
+		request, status := response.Request(), response.Status()
+		if !isDocument(request) || status/100 == 3 || status == http.StatusNoContent {
+			return
+		}
+		header := http.Header{}
+		for name, value := range response.Headers() {
+			header.Set(name, value)
+		}
+		t.update(func() {
+			// The requests of the document before this one may never be reported as ended.
+			t.pending = map[playwright.Request]struct{}{request: {}}
+			t.latest = document{navigations: t.latest.navigations + 1, status: status, header: header}
+		})
+	})
+	return t
+}
+
+func (t *traffic) update(change func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.events++
+	change()
+}
+
+func (t *traffic) end(request playwright.Request) {
+	t.update(func() { delete(t.pending, request) })
+}
+
+func (t *traffic) sample() (events int, pending bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for request := range t.pending {
+		if frame := request.Frame(); frame != nil && frame.IsDetached() {
+			delete(t.pending, request)
+		}
+	}
+	return t.events, len(t.pending) > 0
+}
+
+func (t *traffic) document() document {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.latest
+}

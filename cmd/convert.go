@@ -1,0 +1,99 @@
+package cmd
+
+import (
+	"context"
+	"io"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"awr/internal/weburl"
+	"awr/output"
+	"awr/reader"
+)
+
+func newConvert() *cobra.Command {
+	var flags convertFlags
+	command := &cobra.Command{
+		Use:   "convert SOURCE",
+		Short: "Turn a page into markdown whose links and controls are IDs",
+		Long: `Convert a URL, a file or standard input (-) to page.md, page.json, links.json and
+elements.json, and print the path of page.md.`,
+		Example: `  awr convert example.com/news --out news
+  awr convert saved.html --base-url https://example.com/ --out -
+  curl -s https://example.com | awr convert - --out -
+  awr convert https://app.example --wait-for '#results' --screenshot`,
+		Args: exactArgs("SOURCE"),
+		RunE: func(command *cobra.Command, args []string) error {
+			if flags.out == "" {
+				return output.Usage.Errorf("--out is empty")
+			}
+			options, closeBrowser, err := flags.open(command)
+			if err != nil {
+				return err
+			}
+			defer closeBrowser()
+			page, err := convertSource(command.Context(), args[0], command.InOrStdin(), options)
+			if err != nil {
+				return err
+			}
+			return flags.deliver(command, page, flags.out)
+		},
+	}
+	flags.register(command, "out", "`folder` to write to, or - to print page.md and write nothing", "P1", "`ID` of the page")
+	return command
+}
+
+func convertSource(ctx context.Context, source string, stdin io.Reader, options reader.Options) (*reader.Page, error) {
+	if source == stdio {
+		return reader.ConvertReader(ctx, interruptible(ctx, stdin), options)
+	}
+	if address, ok := asURL(source); ok {
+		return reader.ConvertURL(ctx, address, options)
+	}
+	return reader.ConvertFile(ctx, source, options)
+}
+
+// interruptible lets Ctrl-C end a read from a terminal or a stalled pipe.
+func interruptible(ctx context.Context, stream io.Reader) io.Reader {
+	out, in := io.Pipe()
+	context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(in, stream)
+		in.CloseWithError(err)
+	}()
+	return out
+}
+
+var (
+	hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
+	bareURL   = regexp.MustCompile(`^(localhost|\[[0-9A-Fa-f:]+\]|[\pL\pN-]+(?:\.[\pL\pN-]+)+)(:\d+)?(?:[/?#]|$)`)
+	// fileExtensions tell a mistyped file name from a host name.
+	fileExtensions = []string{".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".json", ".pdf", ".xml", ".gz"}
+)
+
+// asURL reads a source as an address, unless it names a file. An address with no scheme
+// gets https, or http if its host is this machine or a bare IP address.
+func asURL(source string) (string, bool) {
+	trimmed := strings.TrimSpace(source)
+	if hasScheme.MatchString(trimmed) {
+		return trimmed, !strings.HasPrefix(strings.ToLower(trimmed), "file:")
+	}
+	parts := bareURL.FindStringSubmatch(trimmed)
+	if info, err := os.Stat(source); parts == nil || err == nil && !info.IsDir() {
+		return "", false
+	}
+	host := strings.ToLower(parts[1])
+	if slices.Contains(fileExtensions, filepath.Ext(host)) {
+		return "", false
+	}
+	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil || host == "localhost" || strings.HasSuffix(host, ".localhost") {
+		return "http://" + trimmed, true
+	}
+	return weburl.Normalize("https://" + trimmed)
+}

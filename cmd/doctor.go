@@ -1,0 +1,77 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"awr/browser"
+	"awr/output"
+	"awr/reader"
+)
+
+// check is one line of the doctor's report.
+type check struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}
+
+func newDoctor() *cobra.Command {
+	var install, asJSON bool
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check what rendering needs, and fetch what is missing",
+		Example: `  awr doctor
+  awr doctor --install`,
+		Args: exactArgs(),
+		RunE: func(command *cobra.Command, _ []string) error {
+			renderer := browser.NewRenderer(browser.RendererOptions{Progress: command.ErrOrStderr()})
+			defer renderer.Close()
+			var installErr error
+			if install {
+				installErr = renderer.Install(command.Context())
+			}
+			checks, err := checkBrowser(command.Context(), renderer)
+			if err = cmp.Or(installErr, err); asJSON {
+				// The report stands in for the error's own JSON.
+				_ = command.Flags().Set("json", "false")
+				return cmp.Or(printJSON(command.OutOrStdout(), map[string]any{"ok": err == nil, "checks": checks}), err)
+			}
+			table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
+			for _, c := range checks {
+				fmt.Fprintf(table, "%s\t%s\t%s\n", c.Name, map[bool]string{true: "ok", false: "missing"}[c.OK], c.Detail)
+			}
+			return cmp.Or(table.Flush(), err)
+		},
+	}
+	command.Flags().BoolVar(&install, "install", false, "download whichever of the driver, Node.js and Chromium is missing")
+	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	return command
+}
+
+func checkBrowser(ctx context.Context, renderer *browser.Renderer) ([]check, error) {
+	setup, err := browser.FindSetup()
+	checks := []check{
+		{"browser", setup.Browser != "", cmp.Or(setup.Browser, "no Chrome, Chromium or Edge was found")},
+		{"node", setup.Node != "", cmp.Or(setup.Node, "no Node.js is on PATH")},
+		{"driver", setup.Driver != "", cmp.Or(setup.Driver, "the Playwright driver is not downloaded yet")},
+	}
+	if err != nil {
+		return checks, err
+	}
+	if setup.Browser == "" || setup.Node == "" || setup.Driver == "" {
+		return checks, output.NoBrowser.Errorf("pages cannot be rendered yet")
+	}
+	const probe = `<script>document.write(navigator.userAgent.match(/Chrome.\d+/)[0])</script>`
+	page, err := reader.ConvertHTML(ctx, probe, "", reader.Options{Render: reader.RenderAlways, Renderer: renderer})
+	if err != nil {
+		return append(checks, check{"rendering", false, "a test page did not load"}), err
+	}
+	_, major, _ := strings.Cut(page.Markdown(), "Chrome/")
+	return append(checks, check{"rendering", true, "a test page ran in Chromium " + strings.TrimSpace(major)}), nil
+}

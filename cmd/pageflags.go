@@ -1,0 +1,88 @@
+package cmd
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"awr/browser"
+	"awr/output"
+	"awr/reader"
+)
+
+// pageFlags say how pages are fetched and rendered.
+type pageFlags struct {
+	options      reader.Options
+	browser      browser.RendererOptions
+	headers      []string
+	scrollWaitMS int
+}
+
+func (f *pageFlags) register(command *cobra.Command, defaultMode reader.RenderMode) {
+	flags, o := command.Flags(), &f.options
+	flags.SortFlags = false
+	flags.StringVar((*string)(&o.Render), "render", string(defaultMode), "when to use the browser: `mode` is auto, if-empty, always or never")
+	o.Timeout = 30 * time.Second
+	flags.Var((*seconds)(&o.Timeout), "timeout", "time limit for a page, as 45s or 2m")
+	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send `'Name: value'` to the page's own origin (repeatable)")
+	flags.StringVar(&o.UserAgent, "user-agent", "", "User-Agent `text` to send")
+	flags.StringVar(&o.Proxy, "proxy", "", "HTTP or SOCKS5 proxy `URL` (default: HTTPS_PROXY, HTTP_PROXY, ALL_PROXY)")
+	flags.StringVar(&o.WaitFor, "wait-for", "", "render, and wait until this CSS `selector` is visible")
+	flags.BoolVar(&o.Scroll.Off, "no-scroll", false, "do not scroll a rendered page")
+	flags.IntVar(&o.Scroll.Max, "max-scrolls", 15, "most scrolls that wait for new content")
+	flags.IntVar(&f.scrollWaitMS, "scroll-wait-ms", 800, "longest wait for new content after a scroll")
+	flags.IntVar(&o.Scroll.StableRounds, "stable-rounds", 2, "scrolls that must bring nothing new before scrolling stops")
+	flags.BoolVar(&f.browser.Stealth, "stealth", false, "render in the installed Chrome without its automation marks")
+	flags.StringVar(&f.browser.CDPURL, "cdp-url", "", "render in the running browser at this `URL`, and leave it running")
+	modes := []string{string(reader.RenderAuto), string(reader.RenderIfEmpty), string(reader.RenderAlways), string(reader.RenderNever)}
+	_ = command.RegisterFlagCompletionFunc("render", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// open returns the reader's options, and a function that ends any browser they started.
+func (f *pageFlags) open(command *cobra.Command) (options reader.Options, closeBrowser func(), err error) {
+	options = f.options
+	if options.Scroll.Max < 0 || f.scrollWaitMS < 0 || options.Scroll.StableRounds < 1 {
+		return options, nil, output.Usage.Errorf("--max-scrolls and --scroll-wait-ms cannot be negative, and --stable-rounds must be at least 1")
+	}
+	options.Scroll.Off = options.Scroll.Off || options.Scroll.Max == 0
+	options.Scroll.Wait = max(time.Duration(f.scrollWaitMS)*time.Millisecond, time.Nanosecond)
+	options.BrowserOnly = f.browser.Stealth || f.browser.CDPURL != ""
+	options.Header = http.Header{}
+	for _, header := range f.headers {
+		name, value, ok := strings.Cut(header, ":")
+		if !ok {
+			// The value is not repeated, since it may be a secret.
+			return options, nil, output.Usage.Errorf("a --header has no colon").WithHint("Write it as --header 'Name: value'.")
+		}
+		options.Header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	}
+	if err := options.Validate(); err != nil {
+		return options, nil, err
+	}
+	f.browser.Progress = command.ErrOrStderr()
+	renderer := browser.NewRenderer(f.browser)
+	options.Renderer = renderer
+	return options, renderer.Close, nil
+}
+
+// seconds is a duration flag that reads a bare number as seconds.
+type seconds time.Duration
+
+func (s *seconds) String() string { return time.Duration(*s).String() }
+func (*seconds) Type() string     { return "duration" }
+
+func (s *seconds) Set(value string) error {
+	if _, err := strconv.ParseFloat(value, 64); err == nil {
+		value += "s"
+	}
+	duration, err := time.ParseDuration(strings.ToLower(value))
+	if err != nil || duration <= 0 {
+		return errors.New("use a positive time such as 45s or 2m")
+	}
+	*s = seconds(duration)
+	return nil
+}

@@ -1,0 +1,98 @@
+package cmd
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"awr/internal/text"
+	"awr/output"
+	"awr/reader"
+)
+
+// stdio stands for standard input as a source, and for standard output as a folder.
+const stdio = "-"
+
+// convertFlags are the flags that convert and open share.
+type convertFlags struct {
+	pageFlags
+	out  string
+	json bool
+}
+
+// register adds the flags, with the command's own defaults and help for --out and --page-id.
+func (f *convertFlags) register(command *cobra.Command, out, outHelp, pageID, pageIDHelp string) {
+	flags := command.Flags()
+	flags.StringVarP(&f.out, "out", "o", out, outHelp)
+	flags.StringVar(&f.options.PageID, "page-id", pageID, pageIDHelp)
+	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	flags.StringVar(&f.options.BaseURL, "base-url", "", "`URL` that the source's links resolve against")
+	flags.StringVar(&f.options.Charset, "charset", "", "read the source in this `charset`, such as euc-kr")
+	flags.BoolVar(&f.options.Screenshot, "screenshot", false, "render, and also write screenshot.png")
+	f.pageFlags.register(command, reader.RenderAuto)
+	_ = command.MarkFlagDirname("out")
+}
+
+func (f *convertFlags) open(command *cobra.Command) (reader.Options, func(), error) {
+	if f.out == stdio && f.options.Screenshot {
+		return reader.Options{}, nil, output.Usage.Errorf("--screenshot needs a folder to write to, not --out -")
+	}
+	return f.pageFlags.open(command)
+}
+
+// summary is a converted page as --json shows it.
+type summary struct {
+	PageID    string   `json:"pageId"`
+	Title     string   `json:"title"`
+	SourceURL string   `json:"sourceUrl"`
+	Dir       string   `json:"dir,omitempty"`
+	Links     int      `json:"links"`
+	Elements  int      `json:"elements"`
+	Notes     []string `json:"notes"`
+	Markdown  string   `json:"markdown,omitempty"`
+}
+
+func summarize(page *reader.Page, dir string) summary {
+	return summary{
+		PageID: page.ID, Title: page.Title, SourceURL: page.SourceURL, Dir: dir,
+		Links: len(page.Links), Elements: len(page.Elements), Notes: append([]string{}, page.Notes...),
+	}
+}
+
+// deliver saves a page to dir, or prints it if dir is "-".
+func (f *convertFlags) deliver(command *cobra.Command, page *reader.Page, dir string) error {
+	if err := command.Context().Err(); err != nil {
+		return err
+	}
+	if dir == stdio {
+		return printPage(command, page, f.json)
+	}
+	if err := page.Save(dir); err != nil {
+		return err
+	}
+	return f.announce(command, page, dir)
+}
+
+func printPage(command *cobra.Command, page *reader.Page, asJSON bool) error {
+	if asJSON {
+		result := summarize(page, "")
+		result.Markdown = page.Markdown()
+		return printJSON(command.OutOrStdout(), result)
+	}
+	_, err := io.WriteString(command.OutOrStdout(), page.Markdown())
+	return err
+}
+
+// announce says where a page was saved.
+func (f *convertFlags) announce(command *cobra.Command, page *reader.Page, dir string) error {
+	if f.json {
+		return printJSON(command.OutOrStdout(), summarize(page, dir))
+	}
+	for _, note := range page.Notes {
+		fmt.Fprintln(command.ErrOrStderr(), "Note:", text.Line(note))
+	}
+	_, err := fmt.Fprintln(command.OutOrStdout(), filepath.Join(dir, "page.md"))
+	return err
+}

@@ -1,0 +1,239 @@
+package reader
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"awr/internal/text"
+	"awr/internal/weburl"
+	"awr/reader/internal/blocks"
+	"awr/reader/internal/clean"
+	"awr/reader/internal/decode"
+	"awr/reader/internal/dom"
+	"awr/reader/internal/markdown"
+	"awr/reader/internal/meta"
+	"awr/reader/internal/region"
+)
+
+// minContent is the least text, in Latin letters and outside links, of real main content.
+const minContent = 200
+
+// source is bytes to convert, with their origin.
+type source struct {
+	body        []byte
+	contentType string
+	name        string
+	url         string
+	rendered    bool
+}
+
+// draft is a converted page with the signs that decide whether it is the real one.
+type draft struct {
+	*Page
+	dynamic, empty bool
+	// refresh is where the page sends its visitors at once.
+	refresh string
+	// wall names the bot check that the page is.
+	wall string
+}
+
+func (c *conversion) decode(s source) (*decode.Text, error) {
+	return decode.Decode(decode.Source{Body: s.body, ContentType: s.contentType, Name: s.name, Charset: c.Charset})
+}
+
+// build takes a decoded source through every stage: parse, clean, split, sort and write.
+func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
+	root, err := decoded.Parse()
+	if err != nil {
+		return nil, err
+	}
+	info := meta.Read(root)
+	resolver := weburl.NewResolver(s.url, decoded.Charset)
+	if base, ok := resolver.Resolve(info.Base); ok && info.Base != "" && (weburl.IsWeb(base) || weburl.Scheme(base) == weburl.Scheme(s.url)) {
+		resolver = weburl.NewResolver(base, decoded.Charset)
+	}
+	doc := clean.Page(root, clean.Options{URL: s.url, Resolver: resolver, Rendered: s.rendered})
+	layout := blocks.Split(doc.Root)
+	regions := slices.Repeat([]region.Region{region.Main}, len(layout.Blocks))
+	if decoded.Format == decode.HTML {
+		regions = region.Sort(layout)
+	}
+
+	d := &draft{
+		Page: &Page{
+			ID: c.PageID, Title: cmp.Or(info.Title, fallbackTitle(s)), SourceURL: s.url,
+			Author: info.Author, Published: info.Published, Description: info.Description, Language: info.Language,
+		},
+		dynamic: info.Dynamic,
+		empty:   mainLength(layout, regions) < minContent,
+	}
+	if err := d.write(doc, layout, regions); err != nil {
+		return nil, err
+	}
+	if info.Redirect != "" {
+		d.refresh, _ = resolver.Resolve(info.Redirect)
+	}
+	if decoded.Format == decode.HTML && len(layout.Blocks) < 40 {
+		d.wall = info.BotWall(text.Line(dom.Text(doc.Root)))
+	}
+	d.noteLosses(s, decoded, doc)
+	return d, nil
+}
+
+func fallbackTitle(s source) string {
+	if name := text.Line(filepath.Base(s.name)); text.HasWord(name) {
+		return name
+	}
+	return cmp.Or(weburl.Host(s.url), "Untitled")
+}
+
+func mainLength(layout *blocks.Layout, regions []region.Region) (length float32) {
+	for i, block := range layout.Blocks {
+		if regions[i] == region.Main {
+			length += block.Length - block.LinkLength
+		}
+	}
+	return length
+}
+
+func (d *draft) noteLosses(s source, decoded *decode.Text, doc *clean.Document) {
+	if d.wall != "" {
+		d.note("This is a bot wall (%s), not the page behind it. awr solves no CAPTCHA.", d.wall)
+	}
+	if decoded.Garbled {
+		d.note("Some text did not decode as %s. If it is garbled, name the right charset with --charset.", decoded.Charset)
+	}
+	if doc.UnreadFrames == 1 {
+		d.note("1 frame was not read.")
+	} else if doc.UnreadFrames > 1 {
+		d.note("%d frames were not read.", doc.UnreadFrames)
+	}
+	if len(d.Regions) == 0 && d.wall == "" {
+		if d.dynamic && !s.rendered {
+			d.note("The HTML shows nothing. Scripts may draw the page: try --render always.")
+		} else {
+			d.note("The page shows nothing.")
+		}
+	}
+}
+
+// write converts the blocks region by region, which numbers the IDs in reading order.
+func (p *Page) write(doc *clean.Document, layout *blocks.Layout, regions []region.Region) error {
+	writer := markdown.NewWriter(doc)
+	for r := range region.Count {
+		var tree sectionTree
+		// Many sites repeat their menus for small screens.
+		menus := map[string]bool{}
+		for i, block := range layout.Blocks {
+			if regions[i] != r {
+				continue
+			}
+			written, err := writer.Block(block.Node)
+			if err != nil {
+				return err
+			}
+			if r != region.Main && block.Links > 0 && block.Kind != blocks.Heading {
+				if menus[written] {
+					continue
+				}
+				menus[written] = true
+			}
+			tree.add(Block{Type: string(block.Kind), Markdown: written}, dom.HeadingLevel(block.Node))
+		}
+		if content := tree.close(); len(content.Blocks)+len(content.Sections) > 0 {
+			p.Regions = append(p.Regions, Region{Name: r.String(), Blocks: content.Blocks, Sections: content.Sections})
+		}
+	}
+	p.Links = make([]Link, len(writer.Links))
+	for i, link := range writer.Links {
+		p.Links[i] = Link{ID: link.ID, Text: link.Text, URL: link.URL, Kind: linkKind(link.URL, p.SourceURL), SourcePath: sourcePath(link.Source)}
+	}
+	for _, c := range writer.Controls {
+		p.Elements = append(p.Elements, Element{
+			ID: c.ID, Type: c.Type, Text: c.Label, InputType: c.InputType, Name: c.Name, Value: c.Value, Options: c.Options,
+			Checked: c.Checked, Disabled: c.Disabled, Required: c.Required, ReadOnly: c.ReadOnly,
+		})
+	}
+	return nil
+}
+
+// sectionTree nests blocks under their headings. Levels are closed up, so that a region's
+// outermost headings are "###" whatever tags the page chose.
+type sectionTree struct {
+	root Section
+	open []Section
+	// tagLevels has the level that the page gave each open section.
+	tagLevels []int
+}
+
+func (t *sectionTree) add(block Block, tagLevel int) {
+	switch {
+	case block.Markdown == "":
+	case tagLevel > 0:
+		t.closeFrom(tagLevel)
+		t.open = append(t.open, Section{Heading: block.Markdown, Level: min(3+len(t.open), 6)})
+		t.tagLevels = append(t.tagLevels, tagLevel)
+	default:
+		t.innermost().Blocks = append(t.innermost().Blocks, block)
+	}
+}
+
+func (t *sectionTree) innermost() *Section {
+	if len(t.open) == 0 {
+		return &t.root
+	}
+	return &t.open[len(t.open)-1]
+}
+
+func (t *sectionTree) closeFrom(tagLevel int) {
+	for last := len(t.open) - 1; last >= 0 && t.tagLevels[last] >= tagLevel; last-- {
+		done := t.open[last]
+		t.open, t.tagLevels = t.open[:last], t.tagLevels[:last]
+		t.innermost().Sections = append(t.innermost().Sections, done)
+	}
+}
+
+func (t *sectionTree) close() Section {
+	t.closeFrom(1)
+	return t.root
+}
+
+// assetExtensions end the names of files that are downloaded or played rather than read.
+const assetExtensions = " .pdf .zip .gz .tgz .tar .xz .7z .rar .dmg .exe .msi .apk .deb .rpm .iso .png .jpg .jpeg .gif .webp .avif .svg .ico" +
+	" .mp3 .wav .ogg .mp4 .webm .mov .doc .docx .xls .xlsx .ppt .pptx .hwp .csv .epub .ics .css .woff .woff2 "
+
+func linkKind(target, page string) string {
+	address, _, _ := strings.Cut(weburl.WithoutFragment(target), "?")
+	extension := filepath.Ext(strings.TrimPrefix(address, weburl.Origin(address)))
+	switch scheme := weburl.Scheme(target); {
+	case scheme == "mailto" || scheme == "tel" || scheme == "sms":
+		return "contact"
+	case strings.Contains(target, "#") && weburl.WithoutFragment(target) == weburl.WithoutFragment(page):
+		return "anchor"
+	case extension != "" && strings.Contains(assetExtensions, " "+strings.ToLower(extension)+" "):
+		return "asset"
+	case scheme == "" && !strings.HasPrefix(target, "//"), weburl.Origin(target) != "" && weburl.Origin(target) == weburl.Origin(page):
+		return "internal"
+	}
+	return "external"
+}
+
+// sourcePath says where an element is, from the nearest ID or at most four levels up.
+func sourcePath(n *html.Node) string {
+	steps := make([]string, 0, 4)
+	for ; n != nil && n.Data != "html" && len(steps) < cap(steps); n = n.Parent {
+		if id := dom.Attr(n, "id"); id != "" {
+			steps = append(steps, n.Data+"#"+text.Clip(text.Line(id), 60))
+			break
+		}
+		if n.Data != "" {
+			steps = append(steps, text.Clip(n.Data, 60))
+		}
+	}
+	slices.Reverse(steps)
+	return strings.Join(steps, " > ")
+}

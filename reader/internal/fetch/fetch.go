@@ -1,0 +1,103 @@
+// Package fetch gets a page over plain HTTP.
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+
+	"golang.org/x/net/publicsuffix"
+
+	"awr/internal/weburl"
+	"awr/output"
+)
+
+// MaxBytes is the size limit of a source, after decompression.
+const MaxBytes = 50 << 20
+
+const (
+	maxRedirects     = 10
+	defaultUserAgent = "Mozilla/5.0 (compatible; awr)"
+)
+
+// Request asks for a page.
+type Request struct {
+	URL string
+	// Header is sent to HeaderOrigin and to nobody else.
+	Header       http.Header
+	HeaderOrigin string
+	UserAgent    string
+	// Proxy overrides the proxy variables of the environment.
+	Proxy *url.URL
+}
+
+// Response is what the last server in a chain of redirects said, whatever its status.
+type Response struct {
+	URL     string
+	Status  int
+	Header  http.Header
+	Body    []byte
+	Cookies []*http.Cookie
+}
+
+// Get fetches a page, following redirects and briefly retrying a busy server.
+func Get(ctx context.Context, r Request) (*Response, error) {
+	request, err := http.NewRequestWithContext(context.WithValue(ctx, proxyKey{}, r.Proxy), http.MethodGet, r.URL, nil)
+	if err != nil {
+		return nil, output.Network.Errorf("cannot request the address: %w", errors.Unwrap(err))
+	}
+	request.Header.Set("User-Agent", cmp.Or(r.UserAgent, defaultUserAgent))
+	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
+	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // It never fails.
+	client := http.Client{
+		Transport:     scopedHeaders{next: retrying(), header: r.Header, origin: r.HeaderOrigin},
+		Jar:           jar,
+		CheckRedirect: checkRedirect,
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, explain(ctx, err)
+	}
+	defer response.Body.Close()
+	if response.ContentLength > MaxBytes {
+		return nil, errTooLarge
+	}
+	body, err := ReadAll(response.Body)
+	if err != nil {
+		return nil, explain(ctx, err)
+	}
+	final := response.Request.URL
+	address, _ := weburl.Normalize(final.String())
+	address, _ = weburl.SplitCredentials(address)
+	return &Response{URL: address, Status: response.StatusCode, Header: response.Header, Body: body, Cookies: jar.Cookies(final)}, nil
+}
+
+var errTooLarge = output.TooLarge.Errorf("the source is larger than the limit of %d MB", MaxBytes>>20)
+
+// ReadAll reads a whole source, refusing one past [MaxBytes].
+func ReadAll(source io.Reader) ([]byte, error) {
+	body, err := io.ReadAll(io.LimitReader(source, MaxBytes+1))
+	if len(body) > MaxBytes {
+		return nil, errTooLarge
+	}
+	return body, err
+}
+
+// ErrRedirectLoop reports a chain of redirects that does not end.
+var ErrRedirectLoop = output.Network.Errorf("redirect loop: gave up after %d redirects", maxRedirects).
+	WithHint("The site may need a login or a browser: try --header or --stealth.")
+
+func checkRedirect(next *http.Request, earlier []*http.Request) error {
+	if len(earlier) > maxRedirects {
+		return ErrRedirectLoop
+	}
+	if next.URL.Scheme != "http" && next.URL.Scheme != "https" {
+		return output.Forbidden.Errorf("refused a redirect to a %s: address", next.URL.Scheme)
+	}
+	next.Header.Del("Referer") // The address may hold a token.
+	return nil
+}

@@ -1,0 +1,153 @@
+package markdown
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+
+	"awr/internal/text"
+)
+
+// The delimiters of emphasis.
+const (
+	bold   = "**"
+	italic = "*"
+	struck = "~~"
+)
+
+// separator is white space that is owed, and is paid only if something follows it.
+type separator int
+
+const (
+	noSeparator separator = iota
+	wordGap               // A space, if a word or another ID comes next.
+	oneSpace
+	newLine
+)
+
+type style struct {
+	oneLine bool // Breaks become spaces.
+	bold    bool // The text is shown in bold as it is.
+	inCell  bool
+}
+
+// line assembles a run of inline content. What is written to it is page text: it collapses
+// the white space and escapes what would read as markup, across element boundaries.
+type line struct {
+	bytes.Buffer // Page text that is not yet in out.
+	style
+	out  []byte
+	owed separator
+	// marks are the open delimiters. Only the first written of them are in out: the rest
+	// wait for text, so that emphasis never begins with a space or encloses nothing.
+	marks   []string
+	written int
+	// closed is the delimiter that out ends with, if any.
+	closed string
+}
+
+func (l *line) reset(s style) *line {
+	*l = line{Buffer: l.Buffer, style: s, out: l.out[:0], marks: l.marks[:0]}
+	return l
+}
+
+func (l *line) finish() string {
+	l.flush()
+	return string(l.out)
+}
+
+// markup adds text that is markdown already.
+func (l *line) markup(parts ...string) {
+	l.flush()
+	first, _ := utf8.DecodeRuneInString(parts[0])
+	l.begin(first)
+	for _, part := range parts {
+		l.out = append(l.out, part...)
+	}
+}
+
+func (l *line) separate(s separator) {
+	l.flush()
+	if s == newLine && l.oneLine {
+		s = oneSpace
+	}
+	l.owed = max(l.owed, s)
+}
+
+// marked sets what content adds in emphasis, unless it is set so already.
+func (l *line) marked(delimiter string, content func()) {
+	if slices.Contains(l.marks, delimiter) || delimiter == bold && l.bold {
+		content()
+		return
+	}
+	l.flush()
+	if l.closed == delimiter && l.owed == noSeparator && l.written == len(l.marks) {
+		l.out, l.closed = l.out[:len(l.out)-len(delimiter)], ""
+		l.written++
+	}
+	l.marks = append(l.marks, delimiter)
+	content()
+	l.flush()
+	if l.written == len(l.marks) {
+		l.out, l.closed = append(l.out, delimiter...), delimiter
+		l.written--
+	}
+	l.marks = l.marks[:len(l.marks)-1]
+}
+
+// begin writes whatever was waiting for the next visible character.
+func (l *line) begin(next rune) {
+	switch {
+	case len(l.out) == 0:
+	case l.owed == newLine:
+		l.out = append(l.out, '\n')
+	case l.owed == oneSpace,
+		l.owed == wordGap && (next == '(' || next == '[' || next == '`' || text.IsWordRune(next) && !text.IsCJK(next)):
+		l.out = append(l.out, ' ')
+	}
+	for ; l.written < len(l.marks); l.written++ {
+		l.out = append(l.out, l.marks[l.written]...)
+	}
+	l.owed, l.closed = noSeparator, ""
+}
+
+func (l *line) flush() {
+	pending := l.Bytes()
+	for len(pending) > 0 {
+		spaces := 0
+		for spaces < len(pending) && pending[spaces] <= ' ' {
+			spaces++
+		}
+		end := spaces
+		for end < len(pending) && pending[end] > ' ' {
+			end++
+		}
+		first, _ := utf8.DecodeRune(pending[spaces:end])
+		if spaces > 0 && !l.isWrappedSentence(pending[:spaces], first) {
+			l.owed = max(l.owed, oneSpace)
+		}
+		if end > spaces {
+			l.begin(first)
+			l.out = appendEscaped(l.out, pending[spaces:end], !l.inCell && !l.oneLine)
+		}
+		pending = pending[end:]
+	}
+	l.Reset()
+}
+
+// isWrappedSentence recognises a line break in the source of a Chinese or Japanese
+// sentence, which is no space.
+func (l *line) isWrappedSentence(spaces []byte, next rune) bool {
+	if next < utf8.RuneSelf || bytes.IndexByte(spaces, '\n') < 0 {
+		return false
+	}
+	last, _ := utf8.DecodeLastRune(l.out)
+	return text.IsUnspaced(last) && text.IsUnspaced(next)
+}
+
+// Escape makes one line of plain text safe to place in page.md.
+func Escape(plain string) string {
+	l := line{style: style{oneLine: true}}
+	l.WriteString(plain)
+	return l.finish()
+}

@@ -1,0 +1,218 @@
+package markdown
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"awr/reader/internal/dom"
+)
+
+const (
+	// maxRepeated is the most bytes in a merged cell that is repeated in each row it spans.
+	maxRepeated = 120
+	// maxSpread is how many times spans may multiply a table's cells before they are ignored.
+	maxSpread = 10
+	maxSpan   = 1000
+)
+
+type cell struct {
+	text             string
+	colspan, rowspan int
+}
+
+type row struct {
+	cells    []cell
+	isHeader bool
+	// group is the row's thead, tbody or tfoot, past which no cell spans.
+	group *html.Node
+}
+
+var cellEscaper = strings.NewReplacer("|", `\|`, "\n", "<br>")
+
+func (w *Writer) table(ctx converter.Context, n *html.Node) string {
+	rows := w.collect(ctx, n)
+	if w.cells > 0 {
+		return nestedTable(rows)
+	}
+	headers := 0
+	for headers < len(rows)-1 && rows[headers].isHeader {
+		headers++
+	}
+	grid, ok := spread(rows, headers)
+	if !ok {
+		grid = ragged(rows)
+	}
+	header := mergeHeaders(grid, headers)
+	lines := [][]string{header, slices.Repeat([]string{"---"}, len(header))}
+	for _, cells := range grid[headers:] {
+		if slices.ContainsFunc(cells, func(text string) bool { return text != "" }) {
+			lines = append(lines, cells)
+		}
+	}
+	var out strings.Builder
+	for _, cells := range lines {
+		for _, text := range cells {
+			if out.WriteString("| "); text != "" {
+				_, _ = cellEscaper.WriteString(&out, text)
+				out.WriteByte(' ')
+			}
+		}
+		out.WriteString("|\n")
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func (w *Writer) collect(ctx converter.Context, table *html.Node) []row {
+	defer enter(&w.cells)()
+	nodes := dom.Rows(table)
+	order := func(tr *html.Node) int {
+		return slices.Index([]atom.Atom{atom.Thead, atom.Tbody, atom.Tfoot}, tr.Parent.DataAtom)
+	}
+	if table.Data == "table" {
+		slices.SortStableFunc(nodes, func(a, b *html.Node) int { return order(a) - order(b) })
+	}
+	rows := make([]row, len(nodes))
+	for i, tr := range nodes {
+		rows[i] = row{isHeader: true, group: tr.Parent}
+		for _, td := range dom.Cells(tr) {
+			content := w.contents(ctx, td)
+			isBold := i == 0 && strings.HasPrefix(content, bold) && strings.HasSuffix(content, bold)
+			if content != "" && td.DataAtom != atom.Th && tr.Parent.DataAtom != atom.Thead && !isBold {
+				rows[i].isHeader = false
+			}
+			rows[i].cells = append(rows[i].cells, cell{content, max(1, spanOf(td, "colspan")), spanOf(td, "rowspan")})
+		}
+	}
+	return rows
+}
+
+func spanOf(td *html.Node, attribute string) int {
+	value, ok := dom.Lookup(td, attribute)
+	if !ok {
+		return 1
+	}
+	span, err := strconv.Atoi(strings.TrimSpace(value))
+	switch {
+	case err != nil || span < 0:
+		return 1
+	case span == 0 && attribute == "rowspan":
+		return maxSpan // To the end of the group.
+	}
+	return min(span, maxSpan)
+}
+
+// spread places merged cells on a grid, so that every cell stays under its heading. A cell
+// is repeated down its rows, and a heading across its columns. It reports false if the
+// grid would be far larger than the table.
+func spread(rows []row, headers int) ([][]string, bool) {
+	type carried struct {
+		text     string
+		untilRow int
+	}
+	var (
+		above  []carried
+		starts []bool // Whether any cell with content begins in each column.
+	)
+	budget, widest := maxSpread*maxSpan, 1
+	for _, r := range rows {
+		budget += maxSpread * (len(r.cells) + 1)
+		widest = max(widest, len(r.cells))
+	}
+	grid := make([][]string, len(rows))
+	for y, r := range rows {
+		if y > 0 && r.group != rows[y-1].group && dom.Is(r.group, atom.Tbody, atom.Tfoot) {
+			clear(above)
+		}
+		x := 0
+		for i, c := range r.cells {
+			for x < len(above) && above[x].untilRow > y {
+				x++
+			}
+			if i == len(r.cells)-1 {
+				c.colspan = min(c.colspan, max(widest, len(above))) // Pages write colspan=100 to fill a row.
+			}
+			if (x+c.colspan)*len(rows) > budget {
+				return nil, false
+			}
+			for len(above) < x+c.colspan {
+				above, starts = append(above, carried{}), append(starts, false)
+			}
+			starts[x] = starts[x] || c.text != ""
+			for column := x; column < x+c.colspan; column++ {
+				above[column] = carried{"", y + c.rowspan}
+				if column == x || y < headers && len(c.text) <= maxRepeated {
+					above[column].text = c.text
+				}
+			}
+			x += c.colspan
+		}
+		grid[y] = make([]string, len(above))
+		for x := range above {
+			if above[x].untilRow > y {
+				grid[y][x] = above[x].text
+			}
+			if len(above[x].text) > maxRepeated {
+				above[x].text = "″"
+			}
+		}
+	}
+	return keepColumns(grid, starts), true
+}
+
+// keepColumns drops the columns in which nothing begins, and fills out short rows.
+func keepColumns(grid [][]string, keep []bool) [][]string {
+	for y, cells := range grid {
+		cells = append(cells, make([]string, len(keep)-len(cells))...)
+		grid[y] = cells[:0]
+		for x, text := range cells {
+			if keep[x] {
+				grid[y] = append(grid[y], text)
+			}
+		}
+	}
+	return grid
+}
+
+func ragged(rows []row) [][]string {
+	grid := make([][]string, len(rows))
+	for y, r := range rows {
+		for _, c := range r.cells {
+			grid[y] = append(grid[y], c.text)
+		}
+	}
+	return grid
+}
+
+// mergeHeaders makes one row of the header rows, since markdown allows no more.
+func mergeHeaders(grid [][]string, headers int) []string {
+	var levels [][]string
+	for y, cells := range grid {
+		levels = append(levels, make([][]string, max(0, len(cells)-len(levels)))...)
+		for x, text := range cells {
+			if above := levels[x]; y < headers && text != "" && (len(above) == 0 || above[len(above)-1] != text) {
+				levels[x] = append(above, text)
+			}
+		}
+	}
+	header := make([]string, len(levels))
+	for x := range levels {
+		header[x] = strings.Join(levels[x], " / ")
+	}
+	return header
+}
+
+// nestedTable writes a table within a cell: a line a row.
+func nestedTable(rows []row) string {
+	var lines []string
+	for _, cells := range ragged(rows) {
+		if cells = slices.DeleteFunc(cells, func(text string) bool { return text == "" }); len(cells) > 0 {
+			lines = append(lines, strings.Join(cells, "; "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,217 @@
+package reader
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"awr/internal/web"
+	"awr/internal/weburl"
+	"awr/output"
+	"awr/reader/internal/decode"
+	"awr/reader/internal/fetch"
+)
+
+// maxRefreshes is the longest chain of meta refreshes that is followed without a browser.
+const maxRefreshes = 5
+
+// unplacedURL is where the browser shows HTML that has no address. It never resolves.
+const unplacedURL = "http://awr.invalid/"
+
+// signIn turns the credentials of an address into a header.
+func (c *conversion) signIn(address string, user *url.Userinfo) {
+	if user == nil {
+		return
+	}
+	if origin := weburl.Origin(address); origin != c.headerOrigin {
+		c.Header, c.headerOrigin = http.Header{}, origin
+	}
+	password, _ := user.Password()
+	(&http.Request{Header: c.Header}).SetBasicAuth(user.Username(), password)
+}
+
+// fromLocal converts bytes that no server sent. They stay static unless told otherwise.
+func (c *conversion) fromLocal(ctx context.Context, s source) (*Page, error) {
+	s.url = cmp.Or(c.BaseURL, s.url)
+	c.headerOrigin = weburl.Origin(s.url)
+	text, err := c.decode(s)
+	if err != nil {
+		return nil, err
+	}
+	if c.Render == RenderAlways && text.Format == decode.HTML {
+		return c.render(ctx, cmp.Or(s.url, unplacedURL), served(s, text, &fetch.Response{Header: http.Header{}}))
+	}
+	d, err := c.build(s, text)
+	if err != nil {
+		return nil, err
+	}
+	return d.Page, nil
+}
+
+func (c *conversion) fromWeb(ctx context.Context, address string) (page *Page, err error) {
+	if len(c.Header) > 0 && weburl.Origin(address) != c.headerOrigin {
+		defer func() { page.note("The extra headers were not sent, because the link leads to another origin.") }()
+	}
+	if c.BrowserOnly {
+		if page, err = c.render(ctx, address, nil); !errors.Is(err, errNotHTML) {
+			return page, err
+		}
+	}
+	for range maxRefreshes {
+		var refresh string
+		if page, refresh, err = c.visit(ctx, address); refresh == "" {
+			return page, err
+		}
+		address = refresh
+	}
+	return nil, output.Network.Errorf("redirect loop: gave up after %d meta refreshes", maxRefreshes)
+}
+
+// visit converts one address, or returns the one that its refresh leads to.
+func (c *conversion) visit(ctx context.Context, address string) (page *Page, refresh string, err error) {
+	limited, cancel := context.WithDeadline(ctx, c.deadline)
+	defer cancel()
+	response, err := fetch.Get(limited, fetch.Request{URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy})
+	if err != nil {
+		return nil, "", err
+	}
+	s := source{body: response.Body, contentType: response.Header.Get("Content-Type"), name: pathOf(response.URL), url: cmp.Or(c.BaseURL, response.URL)}
+	if response.Status >= http.StatusBadRequest {
+		page, err := c.afterRefusal(ctx, s, response)
+		return page, "", err
+	}
+	text, err := c.decode(s)
+	if err != nil {
+		return nil, "", err
+	}
+	static, parseErr := c.build(s, text)
+	if text.Format == decode.HTML && !errors.Is(parseErr, output.TooLarge) && c.wantsBrowser(static) {
+		page, err := c.render(ctx, response.URL, served(s, text, response))
+		if c.Render == RenderAlways || !errors.Is(err, output.NoBrowser) && !errors.Is(err, errNotHTML) {
+			return page, "", err
+		}
+		if static != nil {
+			static.note("Converted as served, so anything that scripts add is missing: %v. Run 'awr doctor'.", err)
+		}
+	}
+	if parseErr != nil {
+		return nil, "", parseErr
+	}
+	if next := static.refresh; weburl.IsWeb(next) && weburl.WithoutFragment(next) != weburl.WithoutFragment(response.URL) {
+		next, _ = weburl.SplitCredentials(next)
+		return nil, next, nil
+	}
+	return static.Page, "", nil
+}
+
+// wantsBrowser decides from the page as served, which is nil if it could not be parsed.
+func (c *conversion) wantsBrowser(static *draft) bool {
+	switch c.Render {
+	case RenderAlways:
+		return true
+	case RenderAuto:
+		return static == nil || static.dynamic
+	case RenderIfEmpty:
+		return static == nil || static.dynamic && static.empty && static.refresh == ""
+	default:
+		return false
+	}
+}
+
+// afterRefusal tries the browser where a server may have turned away only programs.
+func (c *conversion) afterRefusal(ctx context.Context, s source, response *fetch.Response) (*Page, error) {
+	var wall string
+	if text, err := c.decode(s); err == nil {
+		if d, err := c.build(s, text); err == nil {
+			wall = d.wall
+		}
+	}
+	screened := wall != "" || response.Status == http.StatusForbidden || response.Status == http.StatusNotAcceptable
+	if screened && c.Render != RenderNever {
+		if page, err := c.render(ctx, response.URL, nil); !errors.Is(err, output.NoBrowser) && !errors.Is(err, errNotHTML) {
+			return page, err
+		}
+	}
+	return nil, statusError(response.Status, response.Header, wall)
+}
+
+var errNotHTML = output.Unsupported.Errorf("the browser was led to something other than HTML")
+
+func (c *conversion) render(ctx context.Context, address string, served *Served) (*Page, error) {
+	if c.Renderer == nil {
+		return nil, output.NoBrowser.Errorf("no browser is set up")
+	}
+	started := time.Now()
+	if err := c.Renderer.Install(ctx); err != nil {
+		return nil, err
+	}
+	c.deadline = c.deadline.Add(time.Since(started))
+	ctx, cancel := context.WithDeadline(ctx, c.deadline)
+	defer cancel()
+	shown, err := c.Renderer.Render(ctx, RenderRequest{
+		URL: address, Served: served, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent,
+		Proxy: c.proxy, WaitFor: c.WaitFor, Screenshot: c.Screenshot, Scroll: c.Scroll,
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case shown.HTML == "" && shown.Status >= http.StatusBadRequest:
+		return nil, statusError(shown.Status, shown.Header, "")
+	case shown.HTML == "":
+		return nil, errNotHTML
+	case len(shown.HTML) > fetch.MaxBytes:
+		return nil, output.TooLarge.Errorf("the rendered page is larger than the limit of %d MB", fetch.MaxBytes>>20)
+	}
+	s := source{url: cmp.Or(c.BaseURL, shown.URL), rendered: true}
+	if s.url, _ = weburl.SplitCredentials(s.url); s.url == unplacedURL {
+		s.url = ""
+	}
+	d, err := c.build(s, &decode.Text{Format: decode.HTML, UTF8: []byte(shown.HTML), Charset: shown.Charset})
+	if err != nil {
+		return nil, err
+	}
+	if shown.Status >= http.StatusBadRequest {
+		return nil, statusError(shown.Status, shown.Header, d.wall)
+	}
+	d.Notes, d.Screenshot = append(d.Notes, shown.Notes...), shown.Screenshot
+	return d.Page, nil
+}
+
+// served hands a response to the browser, naming the charset unless the browser's own
+// guess would be the better one.
+func served(s source, text *decode.Text, response *fetch.Response) *Served {
+	header := response.Header.Clone()
+	header.Set("Content-Type", "text/html")
+	if text.Declared || !text.Garbled {
+		header.Set("Content-Type", "text/html; charset="+text.Charset)
+	}
+	for _, name := range [...]string{"Content-Encoding", "Content-Length", "Content-Disposition", "Transfer-Encoding"} {
+		header.Del(name)
+	}
+	return &Served{Header: header, Body: s.body, Cookies: response.Cookies}
+}
+
+func statusError(status int, header http.Header, wall string) error {
+	said := fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))
+	if wall != "" {
+		return output.Blocked.Errorf("%s: blocked by a bot wall (%s)", said, wall)
+	}
+	if delay, ok := web.RetryAfter(header); ok {
+		return output.HTTPStatus.Errorf("%s: the server asks for a pause of %s", said, delay.Round(time.Second)).WithHint("Try again after that.")
+	}
+	if status == http.StatusUnauthorized || status == http.StatusForbidden {
+		return output.HTTPStatus.Errorf("%s", said).WithHint("If the page needs a login, pass it with --header, or use --cdp-url with a browser that is signed in.")
+	}
+	return output.HTTPStatus.Errorf("%s", said)
+}
+
+func pathOf(address string) string {
+	if parsed, err := url.Parse(address); err == nil {
+		return parsed.Path
+	}
+	return ""
+}

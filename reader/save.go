@@ -1,0 +1,108 @@
+package reader
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"awr/output"
+)
+
+// formatVersion is the version of the JSON files that this release writes.
+const formatVersion = 1
+
+// The files of a saved page. markdownFile is written last and seals the set.
+const (
+	linksFile      = "links.json"
+	elementsFile   = "elements.json"
+	pageFile       = "page.json"
+	screenshotFile = "screenshot.png"
+	markdownFile   = "page.md"
+)
+
+// Save writes page.md, page.json, links.json and elements.json to dir, and screenshot.png
+// if the page has one. Even if the process is killed, dir never mixes two pages.
+func (p *Page) Save(dir string) error {
+	stored := struct {
+		Version int `json:"version"`
+		Page
+	}{formatVersion, *p}
+	stored.Notes, stored.Regions = orEmpty(p.Notes), orEmpty(p.Regions)
+	var tree bytes.Buffer
+	if err := newEncoder(&tree).Encode(stored); err != nil {
+		return err
+	}
+	err := output.WriteFiles(dir, 0o666,
+		output.File{Name: linksFile, Data: encodeRegistry(p, "links", p.Links, func(l *Link) string { return l.ID })},
+		output.File{Name: elementsFile, Data: encodeRegistry(p, "elements", p.Elements, func(e *Element) string { return e.ID })},
+		output.File{Name: pageFile, Data: tree.Bytes()},
+		output.File{Name: screenshotFile, Data: p.Screenshot},
+		output.File{Name: markdownFile, Data: []byte(p.Markdown())},
+	)
+	if err != nil {
+		return output.Failed.Errorf("cannot save the page: %w", err).WithHint("Choose another folder with --out.")
+	}
+	return nil
+}
+
+// SaveNext gives the page the next ID that is free in stateDir, and saves it to the folder
+// of that name there, which it returns. Parallel processes never take the same ID.
+func (p *Page) SaveNext(stateDir string) (string, error) {
+	if err := os.MkdirAll(stateDir, 0o777); err != nil {
+		return "", err
+	}
+	for {
+		p.ID = nextPageID(stateDir)
+		dir := filepath.Join(stateDir, p.ID)
+		if err := os.Mkdir(dir, 0o777); err == nil {
+			return dir, p.Save(dir)
+		} else if !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+	}
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+func newEncoder(out *bytes.Buffer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// encodeRegistry writes entries as an object keyed by ID: in order, which a map would
+// lose, and one to a line, for grep.
+func encodeRegistry[T any](p *Page, key string, entries []T, idOf func(*T) string) []byte {
+	var out bytes.Buffer
+	encoder := newEncoder(&out)
+	put := func(prefix string, value any) {
+		out.WriteString(prefix)
+		_ = encoder.Encode(value) // Strings and plain structs always encode.
+		out.Truncate(out.Len() - len("\n"))
+	}
+	put("{\n  \"version\": ", formatVersion)
+	put(",\n  \"pageId\": ", p.ID)
+	put(",\n  \"sourceUrl\": ", p.SourceURL)
+	fmt.Fprintf(&out, ",\n  %q: {", key)
+	for i := range entries {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		put("\n    ", idOf(&entries[i]))
+		put(": ", &entries[i])
+	}
+	if len(entries) > 0 {
+		out.WriteString("\n  ")
+	}
+	out.WriteString("}\n}\n")
+	return out.Bytes()
+}

@@ -1,0 +1,152 @@
+package reader
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"awr/output"
+)
+
+// ResolveLink looks up a link of a page that was saved in stateDir, or in the folder there
+// that is named after the page. It accepts "L23", "l23" and "[L23]".
+func ResolveLink(ctx context.Context, stateDir, pageID, linkID string) (Link, error) {
+	if err := ctx.Err(); err != nil {
+		return Link{}, err
+	}
+	_, link, err := findLink(stateDir, pageID, linkID)
+	return link, err
+}
+
+// registry is the content of links.json.
+type registry struct {
+	Version   int             `json:"version"`
+	PageID    string          `json:"pageId"`
+	SourceURL string          `json:"sourceUrl"`
+	Links     map[string]Link `json:"links"`
+}
+
+var linkIDPattern = regexp.MustCompile(`^L\d+$`)
+
+// findLink returns a link and the address of the page that holds it.
+func findLink(stateDir, pageID, linkID string) (from string, link Link, err error) {
+	id := strings.ToUpper(strings.Trim(linkID, "[] "))
+	if !linkIDPattern.MatchString(id) {
+		return "", Link{}, output.Usage.Errorf("%q is not a link ID", linkID).WithHint("Link IDs look like L23. Controls are listed in elements.json.")
+	}
+	saved, _, err := findPage(stateDir, pageID)
+	if err != nil {
+		return "", Link{}, err
+	}
+	link, ok := saved.Links[id]
+	switch {
+	case ok:
+		return saved.SourceURL, link, nil
+	case len(saved.Links) == 0:
+		return "", Link{}, output.NotFound.Errorf("%s has no link %s: it has no links at all", saved.PageID, id)
+	default:
+		return "", Link{}, output.NotFound.Errorf("%s has no link %s: its links are L1 to L%d", saved.PageID, id, len(saved.Links))
+	}
+}
+
+// findPage reads the registry of a saved page, and any other files of the same save. If
+// both places that may hold the page do, the later save counts.
+func findPage(stateDir, pageID string, others ...string) (*registry, [][]byte, error) {
+	id, err := parsePageID(pageID)
+	if err != nil {
+		return nil, nil, err
+	}
+	dirs := []string{filepath.Join(stateDir, id), stateDir}
+	if savedAt(dirs[1]).After(savedAt(dirs[0])) {
+		dirs[0], dirs[1] = dirs[1], dirs[0]
+	}
+	var failure error
+	for _, dir := range dirs {
+		saved, contents, err := readRegistry(dir, others...)
+		if err == nil && saved.PageID == id {
+			return saved, contents, nil
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && failure == nil {
+			failure = err
+		}
+	}
+	if failure != nil {
+		return nil, nil, failure
+	}
+	missing := output.NotFound.Errorf("no page %s in %s", id, stateDir)
+	if ids := savedPageIDs(stateDir); len(ids) > 0 {
+		return nil, nil, missing.WithHint("It holds %s.", listIDs(ids))
+	}
+	return nil, nil, missing.WithHint("Pass --state the folder that 'awr convert --out' wrote.")
+}
+
+func savedAt(dir string) time.Time {
+	if info, err := os.Stat(filepath.Join(dir, linksFile)); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
+}
+
+func readRegistry(dir string, others ...string) (*registry, [][]byte, error) {
+	contents, err := output.ReadFiles(dir, markdownFile, append([]string{linksFile}, others...)...)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	var saved registry
+	if err == nil {
+		err = decodeJSON(contents[0], &saved)
+	}
+	if err != nil {
+		return nil, nil, output.Failed.Errorf("cannot read the page in %s: %w", dir, err).WithHint("Convert the page again.")
+	}
+	if saved.Version > formatVersion {
+		return nil, nil, output.Unsupported.Errorf("the page in %s has format version %d", dir, saved.Version).WithHint("Upgrade awr.")
+	}
+	return &saved, contents[1:], nil
+}
+
+// decodeJSON allows the byte order mark that some editors add.
+func decodeJSON(data []byte, value any) error {
+	return json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), value)
+}
+
+// savedPageIDs lists the pages in stateDir, and the folders claimed for pages to come.
+func savedPageIDs(stateDir string) []string {
+	var ids []string
+	if saved, _, err := readRegistry(stateDir); err == nil {
+		ids = append(ids, saved.PageID)
+	}
+	entries, _ := os.ReadDir(stateDir)
+	for _, entry := range entries {
+		if numberedIDPattern.MatchString(entry.Name()) {
+			ids = append(ids, entry.Name())
+		}
+	}
+	return ids
+}
+
+func listIDs(ids []string) string {
+	const shown = 10
+	if len(ids) > shown {
+		return strings.Join(ids[:shown], ", ") + " and " + strconv.Itoa(len(ids)-shown) + " more"
+	}
+	return strings.Join(ids, ", ")
+}
+
+func nextPageID(stateDir string) string {
+	highest := int64(0)
+	for _, id := range savedPageIDs(stateDir) {
+		if number, err := strconv.ParseInt(strings.TrimLeft(id, "Pp"), 10, 62); err == nil {
+			highest = max(highest, number)
+		}
+	}
+	return "P" + strconv.FormatInt(highest+1, 10)
+}
