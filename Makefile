@@ -1,0 +1,22 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+.PHONY: build test lint dist bench
+
+build:
+	go build .
+
+test: build
+	scripts/install-test-deps.sh
+	go test ./...
+
+lint:
+	scripts/install-linters.sh
+	scripts/lint.sh
+
+dist:
+	scripts/dist.sh $(VERSION) $(PLATFORMS)
+
+# BENCH names the benchmarks to run, as in 'make bench BENCH=cold-render'. The default is all.
+bench: build
+	go run ./bench $(BENCH)

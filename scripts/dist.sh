@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Usage: dist.sh VERSION OS/ARCH...
+# Writes an archive for each platform to dist/, with their checksums.
+# shellcheck source=scripts/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+(($# >= 2)) || fail "Usage: $0 VERSION OS/ARCH..."
+version=$1
+shift
+
+rm -rf dist
+for platform in "$@"; do
+  os=${platform%/*} arch=${platform#*/}
+  name=awr-$version-$os-$arch
+  mkdir -p "dist/$name"
+  CGO_ENABLED=0 GOOS=$os GOARCH=$arch \
+    go build -trimpath -ldflags "-s -w -X awr/cmd.version=$version" -o "dist/$name/" .
+  sources README.md 'LICENSE*' 'NOTICE*' docs | tar -cf - -T - | tar -xf - -C "dist/$name"
+  if [[ $os == windows ]]; then
+    have zip || { on_debian && apt_install zip; } || fail "Install zip, for the Windows archives."
+    (cd dist && zip -qr "$name.zip" "$name")
+  else
+    tar -czf "dist/$name.tar.gz" -C dist "$name"
+  fi
+  rm -r "dist/$name"
+done
+(cd dist && shasum -a 256 awr-* | tee SHA256SUMS)

@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Installs the linters and type checkers into .tools/, out of the way of 'go build ./...'.
+# shellcheck source=scripts/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+golangci_version=2.12.2
+python_tools=(ruff==0.17.8 mypy==2.5.0)
+
+# once NAME VERSION COMMAND... fills .tools/NAME, unless it already holds that version.
+once() {
+  local dir=$PWD/.tools/$1 version=$2
+  [[ $(cat "$dir.version" 2>/dev/null) != "$version" ]] || return 0
+  echo "Installing .tools/$1..." >&2
+  rm -rf "$dir" "$dir.version"
+  "${@:3}" "$dir"
+  echo "$version" >"$dir.version"
+}
+
+install_golangci() {
+  # Building it takes minutes, so a prebuilt one comes first.
+  if have micromamba; then
+    micromamba create -q -y -p "$1" -c conda-forge "golangci-lint=$golangci_version"
+  else
+    GOBIN=$1/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+  fi
+}
+
+install_shellcheck() {
+  if have micromamba; then
+    micromamba create -q -y -p "$1" -c conda-forge shellcheck
+  elif on_debian; then
+    apt_install shellcheck
+  else
+    fail "Install shellcheck with your system's package manager."
+  fi
+}
+
+install_npm() {
+  have npm || fail "Install Node.js 20 or later, with npm."
+  mkdir "$1"
+  cp package.json package-lock.json .npmrc "$1"
+  npm ci --prefix "$1" --ignore-scripts --loglevel=error
+}
+
+install_python() {
+  python3 -m venv "$1"
+  "$1/bin/pip" install -q --disable-pip-version-check "${python_tools[@]}"
+}
+
+mkdir -p .tools
+once golangci "$golangci_version" install_golangci
+once npm "$(cksum <package-lock.json)" install_npm
+have shellcheck || once shellcheck any install_shellcheck
+[[ -z $(sources '*.py') ]] || once python "${python_tools[*]}" install_python

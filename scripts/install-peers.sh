@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Installs the tools that 'make bench' compares awr with into .tools/peers. None of them is
+# run here: the benchmark switches off their telemetry and update checks first.
+# shellcheck source=scripts/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+have npm || fail "Install Node.js, with npm."
+if (($(node -p 'parseInt(process.versions.node)') < 24)); then
+  have micromamba || fail "agent-browser needs Node.js 24 or later. Put that on PATH and run this again."
+  [[ -x .tools/node/bin/node ]] || micromamba create -q -y -p "$PWD/.tools/node" -c conda-forge nodejs=24
+  PATH=$PWD/.tools/node/bin:$PATH
+fi
+
+# Their install scripts would download browsers, and both use the installed one.
+mkdir -p .tools/peers
+npm install --prefix .tools/peers --ignore-scripts --no-audit --no-fund --no-update-notifier --save-exact \
+  @playwright/cli@0.1.22 agent-browser@0.41.2

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs what 'go test ./...' needs and this machine lacks. It expects ./awr to be built.
+# shellcheck source=scripts/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+read -ra packages <<<"$(grep -v '^#' scripts/debian-test-packages.txt | xargs)"
+
+if on_debian; then
+  have node || packages+=(nodejs)
+  apt_install "${packages[@]}"
+else
+  echo "This is not Debian. If a test misses a program, install your system's equivalent of: ${packages[*]}" >&2
+fi
+
+# This fetches the Playwright driver, and Node.js and Chromium if they are still missing.
+./awr doctor --install

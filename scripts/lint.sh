@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Runs every linter and type checker, and fails at the end if any of them did.
+# shellcheck source=scripts/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+PATH=$PWD/.tools/golangci/bin:$PWD/.tools/npm/node_modules/.bin:$PWD/.tools/shellcheck/bin:$PWD/.tools/python/bin:$PATH
+failed=()
+
+check() {
+  echo "$*"
+  "$@" || failed+=("$1")
+}
+
+# check_files PATTERN COMMAND... runs the command on the files that match, if any do.
+check_files() {
+  local file files=()
+  while IFS= read -r file; do files+=("$file"); done < <(sources "$1")
+  ((${#files[@]} == 0)) || check "${@:2}" "${files[@]}"
+}
+
+check go vet ./...
+check golangci-lint run
+check eslint --max-warnings 0 .
+for config in tsconfig*.json; do check tsc --project "$config"; done
+check_files '*.sh' shellcheck --external-sources .ci/run
+check_files '*.py' ruff check
+check_files '*.py' ruff format --check
+check_files '*.py' mypy
+
+((${#failed[@]} == 0)) || fail "Failed: ${failed[*]}"
