@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"awr/internal/text"
 	"awr/internal/weburl"
@@ -21,6 +22,9 @@ import (
 
 // minContent is the least text, in Latin letters and outside links, of real main content.
 const minContent = 200
+
+// maxTitle is the most characters of a heading that stands in for the title.
+const maxTitle = 300
 
 // source is bytes to convert, with their origin.
 type source struct {
@@ -65,7 +69,7 @@ func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
 
 	d := &draft{
 		Page: &Page{
-			ID: c.PageID, Title: cmp.Or(info.Title, fallbackTitle(s)), SourceURL: s.url,
+			ID: c.PageID, Title: cmp.Or(info.Title, fallbackTitle(s, doc)), SourceURL: s.url,
 			Author: info.Author, Published: info.Published, Description: info.Description, Language: info.Language,
 		},
 		dynamic: info.Dynamic,
@@ -84,7 +88,10 @@ func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
 	return d, nil
 }
 
-func fallbackTitle(s source) string {
+func fallbackTitle(s source, doc *clean.Document) string {
+	if heading := dom.Find(doc.Root, atom.H1); heading != nil && text.HasWord(dom.Text(heading)) {
+		return text.Clip(text.Line(dom.Text(heading)), maxTitle)
+	}
 	if name := text.Line(filepath.Base(s.name)); text.HasWord(name) {
 		return name
 	}

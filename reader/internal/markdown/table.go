@@ -40,7 +40,7 @@ func (w *Writer) table(ctx converter.Context, n *html.Node) string {
 		return nestedTable(rows)
 	}
 	headers := 0
-	for headers < len(rows)-1 && rows[headers].isHeader {
+	for headers < max(1, len(rows)-1) && rows[headers].isHeader {
 		headers++
 	}
 	grid, ok := spread(rows, headers)

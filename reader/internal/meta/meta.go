@@ -37,9 +37,9 @@ type Info struct {
 // Read gathers the metadata of a parsed page.
 func Read(root *html.Node) Info {
 	var (
-		info           Info
-		title, heading *html.Node
-		linked         linkedData
+		info   Info
+		title  *html.Node
+		linked linkedData
 	)
 	tags := map[string]string{}
 	for n := range dom.Elements(root) {
@@ -50,8 +50,6 @@ func Read(root *html.Node) Info {
 			if title == nil && n.Namespace == "" {
 				title = n
 			}
-		case atom.H1:
-			heading = cmp.Or(heading, n)
 		case atom.Base:
 			info.Base = cmp.Or(info.Base, dom.Attr(n, "href"))
 		case atom.Meta:
@@ -75,7 +73,7 @@ func Read(root *html.Node) Info {
 			info.Challenge = challengeOf(n)
 		}
 	}
-	info.Title = field(textOf(title), tags["og:title"], tags["twitter:title"], linked.headline, textOf(heading))
+	info.Title = field(textOf(title), tags["og:title"], tags["twitter:title"], linked.headline)
 	info.Author = field(linked.author(), tags["author"], notURL(tags["article:author"]), tags["citation_author"], tags["dc.creator"], tags["byl"])
 	info.Published = date(field(linked.published, tags["article:published_time"], tags["datepublished"], tags["citation_publication_date"],
 		tags["citation_date"], tags["dc.date"], tags["dcterms.issued"], tags["date"], tags["pubdate"], tags["time"]))

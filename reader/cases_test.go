@@ -1,0 +1,96 @@
+package reader_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"awr/browser"
+	"awr/reader"
+)
+
+const casesDir = "../testdata/cases"
+
+// expectation is a case's expect.json.
+type expectation struct {
+	Why                                  string
+	Browser                              bool
+	Args                                 []string
+	Contains, Absent, Once, Regex, Links []string
+}
+
+// TestCases serves pages that trip other converters, and reads each with and, where it
+// can be, without a browser.
+func TestCases(t *testing.T) {
+	files := http.FileServer(http.Dir(casesDir))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/") || strings.HasSuffix(r.URL.Path, ".html") {
+			w.Header().Set("Content-Type", "text/html") // With no charset.
+		}
+		r.URL.Path = strings.TrimSuffix(r.URL.Path, "index.html")
+		files.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	renderer := browser.NewRenderer(browser.RendererOptions{})
+	t.Cleanup(renderer.Close)
+
+	paths, _ := filepath.Glob(filepath.Join(casesDir, "*", "expect.json"))
+	if len(paths) == 0 {
+		t.Fatal("no cases in", casesDir)
+	}
+	for _, path := range paths {
+		var want expectation
+		if err := json.Unmarshal([]byte(readFile(t, path)), &want); err != nil {
+			t.Fatal(err)
+		}
+		name := filepath.Base(filepath.Dir(path))
+		for _, mode := range want.modes(t) {
+			t.Run(name+"/"+string(mode), func(t *testing.T) {
+				t.Parallel()
+				base := server.URL + "/" + name
+				page, err := reader.ConvertURL(t.Context(), base+"/index.html", reader.Options{Render: mode, Renderer: renderer})
+				if err != nil {
+					t.Fatal(err)
+				}
+				if want.check(t, page, base); t.Failed() {
+					t.Logf("%s\n%s", want.Why, page.Markdown())
+				}
+			})
+		}
+	}
+}
+
+func (e expectation) modes(t *testing.T) []reader.RenderMode {
+	switch {
+	case len(e.Args) == 2 && e.Args[0] == "--render":
+		return []reader.RenderMode{reader.RenderMode(e.Args[1])}
+	case len(e.Args) > 0:
+		t.Fatalf("a case has arguments that this test does not know: %q", e.Args)
+	case e.Browser:
+		return []reader.RenderMode{reader.RenderAuto}
+	}
+	return []reader.RenderMode{reader.RenderNever, reader.RenderAlways}
+}
+
+func (e expectation) check(t *testing.T, page *reader.Page, base string) {
+	markdown := page.Markdown()
+	each := func(fault string, texts []string, ok func(string) bool) {
+		for _, text := range texts {
+			if !ok(text) {
+				t.Errorf("%s %q", fault, text)
+			}
+		}
+	}
+	each("lacks", e.Contains, func(text string) bool { return strings.Contains(markdown, text) })
+	each("has", e.Absent, func(text string) bool { return !strings.Contains(markdown, text) })
+	each("does not have once", e.Once, func(text string) bool { return strings.Count(markdown, text) == 1 })
+	each("does not match", e.Regex, func(rule string) bool { return regexp.MustCompile("(?m)" + rule).MatchString(markdown) })
+	each("has no link to", e.Links, func(url string) bool {
+		return slices.ContainsFunc(page.Links, func(link reader.Link) bool { return link.URL == strings.ReplaceAll(url, "{base}", base) })
+	})
+}
