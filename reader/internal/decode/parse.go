@@ -28,9 +28,9 @@ const (
 func (t *Text) Parse() (*html.Node, error) {
 	switch t.Format {
 	case Markdown:
-		return parseMarkdown(t.UTF8)
+		return parseMarkdown([]byte(lineEnds.Replace(string(t.UTF8))))
 	case Plain:
-		return plainTree(string(t.UTF8)), nil
+		return plainTree(lineEnds.Replace(string(t.UTF8))), nil
 	case JSON:
 		code := dom.NewElement(atom.Pre, dom.NewText(string(t.UTF8)))
 		dom.Set(code, "data-lang", "json")
@@ -53,8 +53,9 @@ func parseHTML(source []byte) (*html.Node, error) {
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A---\r?\n(\w[\w-]*:.*?)\r?\n---\r?\n`)
-	frontField  = regexp.MustCompile(`(?m)^(title|author|date): *["']?(.*?)["']?\r?$`)
+	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n(\w[\w-]*:.*?)\n---[ \t]*\n`)
+	frontField  = regexp.MustCompile(`(?m)^(title|author|date): *["']?(.*?)["']?[ \t]*$`)
+	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 func parseMarkdown(source []byte) (*html.Node, error) {
