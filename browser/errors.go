@@ -16,6 +16,8 @@ var netError = regexp.MustCompile(`net::(ERR_[A-Z0-9_]+)`)
 // errCrashed reports a browser or tab that went away in mid-task.
 var errCrashed = output.Failed.Errorf("the browser crashed or was closed").WithHint("Try again, or use --render never.")
 
+var errRedirectLoop = output.Network.Errorf("redirect loop: the page moved on more than %d times", maxNavigations)
+
 // explain gives a kind and a cause to Playwright's errors, which are only text.
 func explain(err error) error {
 	if _, known := errors.AsType[*output.Error](err); err == nil || known || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {

@@ -25,10 +25,23 @@ const (
 	maxScreenshotHeight = 16384
 
 	stillLoadingNote = "The page was still loading or changing when it was read."
+	hungNote         = "A script hung the page and was stopped, so content may be missing."
 )
 
 // read takes a blank tab through loading, settling, scrolling and capture.
 func (t *tab) read(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	context.AfterFunc(t.traffic.viable, stop)
+	shown, err := t.follow(ctx, request)
+	if cause := context.Cause(t.traffic.viable); cause != nil {
+		return nil, cause
+	}
+	return shown, err
+}
+
+// follow captures the document at which the page's own redirects end.
+func (t *tab) follow(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
 	hasPage, err := t.navigate(ctx, request.URL)
 	if latest := t.traffic.document(); err != nil || !hasPage {
 		return &reader.Rendering{URL: request.URL, Status: latest.status, Header: latest.header}, err
@@ -37,22 +50,21 @@ func (t *tab) read(ctx context.Context, request reader.RenderRequest) (*reader.R
 	patient, cancel := withShare(ctx, 0.8)
 	defer cancel()
 	for {
-		before := t.traffic.document().navigations
-		notes, err := t.letLoad(patient, request)
+		settled, err := t.letLoad(patient, request.WaitFor)
 		if err != nil {
 			return nil, err
 		}
+		before := t.traffic.document().navigations
+		notes := t.reveal(ctx, patient, request.Scroll, settled)
 		shown, err := t.capture(ctx, request.Screenshot)
 		switch latest := t.traffic.document(); {
-		case latest.navigations > maxNavigations:
-			return nil, output.Network.Errorf("redirect loop: the page moved on more than %d times", maxNavigations)
 		case ctx.Err() != nil || isGone(err):
 			return nil, cmp.Or(ctx.Err(), err)
 		case t.page.URL() == errorPageURL && latest.status >= http.StatusBadRequest:
 			return &reader.Rendering{URL: request.URL, Status: latest.status, Header: latest.header}, nil
 		case t.page.URL() == errorPageURL && latest.failure != nil:
 			return nil, latest.failure
-		case latest.navigations > before && (err != nil || len(notes) > 0):
+		case latest.navigations > before:
 			continue // The new document deserves a wait of its own.
 		case err != nil:
 			return nil, err
@@ -92,35 +104,49 @@ func (t *tab) navigate(ctx context.Context, address string) (hasPage bool, err e
 	}
 }
 
-// letLoad waits for what the request asks. Only that the selector never appears is a failure.
-func (t *tab) letLoad(patient context.Context, request reader.RenderRequest) (notes []string, err error) {
-	parsing, cancel := withShare(patient, 0.5)
-	_ = do(parsing, func() error {
-		return t.page.WaitForLoadState(playwright.PageWaitForLoadStateOptions{State: playwright.LoadStateDomcontentloaded})
-	})
-	cancel()
-	if request.WaitFor != "" && t.traffic.document().status < http.StatusBadRequest {
-		if err := t.waitFor(patient, request.WaitFor); err != nil {
-			return nil, err
+// letLoad waits for the selector, if any, and then for quiet, which it reports.
+func (t *tab) letLoad(ctx context.Context, selector string) (settled bool, err error) {
+	for {
+		before := t.traffic.document()
+		parsing, cancel := withShare(ctx, 0.5)
+		_ = do(parsing, func() error {
+			return t.page.WaitForLoadState(playwright.PageWaitForLoadStateOptions{State: playwright.LoadStateDomcontentloaded})
+		})
+		cancel()
+		if selector != "" && before.status < http.StatusBadRequest {
+			if err := t.waitFor(ctx, selector); err != nil {
+				return false, err
+			}
+		}
+		if settled, err = t.settle(ctx, settleLimit); isGone(err) {
+			return false, err
+		}
+		if t.traffic.document().navigations == before.navigations || ctx.Err() != nil || settled && selector == "" {
+			return settled, nil
 		}
 	}
-	settled, err := t.settle(patient, settleLimit)
-	if isGone(err) {
-		return nil, err
+}
+
+// reveal scrolls the page until patient ends at the latest, and returns notes on what may
+// be missing from it.
+func (t *tab) reveal(ctx, patient context.Context, limits reader.Scroll, settled bool) (notes []string) {
+	if !settled && t.stopIfHung(ctx) {
+		return []string{hungNote}
 	}
-	scroll := scrolling{tab: t, Scroll: request.Scroll, restless: !settled}
+	scroll := scrolling{tab: t, Scroll: limits, restless: !settled}
 	if note := scroll.run(patient); note != "" {
 		notes = append(notes, note)
 	}
-	if scroll.moved && settled {
-		if _, loading := t.traffic.sample(); loading {
-			settled, _ = t.settle(patient, settleLimit)
-		}
+	if _, loading := t.traffic.sample(); loading && scroll.moved && !scroll.restless {
+		settled, _ = t.settle(patient, settleLimit)
 	}
-	if !settled {
+	if settled && patient.Err() != nil && t.stopIfHung(ctx) {
+		return append(notes, hungNote)
+	}
+	if !settled || scroll.restless {
 		notes = append(notes, stillLoadingNote)
 	}
-	return notes, nil
+	return notes
 }
 
 func (t *tab) waitFor(ctx context.Context, selector string) error {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
-	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 	"sync"
@@ -15,10 +15,13 @@ import (
 //go:embed js/*.js
 var scriptFiles embed.FS
 
+// pinGlobals keeps the built-ins whose names pages like to give to things of their own.
+const pinGlobals = "const {Map, Set, WeakMap, Node, Element, Promise, Proxy, Reflect, getComputedStyle} = window;\n"
+
 // pageScript is every in-page script as one expression, which is safe to run twice.
 var pageScript = sync.OnceValue(func() string {
 	var script strings.Builder
-	script.WriteString("void (() => {\n")
+	script.WriteString("void (() => {\n" + pinGlobals)
 	names, _ := fs.Glob(scriptFiles, "js/*.js")
 	for _, name := range names {
 		source, _ := scriptFiles.ReadFile(name) // Embedded files are always there.
@@ -28,22 +31,25 @@ var pageScript = sync.OnceValue(func() string {
 	return script.String()
 })
 
-const callMethod = `async ([name, argument]) => window[Symbol.for("awr")]?.[name](argument)`
-
-// call runs a method of install.js in a frame and returns its result as a T.
+// call runs a method of install.js in a frame and returns its result as a T. Only strings
+// cross over, because Playwright packs objects with globals that a page may have replaced.
 func call[T any](ctx context.Context, frame playwright.Frame, method string, argument any) (T, error) {
 	return await(ctx, func() (result T, err error) {
-		value, err := frame.Evaluate(callMethod, []any{method, argument})
+		literal, err := json.Marshal(argument)
+		if err != nil {
+			return result, err
+		}
+		expression := fmt.Sprintf(`window[Symbol.for("awr")]?.call(%q, %s)`, method, literal)
+		value, err := frame.Evaluate(expression)
 		if err == nil && value == nil { // The document is older than the tab's set-up.
-			if _, err = frame.Evaluate(pageScript()); err == nil {
-				value, err = frame.Evaluate(callMethod, []any{method, argument})
-			}
+			value, err = frame.Evaluate(pageScript() + "," + expression)
 		}
 		if err != nil {
 			return result, err
 		}
-		encoded, err := json.Marshal(value)
-		return result, errors.Join(err, json.Unmarshal(encoded, &result))
+		encoded, _ := value.(string)
+		err = json.Unmarshal([]byte(encoded), &result)
+		return result, err
 	})
 }
 

@@ -88,6 +88,12 @@ func (s *scrolling) step(ctx context.Context, frame playwright.Frame) (atEnd boo
 		_, err = s.settle(ctx, min(s.Wait, restlessWait))
 	default:
 		_, err = s.settle(ctx, s.Wait)
+		if _, loading := s.traffic.sample(); err == nil && loading && step.AtEnd && !s.restless {
+			// An end is not stable while a slow server may yet extend it.
+			var settled bool
+			settled, err = s.settle(ctx, settleLimit)
+			s.restless = !settled
+		}
 	}
 	return step.AtEnd, err
 }

@@ -16,6 +16,8 @@ const (
 	quietPeriod = 40 * time.Millisecond
 	// frameTimeout bounds a call into a frame other than the main one, which may be hung.
 	frameTimeout = time.Second
+	// hangLimit is how long a script may hold the page once waiting is over.
+	hangLimit = 3 * time.Second
 )
 
 // activity is a sample of how busy a tab is.
@@ -42,6 +44,22 @@ func (t *tab) settle(ctx context.Context, limit time.Duration) (bool, error) {
 			return false, ctx.Err()
 		}
 	}
+}
+
+// stopIfHung ends the page's scripts for good if one never yields, and reports whether it did.
+func (t *tab) stopIfHung(ctx context.Context) bool {
+	limited, cancel := context.WithTimeout(ctx, hangLimit)
+	defer cancel()
+	if _, _ = call[activity](limited, t.page.MainFrame(), "sample", nil); limited.Err() == nil {
+		return false
+	}
+	return do(ctx, func() error {
+		if _, err := t.session.Send("Emulation.setScriptExecutionDisabled", map[string]any{"value": true}); err != nil {
+			return err
+		}
+		_, err := t.session.Send("Runtime.terminateExecution", nil)
+		return err
+	}) == nil
 }
 
 func (t *tab) sample(ctx context.Context) (activity, error) {

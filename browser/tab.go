@@ -3,7 +3,9 @@ package browser
 import (
 	"cmp"
 	"context"
+	"net"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -19,6 +21,7 @@ const closeTimeout = 3 * time.Second
 // tab is one page of a browser, with what is known of its requests.
 type tab struct {
 	page    playwright.Page
+	session playwright.CDPSession
 	traffic *traffic
 	// dispose closes the page, and its context unless that is the user's.
 	dispose func() error
@@ -112,18 +115,35 @@ func (t *tab) prepare(request reader.RenderRequest, attached bool) error {
 	if err != nil {
 		return err
 	}
+	t.session = session
 	if attached && request.UserAgent != "" {
 		if _, err := session.Send("Emulation.setUserAgentOverride", map[string]any{"userAgent": request.UserAgent}); err != nil {
 			return err
 		}
 	}
 	if request.Served != nil {
-		for _, cookie := range request.Served.Cookies {
-			// A cookie that the browser rejects is one that it would not have kept either.
-			_ = t.page.Context().AddCookies([]playwright.OptionalCookie{{Name: cookie.Name, Value: cookie.Value, URL: new(weburl.Origin(request.URL))}})
-		}
+		t.standInForServer(request, attached)
 	}
 	return intercept(session, request)
+}
+
+// standInForServer gives the tab what it would have gained by requesting the page itself.
+// Whatever the browser rejects here, it would not have given the page either.
+func (t *tab) standInForServer(request reader.RenderRequest, attached bool) {
+	origin := weburl.Origin(request.URL)
+	for _, cookie := range request.Served.Cookies {
+		_ = t.page.Context().AddCookies([]playwright.OptionalCookie{{Name: cookie.Name, Value: cookie.Value, URL: &origin}})
+	}
+	// Chromium takes a page that came over no connection for a public one, and keeps
+	// those away from local servers.
+	if isLoopback(request.URL) && !attached {
+		_ = t.page.Context().GrantPermissions([]string{"local-network-access"}, playwright.BrowserContextGrantPermissionsOptions{Origin: &origin})
+	}
+}
+
+func isLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (strings.HasSuffix("."+parsed.Hostname(), ".localhost") || net.ParseIP(parsed.Hostname()).IsLoopback())
 }
 
 func (t *tab) close() {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"net/http"
 	"sync"
 
@@ -14,6 +15,8 @@ type traffic struct {
 	// events counts starts and ends, so that a request between two looks is noticed.
 	events int
 	latest document
+	// viable ends, with the cause, once there is no hope of reading the page.
+	viable context.Context
 }
 
 // document is what is known of the main frame's latest navigation.
@@ -26,7 +29,10 @@ type document struct {
 }
 
 func watchTraffic(page playwright.Page) *traffic {
-	t := &traffic{pending: map[playwright.Request]struct{}{}}
+	viable, giveUp := context.WithCancelCause(context.Background())
+	t := &traffic{pending: map[playwright.Request]struct{}{}, viable: viable}
+	page.OnCrash(func(playwright.Page) { giveUp(errCrashed) })
+	page.OnClose(func(playwright.Page) { giveUp(errCrashed) })
 	isDocument := func(request playwright.Request) bool {
 		return request.IsNavigationRequest() && request.Frame() == page.MainFrame()
 	}
@@ -56,6 +62,9 @@ func watchTraffic(page playwright.Page) *traffic {
 			// The requests of the document before this one may never be reported as ended.
 			t.pending = map[playwright.Request]struct{}{request: {}}
 			t.latest = document{navigations: t.latest.navigations + 1, status: status, header: header}
+			if t.latest.navigations > maxNavigations {
+				giveUp(errRedirectLoop)
+			}
 		})
 	})
 	return t

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptrace"
+	"net/netip"
 	"net/url"
+	"slices"
 	"time"
 
 	"awr/internal/web"
@@ -21,6 +24,9 @@ const maxRefreshes = 5
 
 // unplacedURL is where the browser shows HTML that has no address. It never resolves.
 const unplacedURL = "http://awr.invalid/"
+
+// sharedAddresses are those of carriers and VPNs, which Chromium counts as private.
+var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10")
 
 // signIn turns the credentials of an address into a header.
 func (c *conversion) signIn(address string, user *url.Userinfo) {
@@ -75,6 +81,10 @@ func (c *conversion) fromWeb(ctx context.Context, address string) (page *Page, e
 func (c *conversion) visit(ctx context.Context, address string) (page *Page, refresh string, err error) {
 	limited, cancel := context.WithDeadline(ctx, c.deadline)
 	defer cancel()
+	var peer netip.AddrPort
+	limited = httptrace.WithClientTrace(limited, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		peer, _ = netip.ParseAddrPort(got.Conn.RemoteAddr().String())
+	}})
 	response, err := fetch.Get(limited, fetch.Request{URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy})
 	if err != nil {
 		return nil, "", err
@@ -90,7 +100,15 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	}
 	static, parseErr := c.build(s, text)
 	if text.Format == decode.HTML && !errors.Is(parseErr, output.TooLarge) && c.wantsBrowser(static) {
-		page, err := c.render(ctx, response.URL, served(s, text, response))
+		handed := served(s, text, response)
+		if c.Charset == "" && c.isIntranet(response.URL, peer.Addr()) {
+			handed = nil // Chromium lets a page reach its own network only if it saw it come from there.
+		}
+		page, err := c.render(ctx, response.URL, handed)
+		if static != nil && len(static.Regions) > 0 && c.stalled(ctx, page, err) {
+			static.note("Converted as served, because the page was still loading or blank in the browser.")
+			return static.Page, "", nil
+		}
 		if c.Render == RenderAlways || !errors.Is(err, output.NoBrowser) && !errors.Is(err, errNotHTML) {
 			return page, "", err
 		}
@@ -120,6 +138,31 @@ func (c *conversion) wantsBrowser(static *draft) bool {
 	default:
 		return false
 	}
+}
+
+// isIntranet reports whether a page came straight from a private network. One whose address
+// says that it is on this machine is the renderer's to recognise.
+func (c *conversion) isIntranet(address string, peer netip.Addr) bool {
+	target, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	if proxy, _ := web.Proxy(c.proxy, target); proxy != nil {
+		return false
+	}
+	if peer.IsLoopback() {
+		return target.Hostname() != "localhost" && target.Hostname() != peer.String()
+	}
+	return peer.IsPrivate() || peer.IsLinkLocalUnicast() || sharedAddresses.Contains(peer)
+}
+
+// stalled reports whether the browser got nowhere, as when a script's server hangs, and
+// the page as served may stand in.
+func (c *conversion) stalled(ctx context.Context, page *Page, err error) bool {
+	if c.Render == RenderAlways || ctx.Err() != nil {
+		return false
+	}
+	return errors.Is(err, context.DeadlineExceeded) || err == nil && len(page.Regions) == 0
 }
 
 // afterRefusal tries the browser where a server may have turned away only programs.
@@ -192,7 +235,12 @@ func served(s source, text *decode.Text, response *fetch.Response) *Served {
 	for _, name := range [...]string{"Content-Encoding", "Content-Length", "Content-Disposition", "Transfer-Encoding"} {
 		header.Del(name)
 	}
-	return &Served{Header: header, Body: s.body, Cookies: response.Cookies}
+	// The browser reads the last response's cookies from its header, with their attributes.
+	own := (&http.Response{Header: header}).Cookies()
+	earlier := slices.DeleteFunc(response.Cookies, func(cookie *http.Cookie) bool {
+		return slices.ContainsFunc(own, func(c *http.Cookie) bool { return c.Name == cookie.Name && c.Value == cookie.Value })
+	})
+	return &Served{Header: header, Body: s.body, Cookies: earlier}
 }
 
 func statusError(status int, header http.Header, wall string) error {

@@ -10,6 +10,7 @@
  * @property {CSSStyleDeclaration | null} style
  * @property {string | null} backdrop The colour behind the text, if it is known.
  * @property {boolean} laidOut False inside something hidden, where sizes mean nothing.
+ * @property {boolean} clipped True inside a box that may slide its content into view.
  * @property {boolean} verbatim True inside code, scripts and formulas.
  */
 
@@ -65,9 +66,24 @@ function createCapture() {
       const box = element.getBoundingClientRect();
       if ((parseFloat(style.left) < -900 && box.right < 0) || (parseFloat(style.top) < -900 && box.bottom < 0)) return true;
     }
+    if (!animates && !around.clipped && isOffScreen(element, style)) return true;
     const clips = style.overflowY === "hidden" || style.overflowY === "clip";
     const isFlat = () => element.clientHeight <= 1 || element.clientWidth <= 1;
     return clips && !animates && style.display !== "inline" && isFlat() && Boolean(element.textContent?.trim());
+  }
+
+  /**
+   * Reports whether an element was moved to where no scrolling leads, and is no menu in a drawer.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   */
+  function isOffScreen(element, style) {
+    const isMoved = style.position !== "static" || style.transform !== "none" || parseFloat(style.marginLeft) < 0;
+    if (!isMoved || style.direction === "rtl") return false;
+    const { left, right, width } = element.getBoundingClientRect();
+    const isOut = right + scrollX < -1 || (style.position === "fixed" && left > innerWidth + 1);
+    const fitsItsContent = () => width > 0 && element.scrollWidth <= width + 1;
+    return isOut && fitsItsContent() && !element.matches("nav, :has(nav, li a)");
   }
 
   /** @param {HTMLInputElement} field */
@@ -80,17 +96,25 @@ function createCapture() {
     if (!style || !laidOut) return false;
     if (parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -900) return true;
     const isPainted = style.backgroundClip === "text" || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
-    return !isPainted && backdrop !== null && (style.color === backdrop || /^rgba\(.*, 0\)$/.test(style.color));
+    // Document viewers lay clear text over a picture of the same words.
+    const isClear = /^rgba\(.*, 0\)$/.test(style.color) && (backdrop !== null || style.position === "relative");
+    return !isPainted && (style.color === backdrop || isClear);
   }
 
   /**
+   * @param {Element} element
    * @param {CSSStyleDeclaration} style
    * @param {string | null} behind
    */
-  function backdropOf(style, behind) {
-    // Any of these may put a picture behind the text.
-    if (style.backgroundImage !== "none" || style.position !== "static" || style.display === "grid") return null;
-    if (style.backgroundColor.startsWith("rgb(")) return style.backgroundColor;
+  function backdropOf(element, style, behind) {
+    if (style.backgroundImage !== "none") return null;
+    const isOpaque = style.backgroundColor.startsWith("rgb(");
+    // Layers may put a picture behind the text.
+    if (style.position !== "static" || style.display === "grid") {
+      const isSolid = isOpaque && element.childElementCount === 0 && style.color === style.backgroundColor;
+      return isSolid && getComputedStyle(element, "::before").content === "none" ? style.backgroundColor : null;
+    }
+    if (isOpaque) return style.backgroundColor;
     return style.backgroundColor.endsWith(", 0)") ? behind : null;
   }
 
@@ -173,7 +197,7 @@ function createCapture() {
     }
     let written = "";
     for (const child of children) {
-      if (child.nodeType === Node.ELEMENT_NODE) {
+      if (child instanceof HTMLFormElement || child.nodeType === Node.ELEMENT_NODE) {
         const root = child.parentNode === element ? null : child.getRootNode();
         const scope = root ? (scopes.get(/** @type {ShadowRoot} */ (root)) ?? frameScope) : inside.scope;
         written += writeElement(/** @type {Element} */ (child), { ...inside, scope });
@@ -208,13 +232,26 @@ function createCapture() {
   }
 
   /**
-   * @param {Element} element
+   * Looks past a form's fields, whose names cover its own properties.
+   * @param {Element} form
+   */
+  const withoutFields = (form) =>
+    new Proxy(form, {
+      get(_, name) {
+        const value = Reflect.get(HTMLFormElement.prototype, name, form);
+        return typeof value === "function" ? value.bind(form) : value;
+      },
+    });
+
+  /**
+   * @param {Element} node
    * @param {Context} around
    * @returns {string}
    */
-  function writeElement(element, around) {
+  function writeElement(node, around) {
+    const element = node instanceof HTMLFormElement ? withoutFields(node) : node;
     if (SKIPPED.has(element.localName) && !element.hasAttribute("data-c")) return "";
-    const style = getComputedStyle(element);
+    const style = getComputedStyle(node);
     const tag = tagOf(element, style, around);
     const hidden = isHidden(element, style, around);
     const isBare = tag === "slot" || around.depth > (WRAPPERS.has(tag) && !hidden ? DEEPEST_WRAPPER : DEEPEST_ELEMENT);
@@ -224,8 +261,9 @@ function createCapture() {
         depth: around.depth + (isBare ? 0 : 1),
         scope: around.scope,
         style: tag === "slot" ? around.style : style,
-        backdrop: backdropOf(style, around.backdrop),
+        backdrop: backdropOf(node, style, around.backdrop),
         laidOut: around.laidOut && !hidden && !element.matches("head, details:not([open])"),
+        clipped: around.clipped || (style.overflowX !== "visible" && tag !== "html" && tag !== "body"),
         verbatim: around.verbatim || VERBATIM.has(tag),
       });
     if (isBare) {
@@ -246,6 +284,7 @@ function createCapture() {
       style: parent && getComputedStyle(parent),
       backdrop: !parent && isLight ? "rgb(255, 255, 255)" : null,
       laidOut: true,
+      clipped: parent !== null,
       verbatim: false,
     });
   }

@@ -7,11 +7,13 @@ function install() {
   if (key in window) return;
   const activity = watchActivity();
   const capture = createCapture();
-  const methods = {
-    sample: activity.sample,
-    capture: capture.page,
-    markFrame: (/** @type {Element} */ element, /** @type {string} */ marker) => capture.frames.set(element, marker),
-    ...createScroller(activity, capture),
-  };
-  Object.defineProperty(window, key, { value: methods });
+  const { stringify } = JSON;
+  /** @type {Record<string, (argument: any) => unknown>} */
+  const methods = { sample: activity.sample, capture: capture.page, ...createScroller(activity, capture) };
+  Object.defineProperty(window, key, {
+    value: {
+      call: async (/** @type {string} */ name, /** @type {unknown} */ argument) => stringify(await methods[name](argument)),
+      markFrame: (/** @type {Element} */ element, /** @type {string} */ marker) => capture.frames.set(element, marker),
+    },
+  });
 }

@@ -12,6 +12,9 @@
 function watchActivity() {
   const LONGEST_TIMER_MS = 1000;
   const IMMINENT_MS = 200;
+  // A longer timer counts if a scroll set it, or if the page shows next to nothing.
+  const LONGEST_LIKELY_TIMER_MS = 3000;
+  const BLANK_TEXT_LENGTH = 100;
   // A timer that sets a timer this many times over is a clock or a poll.
   const RECURRING_DEPTH = 4;
   // A clock or a poll holds the page only while it has had an effect this recently.
@@ -28,6 +31,7 @@ function watchActivity() {
   let changedAt = now();
   let depth = 0;
   let chainStart = 0;
+  let firstScroll = Infinity;
 
   const observer = new MutationObserver((records) => {
     changes++;
@@ -52,10 +56,13 @@ function watchActivity() {
   for (const name of ["setTimeout", "setInterval"]) {
     intercept(window, name, {
       apply(original, self, [callback, delay, ...rest]) {
-        if (typeof callback !== "function" || delay > LONGEST_TIMER_MS) {
-          return Reflect.apply(original, self, [callback, delay, ...rest]);
-        }
         const repeats = name === "setInterval";
+        const isCode = typeof callback !== "function";
+        if (isCode || delay > (repeats ? LONGEST_TIMER_MS : LONGEST_LIKELY_TIMER_MS)) {
+          const untracked = Reflect.apply(original, self, [callback, delay, ...rest]);
+          if (isCode && !repeats) window.setTimeout(() => {}, delay); // A twin is waited for in its place.
+          return untracked;
+        }
         const ownDepth = repeats ? RECURRING_DEPTH : depth + 1;
         const since = depth > 0 ? chainStart : now();
         /** @param {unknown[]} args */
@@ -99,6 +106,9 @@ function watchActivity() {
     },
   });
 
+  const isBlank = () =>
+    window === window.top && now() < 2 * LONGEST_LIKELY_TIMER_MS && (document.body?.innerText.length ?? 0) < BLANK_TEXT_LENGTH;
+
   function isAboutToRefresh() {
     const content = document.querySelector('meta[http-equiv="refresh" i]')?.getAttribute("content") ?? "";
     const [, delay, target] = /^\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i.exec(content) ?? [];
@@ -112,9 +122,11 @@ function watchActivity() {
 
     /** @returns {Activity} */
     sample() {
-      const live = [...timers.values()].filter(
+      let live = [...timers.values()].filter(
         (timer) => !timer.recurring || now() - Math.max(changedAt, timer.since) < RECURRING_GRACE_MS,
       );
+      const certain = live.filter((timer) => timer.delay <= LONGEST_TIMER_MS || timer.since >= firstScroll);
+      if (certain.length > 0 || (live.length > 0 && !isBlank())) live = certain;
       return {
         changes,
         pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh(),
@@ -123,11 +135,12 @@ function watchActivity() {
     },
 
     /**
-     * Resolves once scroll handlers and intersection observers have had their turn.
+     * Resolves, after a scroll, once handlers and intersection observers have had their turn.
      * @returns {Promise<void>}
      */
     nextFrame: () =>
       new Promise((resolve) => {
+        firstScroll = Math.min(firstScroll, now());
         requestAnimationFrame(() => startTimer(() => startTimer(resolve)));
         startTimer(resolve, 100); // A frame that is out of sight draws nothing.
       }),
