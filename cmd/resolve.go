@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/internal/text"
+	"awr/output"
 	"awr/reader"
 )
 
@@ -41,4 +42,10 @@ func newResolve() *cobra.Command {
 func registerState(command *cobra.Command, state *string) {
 	command.Flags().StringVar(state, "state", "out", "`folder` that holds the saved pages")
 	_ = command.MarkFlagDirname("state")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if *state == "" {
+			return output.Usage.Errorf("--state is empty")
+		}
+		return nil
+	}
 }

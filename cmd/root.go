@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -40,6 +41,9 @@ func Main() int {
 		err = output.Interrupted.Errorf("interrupted")
 	case !started: // Cobra refused the arguments.
 		err = output.Usage.Errorf("%w", err)
+		if slices.Contains(os.Args, "--json") { // Parsing may have stopped short of it.
+			_ = command.Flags().Set("json", "true")
+		}
 	}
 	report(command, err)
 	return output.KindOf(err).ExitCode()
@@ -58,25 +62,33 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newConvert(), newResolve(), newOpen(), newDoctor())
-	addBuiltinExamples(root)
+	adaptBuiltins(root)
 	return root
 }
 
-func addBuiltinExamples(root *cobra.Command) {
+// adaptBuiltins gives Cobra's own commands examples, and has them refuse unknown arguments.
+func adaptBuiltins(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		switch command.Name() {
 		case "help":
 			command.Example = "  awr help convert"
+			command.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
 		case "completion":
 			command.Example = "  source <(awr completion bash)"
+			command.RunE = showHelp // Cobra checks the arguments only of a command that runs.
 			for _, shell := range command.Commands() {
 				shell.Example = "  awr completion " + shell.Name() + " > awr." + shell.Name()
 			}
 		}
 	}
 }
+
+func showHelp(command *cobra.Command, _ []string) error { return command.Help() }
 
 func buildVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
@@ -121,6 +133,9 @@ func exactArgs(names ...string) cobra.PositionalArgs {
 		}
 		if len(args) > len(names) {
 			return fmt.Errorf("unexpected argument %q", args[len(names)])
+		}
+		if i := slices.Index(args, ""); i >= 0 {
+			return fmt.Errorf("%s is empty", names[i])
 		}
 		return nil
 	}
