@@ -15,3 +15,4 @@ fi
 mkdir -p .tools/peers
 npm install --prefix .tools/peers --ignore-scripts --no-audit --no-fund --no-update-notifier --save-exact \
   @playwright/cli@0.1.22 agent-browser@0.41.2
+chmod +x .tools/peers/node_modules/agent-browser/bin/agent-browser-*
