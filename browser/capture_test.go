@@ -45,7 +45,7 @@ func TestCapture(t *testing.T) {
 				.f{color:#fff} .g{font-size:0} .h{height:0;overflow:hidden} .i{color:#123;background:#123} .j{clip-path:inset(50%)} .k{color:transparent}
 				.l{position:absolute;left:-600px;width:200px} .m{transform:translateX(-9999px)} .n{margin-left:-9999px;width:200px} .o{position:relative;left:-9999px}
 				.p{position:fixed;left:200vw} .q{transform:scale(0)} .r{position:relative} .s{position:absolute;right:9999px}</style>
-				<main><p>Start<p class=a>Secret a<p class=b>Secret b <b style="visibility:visible">Shown</b><p class=c>Secret c<p class=d>Secret d<p class=e>Secret e
+				<main><p>Start<p class=a>Secret a<p class=b>Secret b<p class=b><b style="visibility:visible">Shown</b><p class=c>Secret c<p class=d>Secret d<p class=e>Secret e
 				<p class=f>Secret f<p class=g>Secret g<p class=h>Secret h<p class=i>Secret i<p class=j>Secret j<p class=k>Secret k<p class=l>Secret l<p class=m>Secret m
 				<p class=n>Secret n<p class=o>Secret o<p class=p>Secret p<p class=q>Secret q<p class=s>Secret s
 				<div class=r><p class="i r">Secret r<p class="k r">Secret rk</div><p>End</main>`,

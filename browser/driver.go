@@ -130,7 +130,7 @@ func (d driver) installBrowser(ctx context.Context, progress io.Writer) error {
 		if err != nil {
 			return err
 		}
-		defer pw.Stop()
+		defer func() { _ = pw.Stop() }()
 		return output.WriteFiles(d.dir, 0o666, output.File{Name: filepath.Base(d.browserRecord()), Data: []byte(pw.Chromium.ExecutablePath())})
 	})
 }

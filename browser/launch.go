@@ -47,7 +47,7 @@ func (i *instance) hideHeadless() error {
 	if err != nil {
 		return err
 	}
-	defer session.Detach()
+	defer func() { _ = session.Detach() }()
 	reply, err := session.Send("Browser.getVersion", nil)
 	version, _ := reply.(map[string]any)
 	userAgent, _ := version["userAgent"].(string)

@@ -108,11 +108,7 @@ func (t *tab) navigate(ctx context.Context, address string) (hasPage bool, err e
 func (t *tab) letLoad(ctx context.Context, selector string) (settled bool, err error) {
 	for {
 		before := t.traffic.document()
-		parsing, cancel := withShare(ctx, 0.5)
-		_ = do(parsing, func() error {
-			return t.page.WaitForLoadState(playwright.PageWaitForLoadStateOptions{State: playwright.LoadStateDomcontentloaded})
-		})
-		cancel()
+		t.letParse(ctx)
 		if selector != "" && before.status < http.StatusBadRequest {
 			if err := t.waitFor(ctx, selector); err != nil {
 				return false, err

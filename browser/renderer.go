@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -84,11 +85,10 @@ func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (*r
 	if err := r.Install(ctx); err != nil {
 		return nil, err
 	}
-	browser, err := await(ctx, r.instance)
-	if err != nil {
-		return nil, err
+	t, err := r.openTab(ctx, request)
+	if isGone(err) { // The browser died too recently to be known dead.
+		t, err = r.openTab(ctx, request)
 	}
-	t, err := browser.openTab(ctx, request)
 	if err != nil {
 		return nil, explain(err)
 	}
@@ -97,13 +97,25 @@ func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (*r
 	return shown, explain(err)
 }
 
+func (r *Renderer) openTab(ctx context.Context, request reader.RenderRequest) (*tab, error) {
+	browser, err := await(ctx, r.instance)
+	if err != nil {
+		return nil, err
+	}
+	t, err := browser.openTab(ctx, request)
+	if isGone(err) {
+		browser.dead.Store(true)
+	}
+	return t, err
+}
+
 func (r *Renderer) instance() (*instance, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.closed {
 		return nil, output.NoBrowser.Errorf("the renderer is closed")
 	}
-	if r.running != nil && r.running.browser.IsConnected() {
+	if r.running != nil && r.running.browser.IsConnected() && !r.running.dead.Load() {
 		return r.running, nil
 	}
 	r.stop()
@@ -167,6 +179,7 @@ type instance struct {
 	pw       *playwright.Playwright
 	browser  playwright.Browser
 	attached bool
+	dead     atomic.Bool
 	// userAgent replaces the browser's own, if it is set.
 	userAgent string
 }

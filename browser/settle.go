@@ -46,6 +46,19 @@ func (t *tab) settle(ctx context.Context, limit time.Duration) (bool, error) {
 	}
 }
 
+// letParse waits for the end of the HTML, which slow scripts may hold up for longer than
+// settleLimit. It waits for no event, since a parser that a download cut short fires none.
+func (t *tab) letParse(ctx context.Context) {
+	limited, cancel := withShare(ctx, 1.0/3)
+	defer cancel()
+	for {
+		parsed, _ := call[bool](limited, t.page.MainFrame(), "isParsed", nil)
+		if parsed || web.Sleep(limited, quietPeriod/4) != nil {
+			return
+		}
+	}
+}
+
 // stopIfHung ends the page's scripts for good if one never yields, and reports whether it did.
 func (t *tab) stopIfHung(ctx context.Context) bool {
 	limited, cancel := context.WithTimeout(ctx, hangLimit)

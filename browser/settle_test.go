@@ -71,6 +71,14 @@ func TestRedirects(t *testing.T) {
 	target := routes{"/hop": `<script>location.replace("{other}/end")</script>`, "/end": shell + `setTimeout(() => show("Arrived"), 100)</script>`}
 	cases := map[string]pageCase{
 		"refresh to itself": {html: `<meta http-equiv=refresh content=30><p>Arrived`, want: []string{"!Note", "Arrived"}},
+		"to a download": {
+			html: `<p>Arrived</p><script>location = "/file"</script>`, want: []string{"!Note", "Arrived"},
+			more: routes{"/file": reply(http.StatusOK, "PK", "Content-Type", "application/zip")},
+		},
+		"to JSON": {
+			html: `<script>location = "/data"</script>`, want: []string{"!Note", "Arrived"},
+			more: routes{"/data": reply(http.StatusOK, `["Arrived"]`, "Content-Type", "application/json")},
+		},
 	}
 	for name, html := range map[string]string{
 		"at once":     `<script>location = "/hop"</script>`,

@@ -74,7 +74,7 @@ func (c *conversion) fromWeb(ctx context.Context, address string) (page *Page, e
 		}
 		address = refresh
 	}
-	return nil, output.Network.Errorf("redirect loop: gave up after %d meta refreshes", maxRefreshes)
+	return nil, output.Network.Errorf("redirect loop: gave up after %d refreshes", maxRefreshes)
 }
 
 // visit converts one address, or returns the one that its refresh leads to.
@@ -105,6 +105,9 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 			handed = nil // Chromium lets a page reach its own network only if it saw it come from there.
 		}
 		page, err := c.render(ctx, response.URL, handed)
+		if led, ok := errors.AsType[ledAway](err); ok && weburl.IsWeb(led.url) && led.url != response.URL {
+			return nil, led.url, nil
+		}
 		if static != nil && len(static.Regions) > 0 && c.stalled(ctx, page, err) {
 			static.note("Converted as served, because the page was still loading or blank in the browser.")
 			return static.Page, "", nil
@@ -184,6 +187,14 @@ func (c *conversion) afterRefusal(ctx context.Context, s source, response *fetch
 
 var errNotHTML = output.Unsupported.Errorf("the browser was led to something other than HTML")
 
+// ledAway is [errNotHTML] with the address of what the browser found, for plain HTTP to get.
+type ledAway struct {
+	error
+	url string
+}
+
+func (l ledAway) Unwrap() error { return l.error }
+
 func (c *conversion) render(ctx context.Context, address string, served *Served) (*Page, error) {
 	if c.Renderer == nil {
 		return nil, output.NoBrowser.Errorf("no browser is set up")
@@ -205,7 +216,8 @@ func (c *conversion) render(ctx context.Context, address string, served *Served)
 	case shown.HTML == "" && shown.Status >= http.StatusBadRequest:
 		return nil, statusError(shown.Status, shown.Header, "")
 	case shown.HTML == "":
-		return nil, errNotHTML
+		found, _ := weburl.SplitCredentials(shown.URL)
+		return nil, ledAway{errNotHTML, found}
 	case len(shown.HTML) > fetch.MaxBytes:
 		return nil, output.TooLarge.Errorf("the rendered page is larger than the limit of %d MB", fetch.MaxBytes>>20)
 	}

@@ -162,7 +162,9 @@ function createCapture() {
   function attributesOf(element, scope) {
     const field = element instanceof HTMLInputElement ? element : null;
     let written = "";
-    for (let { name, value } of element.attributes) {
+    for (const attribute of element.attributes) {
+      const { name } = attribute;
+      let { value } = attribute;
       if (DROPPED_ATTRIBUTES.has(name) || (field && name === "value") || !/^[\w:-]+$/.test(name)) continue;
       if (value.length > LONGEST_ATTRIBUTE && (name !== "href" || value.startsWith("data:"))) value = "";
       if (scope && ID_ATTRIBUTES.has(name)) value = value.replace(/\S+/g, (id) => scope + id);

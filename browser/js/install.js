@@ -9,7 +9,12 @@ function install() {
   const capture = createCapture();
   const { stringify } = JSON;
   /** @type {Record<string, (argument: any) => unknown>} */
-  const methods = { sample: activity.sample, capture: capture.page, ...createScroller(activity, capture) };
+  const methods = {
+    isParsed: () => document.readyState !== "loading",
+    sample: activity.sample,
+    capture: capture.page,
+    ...createScroller(activity, capture),
+  };
   Object.defineProperty(window, key, {
     value: {
       call: async (/** @type {string} */ name, /** @type {unknown} */ argument) => stringify(await methods[name](argument)),
