@@ -39,7 +39,7 @@ By default the page takes the next free ID and goes to the folder of that name i
 			if flags.out != "" || options.PageID != "" {
 				return flags.deliver(command, page, cmp.Or(flags.out, filepath.Join(state, page.ID)))
 			}
-			dir, err := page.SaveNext(state)
+			dir, err := page.SaveNextView(state, flags.view)
 			if err != nil {
 				return err
 			}

@@ -18,6 +18,7 @@ const stdio = "-"
 // convertFlags are the flags that convert and open share.
 type convertFlags struct {
 	pageFlags
+	view reader.View
 	out  string
 	json bool
 }
@@ -31,6 +32,7 @@ func (f *convertFlags) register(command *cobra.Command, out, outHelp, pageID, pa
 	flags.StringVar(&f.options.BaseURL, "base-url", "", "`URL` that the source's links resolve against")
 	flags.StringVar(&f.options.Charset, "charset", "", "read the source in this `charset`, such as euc-kr")
 	flags.BoolVar(&f.options.Screenshot, "screenshot", false, "render, and also write screenshot.png")
+	registerView(command, &f.view)
 	f.pageFlags.register(command, reader.RenderAuto)
 	_ = command.MarkFlagDirname("out")
 }
@@ -38,6 +40,9 @@ func (f *convertFlags) register(command *cobra.Command, out, outHelp, pageID, pa
 func (f *convertFlags) open(command *cobra.Command) (reader.Options, func(), error) {
 	if f.out == stdio && f.options.Screenshot {
 		return reader.Options{}, nil, output.Usage.Errorf("--screenshot needs a folder to write to, not --out -")
+	}
+	if err := f.view.Validate(); err != nil {
+		return reader.Options{}, nil, err
 	}
 	return f.pageFlags.open(command)
 }
@@ -67,21 +72,25 @@ func (f *convertFlags) deliver(command *cobra.Command, page *reader.Page, dir st
 		return err
 	}
 	if dir == stdio {
-		return printPage(command, page, f.json)
+		return printPage(command, page, f.view, f.json)
 	}
-	if err := page.Save(dir); err != nil {
+	if err := page.SaveView(dir, f.view); err != nil {
 		return err
 	}
 	return f.announce(command, page, dir)
 }
 
-func printPage(command *cobra.Command, page *reader.Page, asJSON bool) error {
+func printPage(command *cobra.Command, page *reader.Page, view reader.View, asJSON bool) error {
+	markdown, err := page.View(view)
+	if err != nil {
+		return err
+	}
 	if asJSON {
 		result := summarize(page, "")
-		result.Markdown = page.Markdown()
+		result.Markdown = markdown
 		return printJSON(command.OutOrStdout(), result)
 	}
-	_, err := io.WriteString(command.OutOrStdout(), page.Markdown())
+	_, err = io.WriteString(command.OutOrStdout(), markdown)
 	return err
 }
 

@@ -26,7 +26,22 @@ const (
 
 // Save writes page.md, page.json, links.json and elements.json to dir, and screenshot.png
 // if the page has one. Even if the process is killed, dir never mixes two pages.
-func (p *Page) Save(dir string) error {
+func (p *Page) Save(dir string) error { return p.SaveView(dir, View{}) }
+
+// SaveView is [Page.Save] with a view as page.md. The other files stay whole. If the view
+// asks for a section or an offset that the page lacks, it saves the whole page and fails.
+func (p *Page) SaveView(dir string, view View) error {
+	markdown, err := p.View(view)
+	if err == nil {
+		return p.save(dir, markdown)
+	}
+	if err := p.save(dir, p.Markdown()); err != nil {
+		return err
+	}
+	return fmt.Errorf("%w (the whole page is saved in %s)", err, dir)
+}
+
+func (p *Page) save(dir, markdown string) error {
 	stored := struct {
 		Version int `json:"version"`
 		Page
@@ -41,7 +56,7 @@ func (p *Page) Save(dir string) error {
 		output.File{Name: elementsFile, Data: encodeRegistry(p, "elements", p.Elements, func(e *Element) string { return e.ID })},
 		output.File{Name: pageFile, Data: tree.Bytes()},
 		output.File{Name: screenshotFile, Data: p.Screenshot},
-		output.File{Name: markdownFile, Data: []byte(p.Markdown())},
+		output.File{Name: markdownFile, Data: []byte(markdown)},
 	)
 	if err != nil {
 		return output.Failed.Errorf("cannot save the page: %w", err).WithHint("Choose another folder with --out.")
@@ -51,7 +66,10 @@ func (p *Page) Save(dir string) error {
 
 // SaveNext gives the page the next ID that is free in stateDir, and saves it to the folder
 // of that name there, which it returns. Parallel processes never take the same ID.
-func (p *Page) SaveNext(stateDir string) (string, error) {
+func (p *Page) SaveNext(stateDir string) (string, error) { return p.SaveNextView(stateDir, View{}) }
+
+// SaveNextView is [Page.SaveNext] with a view as page.md.
+func (p *Page) SaveNextView(stateDir string, view View) (string, error) {
 	if err := os.MkdirAll(stateDir, 0o777); err != nil {
 		return "", err
 	}
@@ -59,7 +77,7 @@ func (p *Page) SaveNext(stateDir string) (string, error) {
 		p.ID = nextPageID(stateDir)
 		dir := filepath.Join(stateDir, p.ID)
 		if err := os.Mkdir(dir, 0o777); err == nil {
-			return dir, p.Save(dir)
+			return dir, p.SaveView(dir, view)
 		} else if !errors.Is(err, fs.ErrExist) {
 			return "", err
 		}

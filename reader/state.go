@@ -2,13 +2,16 @@ package reader
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +27,61 @@ func ResolveLink(ctx context.Context, stateDir, pageID, linkID string) (Link, er
 	}
 	_, link, err := findLink(stateDir, pageID, linkID)
 	return link, err
+}
+
+// LoadPage reads a page that was saved in stateDir, or in the folder there that is named
+// after it. The page is whole, whatever view it was saved with, but has no screenshot.
+func LoadPage(ctx context.Context, stateDir, pageID string) (*Page, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	saved, files, err := findPage(stateDir, pageID, pageFile, elementsFile)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		page     Page
+		controls struct {
+			Elements inOrder[Element] `json:"elements"`
+		}
+	)
+	err = errors.Join(decodeJSON(files[0], &page), decodeJSON(files[1], &controls))
+	if err == nil && (page.ID != saved.PageID || !page.wellFormed()) {
+		err = errors.New(pageFile + " is damaged")
+	}
+	if err != nil {
+		return nil, output.Failed.Errorf("cannot read the page %s in %s: %w", saved.PageID, stateDir, err).WithHint("Convert the page again.")
+	}
+	page.Elements = controls.Elements
+	page.Links = slices.SortedFunc(maps.Values(saved.Links), func(a, b Link) int {
+		return cmp.Or(len(a.ID)-len(b.ID), strings.Compare(a.ID, b.ID))
+	})
+	return &page, nil
+}
+
+func (p *Page) wellFormed() bool {
+	var isBad func(Section) bool
+	isBad = func(s Section) bool { return s.Level < 3 || s.Level > 6 || slices.ContainsFunc(s.Sections, isBad) }
+	return !slices.ContainsFunc(p.Regions, func(r Region) bool { return slices.ContainsFunc(r.Sections, isBad) })
+}
+
+// inOrder is the values of a JSON object, in the order that they were written.
+type inOrder[T any] []T
+
+func (list *inOrder[T]) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if opening, _ := decoder.Token(); opening != json.Delim('{') {
+		return errors.New("a registry is not an object")
+	}
+	for decoder.More() {
+		var value T
+		_, _ = decoder.Token() // The key. The caller has checked the syntax.
+		if err := decoder.Decode(&value); err != nil {
+			return err
+		}
+		*list = append(*list, value)
+	}
+	return nil
 }
 
 // registry is the content of links.json.

@@ -1,0 +1,52 @@
+package cmd
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"awr/reader"
+)
+
+// registerView adds the flags that shape page.md.
+func registerView(command *cobra.Command, view *reader.View) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringSliceVar(&view.Only, "only", nil, "keep these `regions`: main, navigation, aside, footer, dialog")
+	flags.BoolVar(&view.Outline, "outline", false, "list the sections with their numbers and sizes")
+	flags.Var((*sectionList)(&view.Sections), "section", "keep the sections with these `numbers` in the outline, as 3,5 or 2-4")
+	flags.StringVar(&view.Find, "find", "", "keep the passages and table rows that best match these `words`")
+	flags.IntVar(&view.MaxTokens, "max-tokens", 0, "cut page.md to `N` tokens, main content first")
+	flags.IntVar(&view.Offset, "offset", 0, "continue a cut view from the `N` in its Note")
+	regions := []string{"main", "navigation", "aside", "footer", "dialog"}
+	_ = command.RegisterFlagCompletionFunc("only", cobra.FixedCompletions(regions, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// maxSectionRange keeps a mistyped range from filling memory.
+const maxSectionRange = 100_000
+
+// sectionList is a repeatable flag of numbers and ranges.
+type sectionList []int
+
+func (*sectionList) String() string { return "" }
+func (*sectionList) Type() string   { return "numbers" }
+
+func (s *sectionList) Set(value string) error {
+	for item := range strings.SplitSeq(value, ",") {
+		from, to, isRange := strings.Cut(item, "-")
+		if !isRange {
+			to = from
+		}
+		first, firstErr := strconv.Atoi(strings.TrimSpace(from))
+		last, lastErr := strconv.Atoi(strings.TrimSpace(to))
+		if firstErr != nil || lastErr != nil || last < first || last-first > maxSectionRange {
+			return errors.New("use numbers from --outline, such as 3,5 or 2-4")
+		}
+		for i := range last - first + 1 {
+			*s = append(*s, first+i)
+		}
+	}
+	return nil
+}
