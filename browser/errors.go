@@ -49,7 +49,10 @@ func explainNetError(code string) error {
 }
 
 func isGone(err error) bool {
-	return errors.Is(err, playwright.ErrTargetClosed) || err != nil && strings.Contains(firstLine(err), "crashed")
+	if err == nil {
+		return false
+	}
+	return errors.Is(err, playwright.ErrTargetClosed) || strings.Contains(firstLine(err), "crashed") || strings.Contains(firstLine(err), "Connection closed")
 }
 
 // firstLine drops Playwright's call log, which can repeat addresses and headers.

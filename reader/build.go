@@ -60,31 +60,33 @@ func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
 	if base, ok := resolver.Resolve(info.Base); ok && info.Base != "" && (weburl.IsWeb(base) || weburl.Scheme(base) == weburl.Scheme(s.url)) {
 		resolver = weburl.NewResolver(base, decoded.Charset)
 	}
-	doc := clean.Page(root, clean.Options{URL: s.url, Resolver: resolver, Rendered: s.rendered})
-	layout := blocks.Split(doc.Root)
-	regions := slices.Repeat([]region.Region{region.Main}, len(layout.Blocks))
-	if decoded.Format == decode.HTML {
-		regions = region.Sort(layout)
+	options := clean.Options{URL: s.url, Resolver: resolver, Rendered: s.rendered}
+	page := sortPage(root, options, decoded.Format == decode.HTML)
+	length := page.mainLength()
+	if length < maxTeaser {
+		page = page.orLinkedBody(info.Body(), decoded, options)
 	}
-
 	d := &draft{
 		Page: &Page{
-			ID: c.PageID, Title: cmp.Or(info.Title, fallbackTitle(s, doc)), SourceURL: s.url,
+			ID: c.PageID, Title: cmp.Or(info.Title, fallbackTitle(s, page.doc)), SourceURL: s.url,
 			Author: info.Author, Published: info.Published, Description: info.Description, Language: info.Language,
 		},
 		dynamic: info.Dynamic,
-		empty:   mainLength(layout, regions) < minContent,
+		empty:   length < minContent,
 	}
-	if err := d.write(doc, layout, regions); err != nil {
+	if err := d.write(page.doc, page.layout, page.regions); err != nil {
 		return nil, err
 	}
 	if info.Redirect != "" {
 		d.refresh, _ = resolver.Resolve(info.Redirect)
 	}
-	if decoded.Format == decode.HTML && len(layout.Blocks) < 40 {
-		d.wall = info.BotWall(text.Line(dom.Text(doc.Root)))
+	if decoded.Format == decode.HTML && len(page.layout.Blocks) < 40 {
+		d.wall = info.BotWall(text.Line(dom.Text(page.doc.Root)))
 	}
-	d.noteLosses(s, decoded, doc)
+	if page.fromLinkedData {
+		d.note("The HTML has no body text, so the main content comes from the page's JSON-LD.")
+	}
+	d.noteLosses(s, decoded, page.doc)
 	return d, nil
 }
 
@@ -96,15 +98,6 @@ func fallbackTitle(s source, doc *clean.Document) string {
 		return name
 	}
 	return cmp.Or(weburl.Host(s.url), "Untitled")
-}
-
-func mainLength(layout *blocks.Layout, regions []region.Region) (length float32) {
-	for i, block := range layout.Blocks {
-		if regions[i] == region.Main {
-			length += block.Length - block.LinkLength
-		}
-	}
-	return length
 }
 
 func (d *draft) noteLosses(s source, decoded *decode.Text, doc *clean.Document) {

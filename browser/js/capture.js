@@ -135,6 +135,7 @@ function createCapture() {
     if (style.display === "contents" || style.display === "none" || style.display.startsWith("ruby")) return "";
     if (!style.display.startsWith("inline")) return isWrapper ? "" : "block";
     if (parseFloat(style.marginLeft) + parseFloat(style.marginRight) > 2) return "inline-flex";
+    if (style.display === "inline-block" && (element.textContent?.length ?? 0) > 1) return "inline-flex";
     return isWrapper ? (style.display === "inline" ? "inline" : "inline-flex") : "";
   }
 
@@ -150,6 +151,7 @@ function createCapture() {
       style.visibility !== (around.style?.visibility ?? "visible") && `visibility:${style.visibility}`,
       style.textDecorationLine.includes("line-through") && "text-decoration:line-through",
       style.position === "fixed" && "position:fixed",
+      element.localName === "ol" && `list-style-type:${style.listStyleType.replace(/[^\w-]/g, "")}`,
       around.verbatim && style.userSelect === "none" && "user-select:none",
     ].filter(Boolean);
     return look.length > 0 ? ` style="${look.join(";")}"` : "";
@@ -229,8 +231,27 @@ function createCapture() {
   function tagOf(element, style, around) {
     const tag = element.localName;
     if (frames.has(element) || (frameScope && tag === "body")) return "div";
-    const looksLikeCode = tag === "div" && !around.verbatim && style.whiteSpace === "pre" && style.fontFamily.includes("monospace");
+    const looksLikeCode = tag === "div" && !around.verbatim && style.whiteSpace.startsWith("pre") && isSetAsCode(element, style);
     return looksLikeCode ? "pre" : (RENAMED[tag] ?? (/^[a-z][\w:.-]*$/i.test(tag) ? tag : "span"));
+  }
+
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   */
+  const isSetAsCode = (element, style) =>
+    (style.whiteSpace === "pre" && style.fontFamily.includes("monospace")) || /\blang(uage)?-/.test(element.getAttribute("class") ?? "");
+
+  /**
+   * Returns the words that a stylesheet puts before or after an element's own.
+   * @param {Element} element
+   * @param {string} side
+   */
+  function generatedText(element, side) {
+    const style = getComputedStyle(element, side);
+    const [, words] = /^"([^"\\]*[\p{L}\p{N}]{2}[^"\\]*)"$/u.exec(style.content) ?? [];
+    const isShown = () => style.display !== "none" && style.visibility === "visible" && style.opacity !== "0" && !/icon|symbol/i.test(style.fontFamily);
+    return words && isShown() ? ` ${escape(words)} ` : "";
   }
 
   /**
@@ -273,7 +294,10 @@ function createCapture() {
       return style.display.startsWith("inline") || tag === "slot" ? content : `<br>${content}<br>`;
     }
     const opening = `<${tag}${attributesOf(element, around.scope)}${hidden ? " hidden" : ""}${lookOf(element, style, around)}>`;
-    return VOID.has(tag) ? opening : `${opening}${tag === "pre" ? "\n" : ""}${content}</${tag}>`;
+    if (VOID.has(tag)) return opening;
+    const isLabel = around.laidOut && !hidden && !around.verbatim && !VERBATIM.has(tag) && element.childElementCount === 0;
+    const [before, after] = isLabel ? [generatedText(node, "::before"), generatedText(node, "::after")] : ["", ""];
+    return `${opening}${tag === "pre" ? "\n" : ""}${before}${content}${after}</${tag}>`;
   }
 
   /** @param {Element} element */

@@ -20,6 +20,9 @@ func appendEscaped(out, word []byte, mayStartBlock bool) []byte {
 	if mayStartBlock && (len(out) == 0 || out[len(out)-1] == '\n') && startsBlock(word) {
 		out = append(out, '\\')
 	}
+	if word[0] == '$' && bytes.Count(word, []byte("$")) == 2 && !bytes.ContainsAny(word, "[<`") {
+		return append(out, word...) // TeX that no script has typeset.
+	}
 	for start := 0; start < len(word); {
 		next := bytes.IndexAny(word[start:], specials)
 		if next < 0 {

@@ -87,7 +87,7 @@ func describe(control *clean.Control) string {
 	for _, flag := range []struct {
 		set  bool
 		name string
-	}{{control.Checked, "checked"}, {control.Required, "required"}, {control.ReadOnly, "read-only"}, {control.Disabled, "disabled"}} {
+	}{{control.Checked, "checked"}, {control.Active != "", control.Active}, {control.Required, "required"}, {control.ReadOnly, "read-only"}, {control.Disabled, "disabled"}} {
 		if flag.set {
 			state = append(state, flag.name)
 		}

@@ -99,8 +99,18 @@ type counter struct {
 	next, step int
 }
 
+// listStyles are the CSS names of the type attribute's values.
+var listStyles = [...]struct{ name, kind string }{
+	{"lower-alpha", "a"}, {"lower-latin", "a"}, {"upper-alpha", "A"}, {"upper-latin", "A"}, {"lower-roman", "i"}, {"upper-roman", "I"},
+}
+
 func newCounter(list *html.Node, entries []*html.Node) counter {
 	c := counter{ordered: list.DataAtom == atom.Ol, kind: dom.Attr(list, "type"), next: 1, step: 1}
+	for _, style := range listStyles {
+		if strings.Contains(dom.Attr(list, "style"), style.name) {
+			c.kind = style.kind
+		}
+	}
 	if dom.Has(list, "reversed") {
 		c.next, c.step = len(entries), -1
 	}

@@ -17,6 +17,8 @@ type linkedData struct {
 	authors             []any
 	// names holds the name of each entity with an ID, since authors are often references.
 	names map[string]string
+	// entities are those that may carry the page's text.
+	entities []map[string]any
 }
 
 // lineBreaks are invalid within JSON strings, where many sites write them anyway.
@@ -48,6 +50,7 @@ func (d *linkedData) readEntities(value any) {
 				d.authors = listOf(entity["author"])
 			}
 		}
+		d.entities = append(d.entities, entity)
 		d.readEntities(entity["@graph"])
 		d.readEntities(entity["mainEntity"])
 	}

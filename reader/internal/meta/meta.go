@@ -32,6 +32,8 @@ type Info struct {
 	Dynamic bool
 	// Challenge names the bot check that the page embeds, if any.
 	Challenge string
+
+	entities []map[string]any
 }
 
 // Read gathers the metadata of a parsed page.
@@ -78,7 +80,7 @@ func Read(root *html.Node) Info {
 	info.Published = date(field(linked.published, tags["article:published_time"], tags["datepublished"], tags["citation_publication_date"],
 		tags["citation_date"], tags["dc.date"], tags["dcterms.issued"], tags["date"], tags["pubdate"], tags["time"]))
 	info.Description = field(tags["description"], tags["og:description"])
-	info.Language = field(info.Language)
+	info.Language, info.entities = field(info.Language), linked.entities
 	return info
 }
 

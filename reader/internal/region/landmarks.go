@@ -1,7 +1,6 @@
 package region
 
 import (
-	"iter"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -58,7 +57,7 @@ func declaredRegion(n *html.Node, inContent bool) Region {
 		return Navigation
 	case role == "contentinfo", n.DataAtom == atom.Footer && !inContent:
 		return Footer
-	case n.DataAtom == atom.Aside, role == "complementary", role == "dialog":
+	case n.DataAtom == atom.Aside && !strings.HasPrefix(role, "doc-") && !strings.Contains(dom.Attr(n, "class"), "footnote"), role == "complementary", role == "dialog":
 		return Aside
 	}
 	return Main
@@ -83,33 +82,4 @@ func namedRegion(n *html.Node, inContent bool) Region {
 		}
 	}
 	return Main
-}
-
-// nameWords yields the words of an element's ID and classes in lower case: "siteNav_main"
-// has three.
-func nameWords(n *html.Node) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, attr := range n.Attr {
-			if attr.Key != "class" && attr.Key != "id" {
-				continue
-			}
-			for name := attr.Val; name != ""; {
-				var word string
-				if word, name = cutWord(name); len(word) > 1 && !yield(strings.ToLower(word)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func cutWord(name string) (word, rest string) {
-	end := 0
-	for end < len(name) && name[end] >= 'A' && name[end] <= 'Z' {
-		end++
-	}
-	for end < len(name) && name[end] >= 'a' && name[end] <= 'z' {
-		end++
-	}
-	return name[:end], name[max(end, 1):]
 }

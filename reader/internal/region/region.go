@@ -26,31 +26,47 @@ func (r Region) String() string {
 
 // Sort returns the region of each block.
 func Sort(layout *blocks.Layout) []Region {
-	landmarks := findLandmarks(layout)
-	return place(layout, landmarks, mainByRules(layout, landmarks))
+	if len(layout.Blocks) == 0 {
+		return nil
+	}
+	s := newSurvey(layout)
+	units := s.units()
+	if s.isBeyondModel() {
+		return s.place(units, s.mainByLandmarks())
+	}
+	isMain := s.choose(units, s.scores())
+	s.mend(units, isMain)
+	return s.place(units, isMain)
 }
 
-// place finds a region for each block that is not main content: that of its landmark, or
+// place finds a region for each unit that is not main content: that of its landmark, or
 // else the one that its position suggests.
-func place(layout *blocks.Layout, landmarks []landmark, isMain []bool) []Region {
-	regions := make([]Region, len(layout.Blocks))
+func (s *survey) place(units []unit, isMain []bool) []Region {
+	regions := make([]Region, len(s.Blocks))
 	firstMain := slices.Index(isMain, true)
 	inFooter := false
-	for i, block := range layout.Blocks {
-		mark := landmarks[block.Index]
+	for _, u := range units {
+		mark := s.boxes[s.boxAround(u.first, u.end).Index].landmark
+		region := Aside
 		switch {
-		case isMain[i]:
-			regions[i], inFooter = Main, false
-		case mark.region == Footer && !mark.inContent && i > firstMain:
-			regions[i], inFooter = Footer, true
-		case mark.region == Navigation:
-			regions[i] = Navigation
-		case mark.region != Aside && i < firstMain && !mark.inContent:
-			regions[i] = Navigation
+		case slices.Contains(isMain[u.first:u.end], true):
+			region, inFooter = Main, false
+		case mark.region == Footer && !mark.inContent && u.first > firstMain:
+			region, inFooter = Footer, true
+		case mark.region == Navigation && !inFooter, mark.region != Aside && u.first < firstMain && !mark.inContent:
+			region = Navigation
 		case mark.region != Aside && inFooter:
-			regions[i] = Footer
-		default:
-			regions[i] = Aside
+			region = Footer
+		}
+		for i := u.first; i < u.end; i++ {
+			regions[i] = region
+		}
+	}
+	// Outside the main content too, a heading goes where its text does.
+	for i := len(regions) - 2; i >= 0; i-- {
+		isPair := s.Blocks[i].Kind == blocks.Heading && s.boxes[s.Blocks[i].Index].region == Main
+		if isPair && regions[i] != Main && regions[i+1] != Main {
+			regions[i] = regions[i+1]
 		}
 	}
 	return regions

@@ -1,0 +1,51 @@
+package region
+
+import (
+	"cmp"
+	"slices"
+)
+
+// unit is a run of blocks that goes to one region.
+type unit struct {
+	first, end int
+	// length is that of its text, and gain the part that is expected to be main content.
+	length, gain float32
+}
+
+// scores returns each block's expected share of main content. Blocks without text get none.
+func (s *survey) scores() []float32 {
+	scores := make([]float32, len(s.Blocks))
+	d, features := newDescriber(s), &vector{}
+	for i := range s.Blocks {
+		if s.Blocks[i].Length > 0 {
+			d.describe(features, i)
+			scores[i] = Score(&s.Blocks[i], features.values)
+		}
+	}
+	return scores
+}
+
+// choose takes the likeliest units, as many as make the expected F1 highest.
+func (s *survey) choose(units []unit, scores []float32) []bool {
+	var expected float32
+	for u := range units {
+		for i := units[u].first; i < units[u].end; i++ {
+			units[u].length += s.Blocks[i].Length
+			units[u].gain += s.Blocks[i].Length * scores[i]
+		}
+		expected += units[u].gain
+	}
+	ranked := slices.DeleteFunc(slices.Clone(units), func(u unit) bool { return u.length == 0 })
+	slices.SortStableFunc(ranked, func(a, b unit) int { return cmp.Compare(b.gain/b.length, a.gain/a.length) })
+	isMain := make([]bool, len(s.Blocks))
+	var length, gain float32
+	for _, u := range ranked {
+		// F1 rises while a unit's likelihood is above half of it.
+		if u.gain/u.length < share(gain, length+expected) {
+			break
+		}
+		length, gain = length+u.length, gain+u.gain
+		u.set(isMain, true)
+	}
+	return isMain
+}

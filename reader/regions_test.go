@@ -1,0 +1,115 @@
+package reader_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"awr/reader"
+)
+
+// regionPages are written with a {n} wherever n words of text go.
+var regionPages = map[string]string{
+	"article": `<div class="top"><a href="/">{1}</a><ul>` + repeat(6, `<li><a href="/s#">{1}</a>`) + `</ul></div>
+		<div class="wrap"><div class="story"><h1>{7} IN</h1><p>{50}. IN<p>{3}. IN<h2>{3} IN</h2><p>{60}, {20}. IN
+		<p><a href="/more">{6} IN</a><ul><li>{4} IN<li><a href="/x">{3}</a></ul><div><pre>run() IN</pre></div><p>{45}. IN
+		<figure><img alt="x"><figcaption>{4} IN</figcaption></figure><p>{55}. IN</div>
+		<div class="sidebar"><h3>{2} OUT</h3><ul>` + repeat(5, `<li><a href="/r#">{7} OUT</a>`) + `</ul>
+		<form><p>{12}. OUT</p><input name="email"><button>{1}</button></form></div></div>
+		<div class="footer"><p>© 2026 {6}. OUT</p></div>`,
+	"thread": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div id="page"><h1>{8} IN</h1>` +
+		repeat(5, `<div class="post"><div class="user"><a href="/u#">{1} IN</a></div><div class="body"><p>{40}. IN<p>{2}. IN</div>
+		<div class="actions"><button>{1} IN</button></div></div>`) + `</div><footer>{9} OUT</footer>`,
+	"listing": `<header><a href="/">{1} OUT</a></header><main><h1>{2} IN</h1><div class="grid">` +
+		repeat(12, `<div class="card"><h3><a href="/p#">{4} IN</a></h3><p>{12}.</p><p>$1# IN</p><button>{2} IN</button></div>`) +
+		`</div></main><footer>{9} OUT</footer>`,
+	"tiny page": `<nav><a href="/">{1} OUT</a></nav><div>{2} IN</div><a href="/next">{1} IN</a>`,
+	"app screen": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div><h2>{2} IN</h2><form>` +
+		repeat(14, `<div><span>{6} IN</span><input name="f#"></div>`) + `<button>{1} IN</button></form><div>{3} IN</div></div>`,
+}
+
+// repeat numbers each copy where it has a #.
+func repeat(count int, html string) string {
+	var copies strings.Builder
+	for i := range count {
+		copies.WriteString(strings.ReplaceAll(html, "#", fmt.Sprint(i)))
+	}
+	return copies.String()
+}
+
+// scripts has words that say about as much in each script.
+var scripts = map[string][]string{
+	"English":  {"harbour ", "ferry ", "leaves ", "every ", "hour ", "from ", "north ", "pier ", "today ", "and ", "tide "},
+	"Korean":   {"항구에서 ", "배가 ", "떠난다 ", "매번 ", "시간 ", "부터 ", "북쪽 ", "부두 ", "오늘은 ", "또 ", "조수 "},
+	"Japanese": {"港では", "船が", "出ます", "毎回", "時間", "から", "北の", "桟橋", "今日は", "と", "潮の"},
+	"Chinese":  {"海港里", "渡轮", "出发", "每个", "小时", "从", "北方", "码头", "今天", "和", "潮汐"},
+}
+
+func fill(template, script string) string {
+	words, next := scripts[script], 0
+	html := regexp.MustCompile(`\{\d+\}`).ReplaceAllStringFunc(template, func(slot string) string {
+		var count int
+		_, _ = fmt.Sscanf(slot, "{%d}", &count)
+		var text strings.Builder
+		for range count {
+			next++
+			text.WriteString(words[(next*next/7+next)%len(words)])
+		}
+		return strings.TrimSpace(text.String())
+	})
+	if script == "Japanese" || script == "Chinese" {
+		html = strings.NewReplacer(". ", "。", ", ", "、").Replace(html)
+	}
+	return html
+}
+
+// regionTexts returns the markdown of each region.
+func regionTexts(page *reader.Page) map[string]string {
+	texts := map[string]string{}
+	for _, part := range strings.Split(page.Markdown(), "\n## ")[1:] {
+		name, text, _ := strings.Cut(part, "\n")
+		texts[name] = text
+	}
+	return texts
+}
+
+func TestPagesSortTheSameInEveryScript(t *testing.T) {
+	for name, template := range regionPages {
+		t.Run(name, func(t *testing.T) {
+			var want []string
+			for _, script := range []string{"English", "Korean", "Japanese", "Chinese"} {
+				page := convert(t, fill(template, script))
+				var shape []string
+				for region, text := range regionTexts(page) {
+					if stray := map[bool]string{true: " OUT", false: " IN"}[region == "Main Content"]; strings.Contains(text, stray) {
+						t.Errorf("%s: a block marked%s is in %s:\n%s", script, stray, region, text)
+					}
+					shape = append(shape, fmt.Sprint(region, " ", strings.Count(text, "\n")))
+				}
+				if slices.Sort(shape); want == nil {
+					want = shape
+				} else if !slices.Equal(shape, want) {
+					t.Errorf("%s has the regions and lines %q, but English has %q", script, shape, want)
+				}
+			}
+		})
+	}
+}
+
+func TestAFormAndItsHeadingStayTogether(t *testing.T) {
+	for region, text := range regionTexts(convert(t, fill(regionPages["article"], "English"))) {
+		if strings.Contains(text, "[input#") != strings.Contains(text, "[button#") || strings.Contains(text, "[input#") && !strings.Contains(text, "### ") {
+			t.Errorf("%s has a part of the sidebar:\n%s", region, text)
+		}
+	}
+}
+
+func TestLinkedDataGivesWayToThePagesOwnText(t *testing.T) {
+	body := fill("{30}.", "English")
+	page := convert(t, `<script type="application/ld+json">{"@type":"Article","articleBody":"`+body+`"}</script><p>`+body)
+	if len(page.Notes) > 0 || strings.Count(page.Markdown(), body) != 1 {
+		t.Errorf("want the text once and no note:\n%s", page.Markdown())
+	}
+}

@@ -1,0 +1,89 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"awr/internal/text"
+	"awr/reader/internal/blocks"
+	"awr/reader/internal/clean"
+	"awr/reader/internal/decode"
+	"awr/reader/internal/dom"
+	"awr/reader/internal/region"
+)
+
+// maxTeaser is the most main content that a much longer text in the JSON-LD can stand in for.
+const maxTeaser = 1000
+
+// sortedPage is a cleaned page with the region of each of its blocks.
+type sortedPage struct {
+	doc            *clean.Document
+	layout         *blocks.Layout
+	regions        []region.Region
+	fromLinkedData bool
+}
+
+// sortPage takes a source without regions, such as markdown, as all main content.
+func sortPage(root *html.Node, options clean.Options, hasRegions bool) *sortedPage {
+	page := &sortedPage{doc: clean.Page(root, options)}
+	page.layout = blocks.Split(page.doc.Root)
+	if hasRegions {
+		page.regions = region.Sort(page.layout)
+	} else {
+		page.regions = slices.Repeat([]region.Region{region.Main}, len(page.layout.Blocks))
+	}
+	return page
+}
+
+func (p *sortedPage) mainLength() (length float32) {
+	for i, block := range p.layout.Blocks {
+		if p.regions[i] == region.Main {
+			length += block.Length - block.LinkLength
+		}
+	}
+	return length
+}
+
+// orLinkedBody returns the page with body, the text of its JSON-LD, as its main content if
+// it has too little of its own and does not show that text.
+func (p *sortedPage) orLinkedBody(body string, source *decode.Text, options clean.Options) *sortedPage {
+	if body == "" {
+		return p
+	}
+	linked, err := html.Parse(strings.NewReader(body))
+	if err != nil {
+		return p
+	}
+	linked = dom.Find(linked, atom.Body, atom.Frameset)
+	own, said := p.mainLength(), dom.Text(linked)
+	if length := text.Length(said); length <= own || own >= minContent && length < 4*own || strings.Contains(letters(dom.Text(p.doc.Root)), ending(letters(said))) {
+		return p
+	}
+	// Cleaning has spent the first tree.
+	root, err := source.Parse()
+	if err != nil {
+		return p
+	}
+	linked.Parent.RemoveChild(linked)
+	linked.DataAtom, linked.Data = atom.Main, "main"
+	root.AppendChild(linked)
+	page := sortPage(root, options, false)
+	page.fromLinkedData = true
+	// The page's own blocks come first, as before.
+	for i, was := range p.regions[:min(len(p.regions), len(page.regions))] {
+		if page.regions[i] = was; was == region.Main {
+			page.regions[i] = region.Aside
+		}
+	}
+	return page
+}
+
+func letters(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !text.IsWordRune(r) }), "")
+}
+
+// ending is the part of a text that a teaser lacks.
+func ending(s string) string { return s[max(0, len(s)-40):] }
