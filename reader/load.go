@@ -48,6 +48,9 @@ func (c *conversion) fromLocal(ctx context.Context, s source) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	if text.Format == decode.PDF {
+		return c.fromPDF(ctx, s)
+	}
 	if c.Render == RenderAlways && text.Format == decode.HTML {
 		return c.render(ctx, cmp.Or(s.url, unplacedURL), served(s, text, &fetch.Response{Header: http.Header{}}))
 	}
@@ -97,6 +100,10 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	text, err := c.decode(s)
 	if err != nil {
 		return nil, "", err
+	}
+	if text.Format == decode.PDF {
+		page, err := c.fromPDF(ctx, s)
+		return page, "", err
 	}
 	static, parseErr := c.build(s, text)
 	if text.Format == decode.HTML && !errors.Is(parseErr, output.TooLarge) && c.wantsBrowser(static) {

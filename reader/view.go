@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // minTokens is the least budget that holds a header, its notes and some text.
-const minTokens = 200
+const minTokens = 150
 
 // View chooses what a reader with a limited context sees of a page. Only, Sections and Find
 // narrow the page in that order, Outline lists what remains, and MaxTokens and Offset page
@@ -64,5 +65,84 @@ func (p *Page) View(v View) (string, error) {
 	if err := v.Validate(); err != nil {
 		return "", err
 	}
-	return p.Markdown(), nil
+	if len(v.Only)+len(v.Sections)+v.MaxTokens+v.Offset == 0 && !v.Outline && v.Find == "" {
+		return p.Markdown(), nil
+	}
+	s := selectAll(p)
+	if len(v.Only) > 0 {
+		s.keepRegions(v.Only)
+	}
+	if len(v.Sections) > 0 {
+		if err := s.keepSections(v.Sections); err != nil {
+			return "", err
+		}
+	}
+	if v.Find != "" {
+		s.find(v.Find)
+	}
+	if v.Outline {
+		s.outline()
+	}
+	return s.part(v.Offset, v.MaxTokens)
+}
+
+func (s *selection) keepRegions(names []string) {
+	kept, dropped := partition(s.spans, func(sp span) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return regionNamed(name) == sp.region })
+	})
+	s.spans = kept
+	if len(kept) == 0 {
+		s.note("The page has nothing in the chosen regions.")
+	}
+	if len(dropped) > 0 {
+		s.note("Regions left out: %s.", regionsOf(dropped))
+	}
+}
+
+func (s *selection) keepSections(numbers []int) error {
+	if last := slices.Max(numbers); last > len(s.sections) {
+		return output.NotFound.Errorf("%s has no section %d: it has %d", s.page.ID, last, len(s.sections)).WithHint("--outline lists them.")
+	}
+	chosen := make([]bool, len(s.sections)+1)
+	for _, number := range numbers {
+		chosen[number] = true
+	}
+	for _, section := range s.sections {
+		if section.parent != nil && chosen[section.parent.number] {
+			chosen[section.number] = true
+		}
+	}
+	kept, dropped := partition(s.spans, func(sp span) bool { return chosen[sp.section.number] })
+	if s.spans = kept; len(kept) == 0 {
+		s.note("The chosen sections are not in the chosen regions.")
+	} else if len(dropped) > 0 {
+		s.note("Only %s of %d.", sectionsOf(kept), len(s.sections))
+	}
+	return nil
+}
+
+// outline replaces the selection with a line for each section that it touches.
+func (s *selection) outline() {
+	touched := make([]bool, len(s.sections)+1)
+	for _, sp := range s.spans {
+		touched[sp.section.number] = true
+	}
+	sizes := make([]int, len(s.sections)+1)
+	for _, p := range s.pieces {
+		size := text.Tokens(p.text) + gapTokens
+		for section := p.section; section != nil; section = section.parent {
+			sizes[section.number] += size
+		}
+	}
+	s.spans = nil
+	for _, section := range s.sections {
+		if touched[section.number] {
+			line := fmt.Sprintf("- %d: %s (%d tokens)", section.number, section.path(), sizes[section.number])
+			s.spans = append(s.spans, whole(&piece{
+				order: section.number, kind: outlineEntry, text: line, region: section.region, section: &outlined{number: section.number},
+			}))
+		}
+	}
+	s.spans = mainFirst(s.spans)
+	s.note("Outline only. Ask for sections by number (--section N).")
 }

@@ -25,12 +25,15 @@ const (
 	Markdown
 	Plain
 	JSON
+	// PDF is not text. [Decode] only identifies it, and [Text.Parse] takes the HTML made from it.
+	PDF
 )
 
 var formatOfType = map[string]Format{
 	"text/html": HTML, "application/xhtml+xml": HTML,
 	"text/markdown": Markdown, "text/x-markdown": Markdown,
 	"text/plain":       Plain,
+	"application/pdf":  PDF,
 	"application/json": JSON, "text/json": JSON, "application/x-ndjson": JSON,
 }
 
@@ -80,6 +83,9 @@ func Decode(source Source) (*Text, error) {
 	if err != nil {
 		return nil, err
 	}
+	if format == PDF {
+		return &Text{Format: PDF}, nil
+	}
 	encoding, name, _ := charset.DetermineEncoding(source.Body, label)
 	if format == JSON && label == sniffed.String() && !strings.Contains(label, "charset") {
 		encoding, name = unicode.UTF8, "utf-8" // JSON has no other default.
@@ -124,6 +130,10 @@ func identify(source Source, mediaType string, sniffed *mimetype.MIME) (Format, 
 	// Text with a stray control code is sniffed as nothing in particular.
 	isUnknown := sniffedType == "application/octet-stream"
 	switch {
+	case bytes.HasPrefix(bytes.TrimLeft(source.Body, "\ufeff \t\r\n"), []byte("%PDF-")):
+		return PDF, nil
+	case mediaType == "application/pdf" && sniffedType == "text/html":
+		return HTML, nil // Such as a login page in the document's place.
 	case mediaType == "" || mediaType == "application/octet-stream" || !isText && !isUnknown:
 		if hasExtension && (isText || isUnknown) {
 			return named, nil
@@ -144,7 +154,7 @@ func identify(source Source, mediaType string, sniffed *mimetype.MIME) (Format, 
 	if strings.HasSuffix(mediaType, "/xml") && bytes.Contains(source.Body[:min(len(source.Body), 1024)], []byte("<html")) {
 		return HTML, nil
 	}
-	return 0, output.Unsupported.Errorf("cannot convert %s", mediaType).WithHint("awr reads HTML, markdown, plain text and JSON.")
+	return 0, output.Unsupported.Errorf("cannot convert %s", mediaType).WithHint("awr reads HTML, markdown, plain text, JSON and PDF.")
 }
 
 // formatOfBareText tells a fragment of HTML, which has no signature, from plain text.

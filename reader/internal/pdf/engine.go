@@ -1,0 +1,92 @@
+package pdf
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+// maxMemoryPages limits PDFium to 1 GB for each document.
+const maxMemoryPages = 1 << 30 / (64 << 10)
+
+// engine compiles PDFium once in a process, when the first PDF is met.
+var engine = sync.OnceValues(func() (pdfium.Pool, error) {
+	if cache, dir := openCache(); cache != nil {
+		if pool, err := compile(cache); err == nil {
+			return pool, nil
+		}
+		_ = os.RemoveAll(dir) // It is damaged or full. The next run makes it anew.
+	}
+	return compile(nil)
+})
+
+// openCache returns nil if the user has no cache folder to write to, which only costs time.
+func openCache() (wazero.CompilationCache, string) {
+	root, err := os.UserCacheDir()
+	if err != nil {
+		return nil, ""
+	}
+	dir := filepath.Join(root, "awr", "pdfium")
+	cache, _ := wazero.NewCompilationCacheWithDir(dir)
+	return cache, dir
+}
+
+func compile(cache wazero.CompilationCache) (pdfium.Pool, error) {
+	return webassembly.Init(webassembly.Config{
+		MaxTotal: -1,
+		FSConfig: wazero.NewFSConfig(), // The default shows a document the whole disk.
+		Stdout:   io.Discard,
+		Stderr:   io.Discard,
+		RuntimeConfig: wazero.NewRuntimeConfig().
+			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+			WithCloseOnContextDone(true).
+			WithMemoryLimitPages(maxMemoryPages).
+			WithCompilationCache(cache),
+	})
+}
+
+// Prepare waits until the engine is ready, which takes seconds the first time on a machine.
+func Prepare(ctx context.Context) error {
+	ready := make(chan error, 1)
+	go func() {
+		_, err := engine()
+		ready <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err := <-ready:
+		if err != nil {
+			return fmt.Errorf("cannot start the PDF engine: %w", err)
+		}
+		return nil
+	}
+}
+
+// withInstance lends a PDFium of its own to use, and stops it when ctx ends.
+func withInstance(ctx context.Context, use func(pdfium.Pdfium) error) error {
+	pool, err := engine()
+	if err != nil {
+		return err
+	}
+	instance, err := pool.GetInstanceWithContext(ctx)
+	if err == nil {
+		stop := context.AfterFunc(ctx, func() { _ = instance.Kill() })
+		if err = use(instance); stop() {
+			_ = instance.Close()
+		}
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}

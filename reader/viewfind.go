@@ -1,0 +1,142 @@
+package reader
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"awr/internal/rank"
+	"awr/internal/text"
+	"awr/reader/internal/blocks"
+)
+
+const (
+	// passageTokens is the most of a section that is matched as one.
+	passageTokens = 300
+	// maxPassages is the most passages that are kept. Rows and list items have no limit.
+	maxPassages = 8
+	// minShare is the part of the best score that a match needs.
+	minShare = 0.5
+	// phraseBonus multiplies the score of a text that has the query word for word.
+	phraseBonus = 2
+	// sideShare multiplies a score outside the main content, as menus repeat its words.
+	sideShare = 0.6
+)
+
+// passage is what is matched as one: a short section, some of a long one, or a record.
+type passage struct {
+	spans []span
+	// isRecord is set for a table's row or a long list's item.
+	isRecord bool
+}
+
+// find keeps the passages that best match a query, best first.
+func (s *selection) find(query string) {
+	passages := passagesOf(s.spans)
+	hits := search(passages, query)
+	s.spans = nil
+	kept, prose := 0, 0
+	for _, hit := range hits {
+		match := passages[hit.Index]
+		if !match.isRecord {
+			prose++
+		}
+		if hit.Score >= minShare*hits[0].Score && (match.isRecord || prose <= maxPassages) {
+			s.spans, kept = append(s.spans, match.spans...), kept+1
+		}
+	}
+	quoted := `"` + clipTokens(text.Line(query), 2*minClip) + `"`
+	switch {
+	case kept == 0:
+		s.note("Nothing matches %s. Try other words, or the outline.", quoted)
+	case kept == len(hits):
+		s.note("Only the matches for %s, in %s.", quoted, sectionsOf(s.spans))
+	default:
+		s.note("Only the best %d of %d matches for %s, in %s.", kept, len(hits), quoted, sectionsOf(s.spans))
+	}
+}
+
+func search(passages []passage, query string) []rank.Hit {
+	// contextTokens bounds the text that is indexed again with each passage under it.
+	const contextTokens = 100
+	var index rank.Index
+	words := make([]string, len(passages))
+	for i, p := range passages {
+		var own strings.Builder
+		for _, sp := range p.spans {
+			own.WriteString(sp.content() + "\n")
+		}
+		words[i] = idMarks.ReplaceAllString(own.String(), "$1")
+		context, _ := p.spans[0].opening(contextTokens)
+		if heading := p.spans[0].section.heading; heading != nil {
+			context += clipTokens(heading.text, contextTokens)
+		}
+		index.Add(words[i], idMarks.ReplaceAllString(context, "$1"))
+	}
+	hits := index.Search(query)
+	phrase := asPhrase(query)
+	for i, hit := range hits {
+		if strings.Contains(asPhrase(words[hit.Index]), phrase) {
+			hits[i].Score *= phraseBonus
+		}
+		if region := passages[hit.Index].spans[0].region; region != regionNames["main"] && region != regionNames["dialog"] {
+			hits[i].Score *= sideShare
+		}
+	}
+	slices.SortStableFunc(hits, func(a, b rank.Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return hits
+}
+
+// asPhrase leaves the words of s, in small letters, with a space on each side.
+func asPhrase(s string) string {
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !text.IsWordRune(r) }), " ") + " "
+}
+
+func passagesOf(spans []span) []passage {
+	var (
+		passages []passage
+		section  *outlined // That of the last passage, if it can take more.
+		size     int
+	)
+	for _, sp := range spans {
+		if sp.kind == blocks.Table || sp.kind == blocks.List && text.Tokens(sp.text) > passageTokens {
+			for _, record := range sp.records() {
+				passages = append(passages, passage{[]span{record}, true})
+			}
+			section = nil
+			continue
+		}
+		for sp.from < sp.to {
+			start, _ := sp.start(passageTokens)
+			tokens := text.Tokens(start.content())
+			if sp.section != section || size+tokens > passageTokens {
+				passages, section, size = append(passages, passage{}), sp.section, 0
+			}
+			last := &passages[len(passages)-1]
+			if last.spans, sp.from = append(last.spans, start), start.to; sp.kind != blocks.Heading {
+				size += tokens
+			}
+		}
+	}
+	return passages
+}
+
+// records splits a whole table into its rows, or a list into its outermost items. An item
+// that is too long for a passage is split into its own items.
+func (sp span) records() []span {
+	var records []span
+	at, size := 0, 0
+	for line := range strings.Lines(sp.text) {
+		f := sp.frameAt(at)
+		isNested := (line[0] == ' ' || line[0] == '\n') && (size < passageTokens || f != nil || line[0] == '\n')
+		if at == 0 || !isNested && (f == nil || at >= f.body) {
+			records, size = append(records, span{sp.piece, at, at}), 0
+		}
+		at, size = at+len(line), size+text.Tokens(line)
+		records[len(records)-1].to = at
+	}
+	if sp.kind == blocks.Table && len(records) > 1 {
+		return records[1:] // Each row brings the header with it.
+	}
+	return records
+}

@@ -1,0 +1,188 @@
+package reader
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"awr/internal/text"
+	"awr/output"
+	"awr/reader/internal/blocks"
+)
+
+const (
+	// gapTokens is the cost of the line ends around a block.
+	gapTokens = 2
+	// minRoom is the fewest tokens that a header must leave for content.
+	minRoom = 40
+	// repeatShare is the part of the room that repeated headings may take, and a repeated
+	// table header too, so that there is always some for new text.
+	repeatShare = 3
+	// minClip is the fewest tokens that a title or a heading is clipped to.
+	minClip = 12
+	// unlimited is a budget that nothing reaches.
+	unlimited = math.MaxInt32
+)
+
+// part writes as much of the selection as a budget holds, from an offset.
+func (s *selection) part(offset, budget int) (string, error) {
+	rest, total := skip(s.spans, offset)
+	if offset > 0 {
+		if len(rest) == 0 {
+			return "", output.NotFound.Errorf("offset %d is past the end of this view of %s", offset, s.page.ID).
+				WithHint("Take the offset from the last part's Note, and keep the view the same.")
+		}
+		s.note("Continued from offset %d.", offset)
+	}
+	all := s.header(unlimited) + write(rest, unlimited)
+	if budget == 0 || text.FitTokens(all, budget) == len(all) {
+		return all, nil
+	}
+	// The real note is never longer than this one.
+	longest := cutNote(text.Tokens(all), regionsOf(rest), total)
+	clip := budget
+	for clip > minClip && text.Tokens(s.header(clip, longest)) > budget/2 {
+		clip /= 2
+	}
+	room := budget - text.Tokens(s.header(clip, longest))
+	if room < minRoom {
+		return "", output.Usage.Errorf("a budget of %d tokens leaves no room after the header", budget).WithHint("Allow at least %d.", budget-room+minRoom+minClip)
+	}
+	taken, length := fill(rest, room), 0
+	for _, sp := range taken {
+		length += sp.to - sp.from
+	}
+	left, leftLength := skip(rest, length)
+	if len(left) == 0 {
+		return s.header(clip) + write(taken, room), nil
+	}
+	leftTokens := 0
+	for _, sp := range left {
+		leftTokens += text.Tokens(sp.content())
+	}
+	note := cutNote(min(leftTokens, text.Tokens(all)), regionsOf(left), total-leftLength+length)
+	return s.header(clip, note) + write(taken, room), nil
+}
+
+func cutNote(tokens int, regions string, offset int) string {
+	return fmt.Sprintf("Cut: %d tokens of %s are left. For more, ask again with --offset %d.", tokens, regions, offset)
+}
+
+// skip drops the first bytes of some spans. It also returns how many they had in all.
+func skip(spans []span, bytes int) (rest []span, total int) {
+	for _, sp := range spans {
+		skipped := min(max(bytes-total, 0), sp.to-sp.from)
+		total += sp.to - sp.from
+		if sp.from = runeStart(sp.text, sp.from+skipped); sp.from < sp.to {
+			rest = append(rest, sp)
+		}
+	}
+	return rest, total
+}
+
+// header writes the page's header with the view's notes. What the page itself supplies is
+// clipped to a number of tokens a line.
+func (s *selection) header(clip int, notes ...string) string {
+	p := *s.page
+	p.Title, p.Author, p.Published = clipTokens(p.Title, clip), clipTokens(p.Author, clip), clipTokens(p.Published, clip)
+	p.Notes = nil
+	for _, note := range s.page.Notes {
+		p.Notes = append(p.Notes, clipTokens(note, 2*min(clip, unlimited/2)))
+	}
+	p.Notes = slices.Concat(p.Notes, s.notes, notes)
+	var out strings.Builder
+	p.writeHeader(&out)
+	return out.String()
+}
+
+// lead returns the lines that place a piece: its region and headings, less those that are
+// shown already. It marks them as shown.
+func lead(p *piece, room int, shown map[any]bool) string {
+	var out strings.Builder
+	if !shown[p.region] {
+		out.WriteString("\n## " + p.region + "\n")
+	}
+	const levels = 4
+	limit, headings := max(minClip, room/repeatShare/levels), p.headings()
+	innermost := headings[max(0, len(headings)-room/repeatShare/limit):]
+	for _, heading := range innermost {
+		if !shown[heading] {
+			out.WriteString("\n" + clipTokens(heading.text, limit) + "\n")
+		}
+		shown[heading] = true
+	}
+	shown[p.region], shown[p] = true, true
+	return out.String()
+}
+
+// fill takes spans until the room is used up. It cuts a table between rows, and any other
+// block only if no part could hold it whole.
+func fill(spans []span, room int) []span {
+	var taken []span
+	shown, left := map[any]bool{}, room
+	for _, sp := range spans {
+		repeated, lineStart := sp.opening(room / repeatShare)
+		alone := text.Tokens(lead(sp.piece, room, map[any]bool{})+repeated+lineStart) + gapTokens
+		if shown[sp.piece] && sp.kind == blocks.Table {
+			repeated = ""
+		}
+		left -= text.Tokens(lead(sp.piece, room, shown)+repeated+lineStart) + gapTokens
+		cost := text.Tokens(sp.content() + sp.closing())
+		if cost <= left {
+			taken, left = append(taken, sp), left-cost
+			continue
+		}
+		start, atLineEnd := sp.start(left)
+		hasBlock := slices.ContainsFunc(taken, func(sp span) bool { return sp.kind != blocks.Heading })
+		fits := text.Tokens(start.content()+start.closing()) <= left
+		switch tooLarge := alone+cost > room; {
+		case len(taken) == 0, fits && atLineEnd && (tooLarge || sp.kind == blocks.Table), fits && tooLarge && !hasBlock && left >= minClip:
+			return append(taken, start)
+		}
+		// A heading goes with its text, into the next part.
+		for hasBlock && taken[len(taken)-1].kind == blocks.Heading {
+			taken = taken[:len(taken)-1]
+		}
+		break
+	}
+	return taken
+}
+
+// start returns a start of the span that is within a number of tokens once it is closed.
+func (sp span) start(tokens int) (start span, atLineEnd bool) {
+	start = sp
+	for reserved := 0; ; {
+		start.to, atLineEnd = sp.cut(tokens - reserved)
+		needed := text.Tokens(start.closing())
+		if needed <= reserved {
+			return start, atLineEnd
+		}
+		reserved = needed
+	}
+}
+
+// write lays spans out as page.md does, in the page's order and under their headings.
+func write(spans []span, room int) string {
+	var (
+		out      strings.Builder
+		previous span
+	)
+	shown := map[any]bool{}
+	for _, sp := range inPageOrder(spans) {
+		repeated, lineStart := sp.opening(room / repeatShare)
+		placed := lead(sp.piece, room, shown)
+		out.WriteString(placed)
+		switch {
+		case sp.piece == previous.piece && sp.kind == blocks.Table:
+			repeated = ""
+		case sp.piece == previous.piece && sp.kind == blocks.List:
+		case placed == "" && sp.kind == previous.kind && (sp.kind == blocks.Controls || sp.kind == outlineEntry):
+		default:
+			out.WriteByte('\n')
+		}
+		out.WriteString(repeated + lineStart + strings.TrimSuffix(sp.content(), "\n") + sp.closing() + "\n")
+		previous = sp
+	}
+	return out.String()
+}
