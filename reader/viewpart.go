@@ -103,8 +103,10 @@ func lead(p *piece, room int, shown map[any]bool) string {
 	if !shown[p.region] {
 		out.WriteString("\n## " + p.region + "\n")
 	}
-	const levels = 4
-	limit, headings := max(minClip, room/repeatShare/levels), p.headings()
+	headings, limit := p.headings(), minClip
+	if len(headings) > 0 {
+		limit = max(minClip, room/repeatShare/p.section.root.depth)
+	}
 	innermost := headings[max(0, len(headings)-room/repeatShare/limit):]
 	for _, heading := range innermost {
 		if !shown[heading] {

@@ -21,6 +21,9 @@ type outlined struct {
 	// heading is nil at the start of a region.
 	heading *piece
 	parent  *outlined
+	// root is the outermost section around this one, and its depth the most levels in it.
+	root  *outlined
+	depth int
 }
 
 // piece is a block or a heading.
@@ -71,6 +74,10 @@ func selectAll(p *Page) *selection {
 
 func (s *selection) addSection(region string, parent *outlined, source Section) {
 	section := &outlined{number: len(s.sections) + 1, region: region, parent: parent}
+	if section.root = section; parent != nil {
+		section.root = parent.root
+	}
+	section.root.depth = max(section.root.depth, source.Level-2)
 	s.sections = append(s.sections, section)
 	add := func(kind blocks.Kind, markdown string) *piece {
 		p := &piece{order: len(s.pieces), kind: kind, text: markdown, region: region, section: section}

@@ -41,10 +41,10 @@ func tokenCost(previous, r rune, run int) int {
 	switch {
 	case isLower(r) && run == 1 && !isUpper(previous):
 		return wholeToken
-	case isLower(r) && run <= 3:
-		return wholeToken / 12
+	case isLower(r) && run <= 4:
+		return 0
 	case isLower(r):
-		return wholeToken / 3
+		return wholeToken / 4
 	case isUpper(r) && isUpper(previous):
 		return wholeToken * 2 / 3
 	case r == ' ' && previous == ' ':

@@ -137,14 +137,29 @@ func splitColumns(runs []run, splits int) []column {
 				left = append(left, runs[end])
 			}
 		}
+		left, below := splitBelow(left, right)
 		if len(left) > 1 && mostlyProse(left) && mostlyProse(right) {
 			columns = append(columns, splitColumns(runs[done:start], splits-1)...)
 			columns = append(append(columns, splitColumns(left, splits-1)...), splitColumns(right, splits-1)...)
-			done = end
+			columns, done = append(columns, splitColumns(below, splits-1)...), end
 		}
 		start = end + 1
 	}
 	return append(columns, splitColumns(runs[done:], splits-1)...)
+}
+
+// splitBelow takes from a left column what stands apart beneath both, such as a narrow
+// table or the page's number.
+func splitBelow(left, right []run) (column, below []run) {
+	for i := 1; i < len(left) && len(right) > 0; i++ {
+		if left[i].top < right[len(right)-1].bottom && left[i-1].bottom-left[i].top > left[i].size() {
+			if mostlyProse(left[i:]) {
+				break
+			}
+			return left[:i], left[i:]
+		}
+	}
+	return left, nil
 }
 
 func mostlyProse(runs []run) bool {

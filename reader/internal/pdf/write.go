@@ -129,7 +129,7 @@ func (w *pageWriter) continues(l line, startsColumn bool, leading float32) bool 
 	case endsSentence:
 		return !hadRoom && (l.left < w.last.left+size/2 || isMarker(firstWord(w.paragraph)))
 	}
-	return !hadRoom || unicode.IsLower(word[0].char) || size > headingSize*w.bodySize
+	return !hadRoom || unicode.IsLower(word[0].char) && w.last.cells[0].isProse() || size > headingSize*w.bodySize
 }
 
 // join adds a line to the paragraph, mending a word that was broken over the two.
