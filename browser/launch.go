@@ -24,9 +24,11 @@ func (i *instance) launch(executable string, stealth bool) (err error) {
 		ChromiumSandbox: new(os.Geteuid() != 0 && !noSandbox),
 		HandleSIGINT:    new(false), // awr decides when to stop.
 		Timeout:         new(float64(startTimeoutMS)),
+		// WebRTC would otherwise get around a proxy.
+		Args: []string{"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp"},
 	}
 	if stealth {
-		options.Args = []string{"--disable-blink-features=AutomationControlled"}
+		options.Args = append(options.Args, "--disable-blink-features=AutomationControlled")
 		options.IgnoreDefaultArgs = []string{"--enable-automation"}
 	}
 	if i.browser, err = i.pw.Chromium.Launch(options); err != nil {

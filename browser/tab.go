@@ -94,7 +94,8 @@ func proxyFor(request reader.RenderRequest) *playwright.Proxy {
 		scheme = "socks5" // Chromium always leaves names to the proxy.
 	}
 	settings := &playwright.Proxy{Server: scheme + "://" + proxy.Host}
-	if request.Proxy == nil {
+	// Chromium would otherwise keep local addresses from a proxy that the caller chose.
+	if settings.Bypass = new("<-loopback>"); request.Proxy == nil {
 		settings.Bypass = new("localhost,127.0.0.1," + cmp.Or(web.ProxyEnvironment().NoProxy, "[::1]"))
 	}
 	if proxy.User != nil {

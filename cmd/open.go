@@ -3,9 +3,11 @@ package cmd
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"awr/output"
 	"awr/reader"
 )
 
@@ -32,6 +34,10 @@ By default the page takes the next free ID and goes to the folder of that name i
 				return err
 			}
 			defer closeBrowser()
+			if flags.out == "" && strings.EqualFold(options.PageID, args[0]) {
+				return output.Usage.Errorf("--page-id %s would hide the page that holds the link", options.PageID).
+					WithHint("Leave it out to take the next free ID, or pass --out.")
+			}
 			page, err := reader.OpenLink(command.Context(), state, args[0], args[1], options)
 			if err != nil {
 				return err

@@ -46,6 +46,10 @@ type Options struct {
 	UserAgent string
 	// Proxy is the address of an HTTP or SOCKS5 proxy. The default is the environment's.
 	Proxy string
+	// PublicOnly refuses loopback, private and link-local addresses, also behind a name, after
+	// a redirect and in the browser, except at the origins of AllowedOrigins.
+	PublicOnly     bool
+	AllowedOrigins []string
 
 	// Render defaults to RenderAuto. WaitFor and Screenshot imply RenderAlways.
 	Render RenderMode

@@ -17,17 +17,17 @@ from numpy.typing import NDArray
 
 import corpus
 
-TREES = 300
+TREES = 450
 PARAMETERS = {
     "objective": "cross_entropy",
-    "learning_rate": 0.05,
+    "learning_rate": 0.08,
     "num_leaves": 40,
     "max_bin": 63,
     "min_data_in_leaf": 60,
     "min_sum_hessian_in_leaf": 30,
     "lambda_l2": 300,
-    "feature_fraction": 0.25,
-    "extra_trees": False,
+    "feature_fraction": 0.2,
+    "extra_trees": True,
     # These make the model the same on every run.
     "seed": 1,
     "deterministic": True,

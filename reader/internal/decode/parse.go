@@ -44,6 +44,9 @@ func parseHTML(source []byte) (*html.Node, error) {
 	if bytes.Count(source, []byte("<")) > maxTags {
 		return nil, output.TooLarge.Errorf("the page has more than the limit of %d tags", maxTags)
 	}
+	if bytes.HasPrefix(source, []byte("<?xml")) {
+		source = selfClosed.ReplaceAll(source, []byte("<$1$2></$1>"))
+	}
 	root, err := html.ParseWithOptions(bytes.NewReader(source), html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return nil, output.Unsupported.Errorf("the HTML nests deeper than the limit of 512 elements: %w", err).
@@ -100,22 +103,28 @@ func isTangled(source []byte) bool {
 	return false
 }
 
-// plainTree keeps the paragraphs and lines of plain text.
+// plainTree keeps the paragraphs and lines of plain text. A paragraph that is laid out with
+// spaces becomes a listing, which keeps them.
 func plainTree(source string) *html.Node {
 	body := dom.NewElement(atom.Body)
-	var paragraph *html.Node
-	for line := range strings.Lines(source) {
-		switch {
-		case strings.TrimSpace(line) == "":
-			paragraph = nil
+	for _, paragraph := range blankLines.Split(source, -1) {
+		if laidOut.MatchString(paragraph) {
+			body.AppendChild(dom.NewElement(atom.Pre, dom.NewText(paragraph)))
 			continue
-		case paragraph == nil:
-			paragraph = dom.NewElement(atom.P)
-			body.AppendChild(paragraph)
-		default:
-			paragraph.AppendChild(dom.NewElement(atom.Br))
 		}
-		paragraph.AppendChild(dom.NewText(line))
+		lines := dom.NewElement(atom.P)
+		for line := range strings.Lines(paragraph) {
+			lines.AppendChild(dom.NewText(line))
+			lines.AppendChild(dom.NewElement(atom.Br))
+		}
+		body.AppendChild(lines)
 	}
 	return body
 }
+
+var (
+	blankLines = regexp.MustCompile(`\n(?:[ \t]*\n)+`)
+	laidOut    = regexp.MustCompile(`\n(?:  |\t)[ \t]*\S|\S(?:   |\t)[ \t]*\S`)
+	// selfClosed matches the XHTML tags that HTML would read as open for the rest of the page.
+	selfClosed = regexp.MustCompile(`<(script|title|textarea|style|iframe|a|span|div)(\s[^<>]*)?/>`)
+)

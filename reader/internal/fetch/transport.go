@@ -37,8 +37,18 @@ var retrying = sync.OnceValue(func() http.RoundTripper {
 	client.Backoff = func(_, _ time.Duration, attempt int, response *http.Response) time.Duration {
 		return web.RetryDelay(response.Header, attempt)
 	}
-	return &retryablehttp.RoundTripper{Client: client}
+	return paced{&retryablehttp.RoundTripper{Client: client}}
 })
+
+// paced asks before every hop, so that no redirect leads to a host that wants a pause.
+type paced struct{ next http.RoundTripper }
+
+func (p paced) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := web.Admit(request.Context(), request.URL.String()); err != nil {
+		return nil, err
+	}
+	return p.next.RoundTrip(request)
+}
 
 // scopedHeaders adds the user's headers hop by hop, so that no redirect carries them off.
 type scopedHeaders struct {

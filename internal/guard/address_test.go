@@ -1,0 +1,105 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"net/url"
+	"slices"
+	"testing"
+
+	"awr/output"
+)
+
+// offline makes a guard whose names come from a table, and whose connections all end at
+// one loopback address.
+func offline(names map[string][]string, server string, dialed *[]string, allowed ...string) *Addresses {
+	a := NewAddresses(allowed...)
+	a.lookup = func(_ context.Context, _, host string) (ips []netip.Addr, _ error) {
+		if ip, err := netip.ParseAddr(host); err == nil {
+			return []netip.Addr{ip}, nil
+		}
+		for _, ip := range names[host] {
+			ips = append(ips, netip.MustParseAddr(ip))
+		}
+		if ips == nil {
+			return nil, errors.New("no such host")
+		}
+		return ips, nil
+	}
+	a.dial = func(_ context.Context, network, address string) (net.Conn, error) {
+		*dialed = append(*dialed, address)
+		return net.Dial(network, server)
+	}
+	return a
+}
+
+func TestOnlyPublicAddressesAndNamedOriginsPass(t *testing.T) {
+	names := map[string][]string{"public.example": {"203.0.113.7"}, "inner.example": {"10.0.0.1"}, "both.example": {"203.0.113.7", "127.0.0.1"}}
+	guard := offline(names, "", nil, "http://inner.example:8080/start")
+	for _, address := range []string{"https://public.example/", "http://INNER.example:8080/other", "http://[64:ff9b::cb00:7107]/"} {
+		if err := guard.Check(t.Context(), address); err != nil {
+			t.Errorf("%s: %v", address, err)
+		}
+	}
+	for _, address := range []string{
+		"file:///etc/hosts", "http://inner.example/", "http://both.example/", "http://localhost./", "http://a.localhost/", "http://0x7f.1/",
+		"http://0/", "http://169.254.1.1/", "http://192.168.0.1/", "http://100.100.0.1/", "http://[::1]/", "http://[::ffff:10.0.0.1]/",
+		"http://[fd00::1]/", "http://[fe80::1]/", "http://[64:ff9b::a00:1]/", "http://[2002:a00:1::]/",
+	} {
+		if err := guard.Check(t.Context(), address); !errors.Is(err, output.Forbidden) {
+			t.Errorf("%s: got %v, want a refusal", address, err)
+		}
+	}
+}
+
+func get(t *testing.T, client *http.Client, through *Proxy, address string) (string, error) {
+	t.Helper()
+	client.Transport.(*http.Transport).Proxy = http.ProxyURL(through.URL)
+	response, err := client.Get(address)
+	if err != nil {
+		return "", through.Failure()
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	return string(body), err
+}
+
+func startProxy(t *testing.T, guard *Addresses, upstream *url.URL) *Proxy {
+	t.Helper()
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"} {
+		t.Setenv(name, "")
+	}
+	started, err := guard.StartProxy(upstream)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(started.Close)
+	return started
+}
+
+func TestTheProxyConnectsToTheAddressThatItChecked(t *testing.T) {
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.URL.RawQuery) })
+	for scheme, server := range map[string]*httptest.Server{"http": httptest.NewServer(handler), "https": httptest.NewTLSServer(handler)} {
+		defer server.Close()
+		var dialed []string
+		names := map[string][]string{"example.com": {"203.0.113.7"}, "inner.example": {"10.0.0.1"}}
+		direct := startProxy(t, offline(names, server.Listener.Addr().String(), &dialed), nil)
+		chained := startProxy(t, offline(names, "", nil), direct.URL)
+		for _, through := range []*Proxy{direct, chained} {
+			if body, err := get(t, server.Client(), through, scheme+"://example.com:81/?a;b"); body != "a;b" {
+				t.Errorf("%s: got %q, %v", scheme, body, err)
+			}
+			if _, err := get(t, server.Client(), through, scheme+"://inner.example/"); !errors.Is(err, output.Forbidden) {
+				t.Errorf("%s: got %v, want a refusal", scheme, err)
+			}
+		}
+		if dialed = slices.Compact(dialed); !slices.Equal(dialed, []string{"203.0.113.7:81"}) {
+			t.Errorf("%s: dialed %q", scheme, dialed)
+		}
+	}
+}
