@@ -32,10 +32,12 @@ func (s *survey) isWhole(box *blocks.Box, posts nameSet) bool {
 		return facts.text < s.page.text/2
 	case tag == "form", tag == "fieldset":
 		return facts.controls > 0 && !holdsTitle && facts.prose <= s.page.prose/2
-	case holdsTitle || facts.kin < 2:
+	case holdsTitle:
 		return false
 	case tag == "article" || facts.names&posts != 0 || dom.Attr(box.Node, "role") == "article":
-		return facts.kinProse > 0 && facts.headings < 4
+		// A lone post is told from the page's one article by its size.
+		isOneOfMany := facts.kin > 1 || facts.text < s.page.text/3
+		return isOneOfMany && (facts.kinProse > 0 || facts.link < facts.text/2) && facts.headings < 4
 	}
 	return facts.likes > 2 && facts.text < maxCard && facts.links+facts.price > 0
 }
