@@ -13,7 +13,7 @@ var layers = [][]string{
 	{"output"},
 	{"internal/rank", "internal/guard", "internal/secret", "internal/logins", "internal/text", "internal/web", "internal/weburl"},
 	{"reader"},
-	{"browser"},
+	{"browser", "internal/batch"},
 	{"internal/llm", "internal/websearch"},
 	{"research"},
 	{"internal/apitool", "internal/pilot"},

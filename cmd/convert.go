@@ -13,25 +13,33 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/internal/weburl"
-	"awr/output"
 	"awr/reader"
 )
 
 func newConvert() *cobra.Command {
-	var flags convertFlags
+	var (
+		flags convertFlags
+		bulk  bulkFlags
+	)
 	command := &cobra.Command{
-		Use:   "convert SOURCE",
+		Use:   "convert SOURCE...",
 		Short: "Turn a page into markdown whose links and controls are IDs",
 		Long: `Convert a URL, a file or standard input (-) to page.md, page.json, links.json and
-elements.json, and print the path of page.md.`,
+elements.json, and print the path of page.md.
+
+Several sources, or --from, make a batch: its pages go to OUT/P1, OUT/P2 and so on, in
+place of any that were there, and OUT/index.jsonl records each outcome.`,
 		Example: `  awr convert example.com/news --out news
   awr convert saved.html --base-url https://example.com/ --out -
   curl -s https://example.com | awr convert - --out -
-  awr convert https://app.example --wait-for '#results' --screenshot`,
-		Args: exactArgs("SOURCE"),
+  awr convert https://app.example --wait-for '#results' --screenshot
+  awr convert --from urls.txt --out corpus --jobs 8 --resume`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if flags.out == "" {
-				return output.Usage.Errorf("--out is empty")
+			if err := bulk.check(command, args, flags.out); err != nil {
+				return err
+			}
+			if bulk.wanted(args) {
+				return bulk.run(command, args, &flags)
 			}
 			options, closeBrowser, err := flags.open(command)
 			if err != nil {
@@ -46,6 +54,7 @@ elements.json, and print the path of page.md.`,
 		},
 	}
 	flags.register(command, "out", "`folder` to write to, or - to print page.md and write nothing", "P1", "`ID` of the page")
+	bulk.register(command)
 	return command
 }
 

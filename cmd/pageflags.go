@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,14 +11,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/browser"
+	"awr/internal/batch"
 	"awr/output"
 	"awr/reader"
 )
 
 // pageFlags say how pages are fetched and rendered.
 type pageFlags struct {
-	options      reader.Options
-	browser      browser.RendererOptions
+	options reader.Options
+	browser browser.RendererOptions
+	cdpURLs []string
+	// spareTries is how often a page goes to a browser again, once all have failed it.
+	spareTries   int
 	headers      []string
 	scrollWaitMS int
 }
@@ -37,7 +42,7 @@ func (f *pageFlags) register(command *cobra.Command, defaultMode reader.RenderMo
 	flags.IntVar(&f.scrollWaitMS, "scroll-wait-ms", 800, "longest wait for new content after a scroll")
 	flags.IntVar(&o.Scroll.StableRounds, "stable-rounds", 2, "scrolls that must bring nothing new before scrolling stops")
 	flags.BoolVar(&f.browser.Stealth, "stealth", false, "render in the installed Chrome without its automation marks")
-	flags.StringVar(&f.browser.CDPURL, "cdp-url", "", "render in the running browser at this `URL`, and leave it running")
+	flags.StringArrayVar(&f.cdpURLs, "cdp-url", nil, "render in the running browser at this `URL`, and leave it running (repeatable)")
 	modes := []string{string(reader.RenderAuto), string(reader.RenderIfEmpty), string(reader.RenderAlways), string(reader.RenderNever)}
 	_ = command.RegisterFlagCompletionFunc("render", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))
 }
@@ -50,7 +55,8 @@ func (f *pageFlags) open(command *cobra.Command) (options reader.Options, closeB
 	}
 	options.Scroll.Off = options.Scroll.Off || options.Scroll.Max == 0
 	options.Scroll.Wait = max(time.Duration(f.scrollWaitMS)*time.Millisecond, time.Nanosecond)
-	options.BrowserOnly = f.browser.Stealth || f.browser.CDPURL != ""
+	f.cdpURLs = slices.DeleteFunc(f.cdpURLs, func(address string) bool { return address == "" })
+	options.BrowserOnly = f.browser.Stealth || len(f.cdpURLs) > 0
 	options.Header = http.Header{}
 	for _, header := range f.headers {
 		name, value, ok := strings.Cut(header, ":")
@@ -64,9 +70,16 @@ func (f *pageFlags) open(command *cobra.Command) (options reader.Options, closeB
 		return options, nil, err
 	}
 	f.browser.Progress = command.ErrOrStderr()
-	renderer := browser.NewRenderer(f.browser)
-	options.Renderer = renderer
-	return options, renderer.Close, nil
+	addresses := f.cdpURLs
+	if len(addresses) == 0 {
+		addresses = []string{""} // A browser of awr's own.
+	}
+	pool := &batch.Browsers{SpareTries: f.spareTries}
+	for _, f.browser.CDPURL = range addresses {
+		pool.Add(browser.NewRenderer(f.browser))
+	}
+	options.Renderer = pool
+	return options, pool.Close, nil
 }
 
 // seconds is a duration flag that reads a bare number as seconds.

@@ -21,8 +21,13 @@ const MaxRetries = 2
 const maxRetryDelay = 10 * time.Second
 
 // ShouldRetry reports whether a server said it is busy, for a time short enough to wait.
+// If ctx has a [Pacer], that is told instead, and the retry is left to it.
 func ShouldRetry(ctx context.Context, status int, header http.Header) bool {
 	if status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable {
+		return false
+	}
+	if pacer, ok := ctx.Value(pacerKey{}).(Pacer); ok {
+		pacer.Busy(header)
 		return false
 	}
 	delay := RetryDelay(header, 0)
