@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test lint dist bench
+.PHONY: build test lint dist bench train
 
 build:
 	go build .
@@ -18,5 +18,10 @@ dist:
 	scripts/dist.sh $(VERSION) $(PLATFORMS)
 
 # BENCH names the benchmarks to run, as in 'make bench BENCH=cold-render'. The default is all.
+# PAGES names a folder of real pages, html/*.html.gz, for bulk-cpu and bulk-jobs.
 bench: build
-	go run ./bench $(BENCH)
+	go run ./bench -pages '$(PAGES)' $(BENCH)
+
+# PAGES names a folder of labelled pages: see docs/classifier.md.
+train:
+	scripts/train.sh '$(PAGES)'

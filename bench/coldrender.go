@@ -53,7 +53,7 @@ func coldRender(ctx context.Context, tools *toolbox) error {
 	fmt.Printf("awr takes %.2f× the time of playwright-cli (target: at most %.2f×) and %.2f× that of agent-browser.\n",
 		ratio, coldRenderTarget, times[0].ratioTo(times[2]))
 	if ratio > coldRenderTarget {
-		return errors.New("the target is missed")
+		return errMissed
 	}
 	return nil
 }

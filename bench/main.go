@@ -23,6 +23,8 @@ var benchmarks = map[string]benchmark{}
 
 func register(name string, run benchmark) { benchmarks[name] = run }
 
+var errMissed = errors.New("the target is missed")
+
 var rounds = flag.Int("rounds", 7, "timed runs of each tool")
 
 func main() {
@@ -57,7 +59,9 @@ func run(names []string) error {
 	var failures []error
 	for _, name := range names {
 		fmt.Printf("\n%s\n", name)
-		if err := benchmarks[name](ctx, tools); err != nil {
+		if err := benchmarks[name](ctx, tools); errors.Is(err, errNoPages) && flag.NArg() == 0 {
+			fmt.Println(err)
+		} else if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", name, err))
 		}
 	}

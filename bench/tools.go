@@ -80,6 +80,14 @@ func (b *toolbox) peer(name, program string, env ...string) (tool, error) {
 	return tool{name: name, path: path, dir: b.scratch, env: env}, nil
 }
 
+// build compiles a program of the module in bench/peers.
+func (b *toolbox) build(ctx context.Context, name string) (tool, error) {
+	built := tool{name: name, path: filepath.Join(b.scratch, name+".exe"), dir: b.scratch} // Windows needs the ending.
+	compiler := tool{name: "go", path: "go", dir: filepath.Join(b.root, "bench", "peers")}
+	_, err := compiler.run(ctx, "build", "-o", built.path, "./"+name)
+	return built, err
+}
+
 // tool is a command-line program under test.
 type tool struct {
 	name, path, dir string
@@ -88,6 +96,11 @@ type tool struct {
 
 // run returns what the tool printed to stdout.
 func (t tool) run(ctx context.Context, args ...string) (string, error) {
+	out, _, err := t.execute(ctx, args...)
+	return out, err
+}
+
+func (t tool) execute(ctx context.Context, args ...string) (string, *os.ProcessState, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
 	var stderr bytes.Buffer
@@ -96,7 +109,7 @@ func (t tool) run(ctx context.Context, args ...string) (string, error) {
 	command.WaitDelay = 5 * time.Second
 	out, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s %s: %w\n%s%s", t.name, strings.Join(args, " "), err, out, &stderr)
+		return "", nil, fmt.Errorf("%s %.200s: %w\n%.2000s%s", t.name, strings.Join(args, " "), err, out, &stderr)
 	}
-	return string(out), nil
+	return string(out), command.ProcessState, nil
 }
