@@ -25,6 +25,16 @@ var regionPages = map[string]string{
 	"listing": `<header><a href="/">{1} OUT</a></header><main><h1>{2} IN</h1><div class="grid">` +
 		repeat(12, `<div class="card"><h3><a href="/p#">{4} IN</a></h3><p>{12}.</p><p>$1# IN</p><button>{2} IN</button></div>`) +
 		`</div></main><footer>{9} OUT</footer>`,
+	"short replies": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div><h1>{8} IN</h1>` +
+		repeat(2, `<div class="msg"><div><a href="/u#">{1}</a></div><div>{70}. IN</div></div>
+		<div class="msg"><div><a href="/v#">{1}</a></div><div>{40}. IN</div></div>
+		<div class="msg"><div><a href="/w#">{1}</a></div><div>{2}. IN</div></div>`) + `</div><footer>{9} OUT</footer>`,
+	"product": `<main><div><h1>{4} IN</h1><div>$49.00 IN</div><div>{2} IN</div><form><input name="count"><button>{3} IN</button></form></div>
+		<h2>{1} IN</h2><p>{60}. IN<p>{50}. IN</main><footer>{9} OUT</footer>`,
+	"sign-up in an article": `<article><h1>{7} IN</h1><p>{60}. IN<p>{50}. IN</p><div class="newsletter"><h3>{4} OUT</h3><p>{14}. OUT</p>
+		<form><input name="email"><button>{1} OUT</button></form></div><p>{60}. IN<p>{40}. IN</article>`,
+	"dashboard": `<nav><a href="/">{1} OUT</a></nav><main><h1>{1} IN</h1>` + repeat(4, `<div class="stat"><div>{2} IN</div><div>12# IN</div></div>`) +
+		`<table><tr><th>{1}<th>{1}` + repeat(30, `<tr><td>{4} IN<td><button>{1}</button>`) + `</table></main>`,
 	"tiny page": `<nav><a href="/">{1} OUT</a></nav><div>{2} IN</div><a href="/next">{1} IN</a>`,
 	"app screen": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div><h2>{2} IN</h2><form>` +
 		repeat(14, `<div><span>{6} IN</span><input name="f#"></div>`) + `<button>{1} IN</button></form><div>{3} IN</div></div>`,
@@ -103,6 +113,14 @@ func TestAFormAndItsHeadingStayTogether(t *testing.T) {
 		if strings.Contains(text, "[input#") != strings.Contains(text, "[button#") || strings.Contains(text, "[input#") && !strings.Contains(text, "### ") {
 			t.Errorf("%s has a part of the sidebar:\n%s", region, text)
 		}
+	}
+}
+
+func TestLinkedDataFillsAShell(t *testing.T) {
+	texts := regionTexts(convert(t, fill(`<script type="application/ld+json">{"@type":"Product","description":"<p>{60}.",
+		"offers":{"lowPrice":5,"highPrice":"9","priceCurrency":"EUR"}}</script><nav><ul>`+repeat(7, `<li><a href="/n#">{1}</a>`)+`</ul></nav>`, "English")))
+	if main := texts["Main Content"]; !strings.Contains(main, "5–9 EUR") || strings.Contains(main, "<p>") || !strings.Contains(texts["Navigation"], "[L7]") {
+		t.Errorf("want the price, no tag and the menu in Navigation: %q", texts)
 	}
 }
 

@@ -76,6 +76,9 @@ func (p *sortedPage) orLinkedBody(body string, source *decode.Text, options clea
 	for i, was := range p.regions[:min(len(p.regions), len(page.regions))] {
 		if page.regions[i] = was; was == region.Main {
 			page.regions[i] = region.Aside
+			if block := p.layout.Blocks[i]; block.LinkLength > block.Length/2 {
+				page.regions[i] = region.Navigation
+			}
 		}
 	}
 	return page

@@ -40,7 +40,7 @@ func writeEntity(out *strings.Builder, entity map[string]any, depth int) {
 		out.WriteString("<p><b>" + html.EscapeString(author) + "</b></p>")
 	}
 	if offers := listOf(entity["offers"]); len(offers) > 0 {
-		if offer, ok := offers[0].(map[string]any); ok && offer["price"] != nil {
+		if offer, ok := offers[0].(map[string]any); ok && priceOf(offer) != "" {
 			out.WriteString("<p>" + html.EscapeString(priceOf(offer)) + "</p>")
 		}
 	}
@@ -54,16 +54,22 @@ func writeEntity(out *strings.Builder, entity map[string]any, depth int) {
 }
 
 func priceOf(offer map[string]any) string {
-	price := stringOf(offer["price"])
-	if number, ok := offer["price"].(float64); ok {
-		price = strconv.FormatFloat(number, 'f', -1, 64)
+	amount := func(property string) string {
+		if number, ok := offer[property].(float64); ok {
+			return strconv.FormatFloat(number, 'f', -1, 64)
+		}
+		return stringOf(offer[property])
+	}
+	price := cmp.Or(amount("price"), strings.Trim(amount("lowPrice")+"–"+amount("highPrice"), "–"))
+	if price == "" {
+		return ""
 	}
 	return price + " " + stringOf(offer["priceCurrency"])
 }
 
 // writeText writes a property that sites fill with either HTML or lines of plain text.
 func writeText(out *strings.Builder, content string) {
-	if strings.Contains(content, "</") || strings.Contains(content, "<br") {
+	if strings.Contains(content, "</") || strings.Contains(content, "<br") || strings.Contains(content, "<p>") {
 		out.WriteString("<div>" + content + "</div>")
 		return
 	}

@@ -9,8 +9,11 @@ import (
 
 // mend makes a choice of main content readable, whatever that does to its score.
 func (s *survey) mend(units []unit, isMain []bool) {
+	s.completeSeries(units, isMain)
 	s.fillGaps(units, isMain)
 	s.placeTextless(units, isMain)
+	s.keepOffer(units, isMain)
+	s.dropPromotions(units, isMain)
 	s.attachHeadings(units, isMain)
 }
 
@@ -18,6 +21,101 @@ func (u unit) set(isMain []bool, value bool) {
 	for i := u.first; i < u.end; i++ {
 		isMain[i] = value
 	}
+}
+
+// completeSeries brings back the short members of a series, such as a thread's one-word
+// replies, when nearly all of its text is main content.
+func (s *survey) completeSeries(units []unit, isMain []bool) {
+	const minShare, minMembers = 0.8, 2
+	type series struct {
+		parent *blocks.Box
+		shape  uint64
+	}
+	type tally struct {
+		text, main float32
+		chosen     int
+		short      []*blocks.Box
+	}
+	mainBefore, tallies := s.mainBefore(isMain), map[series]tally{}
+	for _, box := range s.Boxes {
+		facts := &s.boxes[box.Index]
+		if facts.likes <= minMembers || box.End-box.First < 2 || facts.region != Main || dom.Attr(box.Node, "class") == "" {
+			continue
+		}
+		key, main := series{box.Parent, shapeOf(box.Node)}, mainBefore[box.End]-mainBefore[box.First]
+		t := tallies[key]
+		if t.text, t.main = t.text+facts.text, t.main+main; main > 0 {
+			t.chosen++
+		}
+		if facts.text < maxCard && facts.link < facts.text && facts.headings == 0 {
+			t.short = append(t.short, box)
+		}
+		tallies[key] = t
+	}
+	missing := make([]bool, len(s.Blocks))
+	for _, t := range tallies {
+		if t.chosen >= minMembers && t.main >= minShare*t.text {
+			for _, box := range t.short {
+				unit{first: box.First, end: box.End}.set(missing, true)
+			}
+		}
+	}
+	for _, u := range units {
+		if missing[u.first] && missing[u.end-1] {
+			u.set(isMain, true)
+		}
+	}
+}
+
+// keepOffer keeps the price that follows a product's name, and all up to the form that buys it.
+func (s *survey) keepOffer(units []unit, isMain []bool) {
+	const reach = 8
+	title := slices.IndexFunc(units, func(u unit) bool { return u.first == s.title })
+	if title < 0 {
+		return
+	}
+	var offer []unit
+	for _, u := range units[title+1 : min(title+1+reach, len(units))] {
+		facts := &s.boxes[s.boxAround(u.first, u.end).Index]
+		isPrice := facts.price > 0 && facts.text < minProse && facts.links == 0
+		if facts.region != Main || !isPrice && len(offer) == 0 {
+			continue
+		}
+		offer = append(offer, u)
+		if facts.controls > 0 && facts.text < maxCard {
+			for _, part := range offer {
+				part.set(isMain, true)
+			}
+			return
+		}
+	}
+}
+
+// dropPromotions takes out the small boxes that call themselves an advert or a sign-up form.
+func (s *survey) dropPromotions(units []unit, isMain []bool) {
+	adverts, signUps := named("ad"), named("newsletter")
+	promoted := make([]bool, len(s.Blocks))
+	for _, box := range s.Boxes {
+		facts := &s.boxes[box.Index]
+		isPromotion := facts.names&adverts != 0 && facts.prose == 0 || facts.names&signUps != 0 && facts.controls > 0
+		if isPromotion && facts.region == Aside && facts.text < min(maxCard, s.page.text/4) {
+			unit{first: box.First, end: box.End}.set(promoted, true)
+		}
+	}
+	for _, u := range units {
+		if promoted[u.first] && promoted[u.end-1] {
+			u.set(isMain, false)
+		}
+	}
+}
+
+// mainBefore has, for each block and for the end, the length of the main content before it.
+func (s *survey) mainBefore(isMain []bool) []float32 {
+	lengths := make([]float32, len(s.Blocks)+1)
+	for i, block := range s.Blocks {
+		lengths[i+1] = lengths[i] + block.Length*flag(isMain[i])
+	}
+	return lengths
 }
 
 // fillGaps brings back what stands between two pieces of main content and reads as part of them.
@@ -63,10 +161,7 @@ func (s *survey) continues(flow *blocks.Box, gap unit) bool {
 
 // placeTextless puts pictures and controls with the text that surrounds them.
 func (s *survey) placeTextless(units []unit, isMain []bool) {
-	mainBefore := make([]float32, len(s.Blocks)+1)
-	for i, block := range s.Blocks {
-		mainBefore[i+1] = mainBefore[i] + block.Length*flag(isMain[i])
-	}
+	mainBefore := s.mainBefore(isMain)
 	first, last := slices.Index(isMain, true), len(isMain)-1
 	for last > 0 && !isMain[last] {
 		last--

@@ -1,5 +1,7 @@
 package region
 
+import "awr/reader/internal/blocks"
+
 const (
 	// tinyPage is the most text on a page that has too little for the model to go on.
 	tinyPage = 400
@@ -13,7 +15,11 @@ func (s *survey) isBeyondModel() bool {
 	var own amounts
 	for i, block := range s.Blocks {
 		if region := s.boxes[block.Index].region; region == Main || region == Aside {
-			own = own.plus(1, s.between(i, i+1))
+			held := s.between(i, i+1)
+			if block.Kind == blocks.Table && 2*block.Controls >= block.Items {
+				held.prose = 0 // Rows to act on are no running text.
+			}
+			own = own.plus(1, held)
 		}
 	}
 	isApp := own.prose < tinyPage && s.page.unclaimed > own.text/2 && own.controls*controlLength > own.link+own.prose
