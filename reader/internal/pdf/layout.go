@@ -16,6 +16,10 @@ const (
 	proseWidth = 8
 	// maxSplits is how many times a page is halved into columns.
 	maxSplits = 4
+	// wrapGap is the most space between the lines of a paragraph, as against a table's rows.
+	wrapGap = 0.45
+	// turns is how many rotations of text are told apart.
+	turns = 8
 )
 
 // box is an area of a page. Its top is greater than its bottom.
@@ -36,12 +40,18 @@ func (b box) level(o box) bool {
 // gap is the horizontal distance between two boxes, which is negative if they overlap.
 func (b box) gap(o box) float32 { return max(o.left-b.right, b.left-o.right) }
 
+func (b box) touches(o box) bool {
+	return max(b.gap(o), o.bottom-b.top, b.bottom-o.top) < min(b.height(), o.height())
+}
+
 type glyph struct {
 	box
 	char rune
 	// spaced is set after a space.
 	spaced bool
 	link   string
+	// turn is the glyph's rotation in eighths of a circle.
+	turn int
 }
 
 // run is glyphs that follow each other closely on a line.
@@ -61,6 +71,30 @@ type line struct {
 
 // column is lines from top to bottom.
 type column []line
+
+// byTurn parts a page's own text, which comes first, from what is set at an angle to it,
+// such as a stamp in the margin or a watermark.
+func byTurn(glyphs []glyph) [][]glyph {
+	var counts [turns]int
+	for _, g := range glyphs {
+		counts[g.turn]++
+	}
+	usual := slices.Index(counts[:], slices.Max(counts[:]))
+	groups, group := make([][]glyph, 1+turns), 0
+	for i, g := range glyphs {
+		switch {
+		case g.turn == usual:
+			group = 0
+		case i > 0 && g.turn == glyphs[i-1].turn:
+		case i > 0 && group == 0 && g.touches(glyphs[i-1].box):
+			// It is turned within a line, as Latin letters are in vertical Japanese.
+		default:
+			group = 1 + g.turn
+		}
+		groups[group] = append(groups[group], g)
+	}
+	return slices.DeleteFunc(groups, func(group []glyph) bool { return len(group) == 0 })
+}
 
 // readingOrder arranges glyphs, in whatever order they were drawn, as a person reads them.
 func readingOrder(glyphs []glyph) []column {
@@ -138,7 +172,7 @@ func splitColumns(runs []run, splits int) []column {
 			}
 		}
 		left, below := splitBelow(left, right)
-		if len(left) > 1 && mostlyProse(left) && mostlyProse(right) {
+		if len(left) > 1 && mostlyProse(left) && mostlyProse(right) && !areRows(left, right) {
 			columns = append(columns, splitColumns(runs[done:start], splits-1)...)
 			columns = append(append(columns, splitColumns(left, splits-1)...), splitColumns(right, splits-1)...)
 			columns, done = append(columns, splitColumns(below, splits-1)...), end
@@ -160,6 +194,20 @@ func splitBelow(left, right []run) (column, below []run) {
 		}
 	}
 	return left, nil
+}
+
+// areRows reports whether two sides are a table's: their long lines are level with each
+// other, end well short of the other side, and are too far apart to have wrapped.
+func areRows(left, right []run) bool {
+	isShort := func(r run) bool { return !r.isProse() }
+	left, right = slices.DeleteFunc(slices.Clone(left), isShort), slices.DeleteFunc(slices.Clone(right), isShort)
+	for i, r := range left {
+		if i >= len(right) || !r.level(right[i].box) || r.gap(right[i].box) < 2*cellGap*r.size() ||
+			i > 0 && left[i-1].bottom-r.top < wrapGap*r.size() {
+			return false
+		}
+	}
+	return true
 }
 
 func mostlyProse(runs []run) bool {

@@ -8,7 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf16"
 
@@ -90,9 +93,12 @@ func (r *reading) read(ctx context.Context, data []byte) error {
 	return nil
 }
 
+// placeholders are what PDF libraries write when they are given no title or author.
+var placeholders = []string{"untitled", "anonymous", "unknown", "unspecified"}
+
 func (r *reading) metadata(tag string) string {
 	found, err := r.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: r.document, Tag: tag})
-	if err != nil {
+	if err != nil || slices.Contains(placeholders, strings.ToLower(strings.Trim(found.Value, "() "))) {
 		return ""
 	}
 	return html.EscapeString(text.Line(found.Value))
@@ -100,6 +106,17 @@ func (r *reading) metadata(tag string) string {
 
 func (r *reading) readPage(number int) error {
 	page := requests.Page{ByIndex: &requests.PageByIndex{Document: r.document, Index: number - 1}}
+	links := r.links(page)
+	// Flattening draws filled-in form fields as text, on the page as it is next loaded. It drops the links.
+	if annotations, err := r.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: page}); err == nil && annotations.Count > len(links) {
+		_, _ = r.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: page, Usage: requests.FPDFPage_FlattenUsageNormalDisplay})
+		flat, err := r.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: r.document, Index: number - 1})
+		if err != nil {
+			return err
+		}
+		defer func() { _, _ = r.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: flat.Page}) }()
+		page = requests.Page{ByReference: &flat.Page}
+	}
 	glyphs, unknown, err := r.glyphs(page)
 	if err != nil {
 		return err
@@ -111,12 +128,11 @@ func (r *reading) readPage(number int) error {
 			r.result.Scanned = append(r.result.Scanned, number)
 		}
 	}
-	links := r.links(page)
 	if len(links) > maxLinks {
 		links, r.result.Crowded = links[:maxLinks], append(r.result.Crowded, number)
 	}
 	unplaced := placeLinks(glyphs, links)
-	writePage(&r.out, readingOrder(glyphs))
+	writePage(&r.out, glyphs)
 	for _, target := range unplaced {
 		fmt.Fprintf(&r.out, `<p><a href="%s">Link</a></p>`, html.EscapeString(target))
 	}
@@ -162,7 +178,13 @@ func (r *reading) glyphs(page requests.Page) (glyphs []glyph, unknown int, err e
 		if err != nil {
 			return nil, 0, err
 		}
-		glyphs, spaced = append(glyphs, glyph{box: boxOf(place.Rect), char: char, spaced: spaced}), false
+		g := glyph{box: boxOf(place.Rect), char: char, spaced: spaced}
+		if last >= 0 && g.bottom == glyphs[last].bottom && g.top == glyphs[last].top {
+			g.turn = glyphs[last].turn // Asking for each glyph is slow.
+		} else if angle, err := r.FPDFText_GetCharAngle(&requests.FPDFText_GetCharAngle{TextPage: loaded.TextPage, Index: i}); err == nil && angle.CharAngle > 0 {
+			g.turn = int(math.Round(float64(angle.CharAngle)*turns/(2*math.Pi))) % turns
+		}
+		glyphs, spaced = append(glyphs, g), false
 	}
 	return glyphs, unknown, nil
 }

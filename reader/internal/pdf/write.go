@@ -60,7 +60,17 @@ type pageWriter struct {
 	spare float32
 }
 
-func writePage(out *bytes.Buffer, columns []column) {
+func writePage(out *bytes.Buffer, glyphs []glyph) {
+	for i, group := range byTurn(glyphs) {
+		if isSlanted := group[0].turn%2 == 1; isSlanted && i > 0 {
+			(&pageWriter{out: out}).element("p", group)
+		} else {
+			writeColumns(out, readingOrder(group))
+		}
+	}
+}
+
+func writeColumns(out *bytes.Buffer, columns []column) {
 	w := pageWriter{out: out, compounds: map[string]bool{}}
 	var sizes []float32
 	for _, l := range slices.Concat(columns...) {
@@ -95,9 +105,9 @@ func (w *pageWriter) column(lines column) {
 	}
 	leading := min(max(quantile(gaps, 4), 0), w.bodySize)
 	for i := 0; i < len(lines); i++ {
-		if rows := tableRows(lines[i:]); rows > 1 {
-			w.table(lines[i : i+rows])
-			i += rows - 1
+		if rows := tableRows(lines[i:]); len(rows) > 1 {
+			w.table(rows)
+			i += len(rows) - 1
 			continue
 		}
 		if len(w.paragraph) > 0 && !w.continues(lines[i], i == 0, leading) {
@@ -126,10 +136,12 @@ func (w *pageWriter) continues(l line, startsColumn bool, leading float32) bool 
 		return !endsSentence && (!hadRoom || unicode.IsLower(word[0].char))
 	case w.last.bottom-l.top > leading+size/3:
 		return false
+	case endsSentence && unicode.IsDigit(word[0].char) && l.left < w.last.left-size/2:
+		return false // A bare number hangs before a list's next item.
 	case endsSentence:
 		return !hadRoom && (l.left < w.last.left+size/2 || isMarker(firstWord(w.paragraph)))
 	}
-	return !hadRoom || unicode.IsLower(word[0].char) && w.last.cells[0].isProse() || size > headingSize*w.bodySize
+	return !hadRoom || unicode.IsLower(word[0].char) && w.last.cells[0].isProse() && w.spare < 2*(w.last.right-w.last.left) || size > headingSize*w.bodySize
 }
 
 // join adds a line to the paragraph, mending a word that was broken over the two.
@@ -175,23 +187,46 @@ func (w *pageWriter) endParagraph() {
 	}
 }
 
-// tableRows counts the first lines whose cells stand under each other.
-func tableRows(lines []line) int {
-	rows := 1
-	for rows < len(lines) && len(lines[0].cells) > 1 &&
-		slices.EqualFunc(lines[rows].cells, lines[rows-1].cells, func(a, b run) bool { return a.gap(b.box) < 2*a.size() }) {
-		rows++
+// tableRows returns the cells of the first lines, as far as they stand under each other.
+func tableRows(lines []line) [][]run {
+	rows := [][]run{lines[0].cells}
+	for full := rows[0]; len(rows) < len(lines) && len(full) > 1; {
+		cells := lines[len(rows)].cells
+		if slices.EqualFunc(cells, full, func(a, b run) bool { return a.gap(b.box) < 2*a.size() }) {
+			full = cells
+		} else if cells = withEmptyCells(cells, full); cells == nil {
+			break
+		}
+		rows = append(rows, cells)
 	}
 	return rows
 }
 
-func (w *pageWriter) table(rows []line) {
+// withEmptyCells puts each cell in the one column of a full row that it stands under, or returns nil.
+func withEmptyCells(cells, full []run) []run {
+	if len(cells) < 2 {
+		return nil
+	}
+	row, placed := make([]run, len(full)), 0
+	for i, above := range full {
+		if placed < len(cells) && cells[placed].gap(above.box) < 0 && (i+1 == len(full) || cells[placed].right < full[i+1].left) {
+			row[i] = cells[placed]
+			placed++
+		}
+	}
+	if placed < len(cells) {
+		return nil
+	}
+	return row
+}
+
+func (w *pageWriter) table(rows [][]run) {
 	w.endParagraph()
 	w.out.WriteString("<table>")
 	tag := "th"
 	for _, row := range rows {
 		w.out.WriteString("<tr>")
-		for _, cell := range row.cells {
+		for _, cell := range row {
 			w.element(tag, cell.glyphs)
 		}
 		tag = "td"
