@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/browser"
+	"awr/internal/llm"
+	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
 )
@@ -23,6 +25,7 @@ type check struct {
 
 func newDoctor() *cobra.Command {
 	var install, asJSON bool
+	var model modelFlags
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check what rendering needs, and fetch what is missing",
@@ -37,6 +40,7 @@ func newDoctor() *cobra.Command {
 				installErr = renderer.Install(command.Context())
 			}
 			checks, err := checkBrowser(command.Context(), renderer)
+			checks = append(checks, checkModel(command, &model))
 			if err = cmp.Or(installErr, err); asJSON {
 				// The report stands in for the error's own JSON.
 				_ = command.Flags().Set("json", "false")
@@ -51,7 +55,21 @@ func newDoctor() *cobra.Command {
 	}
 	command.Flags().BoolVar(&install, "install", false, "download whichever of the driver, Node.js and Chromium is missing")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	model.register(command)
 	return command
+}
+
+// checkModel never fails the report, since most commands need no model. It calls no server.
+func checkModel(command *cobra.Command, flags *modelFlags) check {
+	config, err := flags.load(command)
+	var client *llm.Client
+	if err == nil {
+		client, err = llm.New(config)
+	}
+	if err != nil {
+		return check{"model", false, text.Line(err.Error() + ". " + output.HintOf(err))}
+	}
+	return check{"model", true, text.Line(client.Name()) + " is configured, and was not called"}
 }
 
 func checkBrowser(ctx context.Context, renderer *browser.Renderer) ([]check, error) {

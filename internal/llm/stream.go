@@ -48,6 +48,7 @@ var errCutStream = errors.New("the stream was cut before the answer ended")
 type streamed struct {
 	onToken        func(string)
 	written, shown strings.Builder
+	thought        bool // The opening thoughts have ended.
 	refusal        string
 	finish         openai.FinishReason
 	usage          openai.Usage
@@ -87,9 +88,17 @@ func (s *streamed) read(stream *openai.ChatCompletionStream) error {
 // add shows a token, unless it is, or may turn out to be, part of the opening thoughts.
 func (s *streamed) add(token string) {
 	s.written.WriteString(token)
-	if s.shown.Len() > 0 {
+	written := s.written.String()
+	switch start := strings.TrimSpace(written); {
+	case s.shown.Len() > 0:
 		s.show(token)
-	} else if written := s.written.String(); !strings.HasPrefix(thinkOpen, strings.TrimSpace(written)) {
+	case strings.HasPrefix(thinkOpen, start):
+	case strings.HasPrefix(start, thinkOpen) && !s.thought:
+		s.thought = strings.Contains(written[max(0, len(written)-len(token)-len(thinkClose)):], thinkClose)
+		if s.thought {
+			s.show(withoutThinking(written))
+		}
+	default:
 		s.show(withoutThinking(written))
 	}
 }
