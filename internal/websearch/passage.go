@@ -1,0 +1,58 @@
+package websearch
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"awr/internal/rank"
+	"awr/reader"
+)
+
+// passageBytes is the most of a page that is matched as one. Two fit in a snippet.
+const passageBytes = maxSnippet / 2
+
+// bestPassage returns the part of a page that best matches a query, or else its opening.
+func bestPassage(page *reader.Page, query string) string {
+	var pieces []string
+	for _, markdown := range contentOf(page) {
+		for rest := withoutIDs(markdown); rest != ""; {
+			end := pieceEnd(rest)
+			pieces, rest = append(pieces, rest[:end]), strings.TrimLeft(rest[end:], " ")
+		}
+	}
+	var index rank.Index
+	for _, piece := range pieces {
+		index.Add(piece)
+	}
+	best := 0
+	if hits := index.Search(query); len(hits) > 0 {
+		best = hits[0].Index
+	}
+	// What follows is added, since a match is often a heading or the start of a thought.
+	var passage string
+	for _, piece := range pieces[best:] {
+		plain := markdownText(piece)
+		if passage != "" && len(passage)+len(plain) >= maxSnippet {
+			break
+		}
+		passage += plain + " "
+	}
+	return passage
+}
+
+// pieceEnd returns where the first piece of s ends: after a sentence, or else a word.
+func pieceEnd(s string) int {
+	if len(s) <= passageBytes {
+		return len(s)
+	}
+	end := passageBytes
+	for !utf8.RuneStart(s[end]) {
+		end--
+	}
+	for _, stop := range [...]string{". ", "。", " "} {
+		if at := strings.LastIndex(s[:end], stop); at > 0 {
+			return at + len(stop)
+		}
+	}
+	return end
+}

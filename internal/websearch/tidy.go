@@ -1,0 +1,121 @@
+package websearch
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark"
+	"golang.org/x/net/html"
+
+	"awr/internal/text"
+	"awr/internal/weburl"
+	"awr/output"
+)
+
+// The most results on a page, and the most characters in each part of one.
+const (
+	maxResults = 30
+	maxTitle   = 200
+	maxURL     = 2000
+	maxSnippet = 500
+	maxDate    = 40
+)
+
+// pageSize is how many results are asked for, where there is a choice.
+const pageSize = 10
+
+func errNoQuery() error { return output.Usage.Errorf("the search query is empty") }
+
+func errBadCursor() error {
+	return output.Usage.Errorf("the cursor is not one that this engine gave").WithHint("Search again from the first page.")
+}
+
+// number reads a position that is a count. The empty position is first.
+func number(position string, first int) (int, error) {
+	if position == "" {
+		return first, nil
+	}
+	n, err := strconv.ParseUint(position, 10, 24)
+	if err != nil {
+		return 0, errBadCursor()
+	}
+	return int(n), nil
+}
+
+// clipQuery shortens a query to limit characters, between words unless that loses much.
+func clipQuery(query string, limit int) string {
+	runes := []rune(query)
+	if len(runes) <= limit {
+		return query
+	}
+	for end := limit; end > limit/2; end-- {
+		if runes[end] == ' ' {
+			return string(runes[:end])
+		}
+	}
+	return string(runes[:limit])
+}
+
+// tidy keeps the first result for each web page, and makes its text safe to show.
+func tidy(items []Result) []Result {
+	var kept []Result
+	seen := map[string]bool{}
+	for _, item := range items {
+		address, ok := weburl.Normalize(item.URL)
+		if !ok || !weburl.IsWeb(address) || len(address) > maxURL {
+			continue
+		}
+		item.URL, _ = weburl.SplitCredentials(address)
+		if page := weburl.WithoutFragment(item.URL); !seen[page] && len(kept) < maxResults {
+			seen[page], kept = true, append(kept, item.clipped())
+		}
+	}
+	return kept
+}
+
+func (r Result) clipped() Result {
+	if r.Title = text.Line(r.Title); r.Title == "" {
+		r.Title = r.URL
+	}
+	return Result{text.Clip(r.Title, maxTitle), r.URL, text.Clip(text.Line(r.Snippet), maxSnippet), text.Clip(text.Line(r.Date), maxDate)}
+}
+
+// htmlText returns the text of a piece of HTML.
+func htmlText(markup string) string {
+	var out strings.Builder
+	for tokens := html.NewTokenizer(strings.NewReader(markup)); ; {
+		switch tokens.Next() {
+		case html.ErrorToken:
+			return out.String()
+		case html.TextToken:
+			out.Write(tokens.Text())
+		}
+	}
+}
+
+// idMarks matches the ID of a link, which is its first group, or a whole control. It also
+// matches a backslash with what it escapes, so that a page's look-alikes are passed over.
+var idMarks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\.| ?\[(L\d+)\]|\[(?:input|select|button)#[ISB]\d+(?:\\.|[^\]\\])*\]`)
+})
+
+// withoutIDs takes the link IDs and the controls out of a page's markdown.
+func withoutIDs(markdown string) string {
+	return idMarks().ReplaceAllStringFunc(markdown, func(mark string) string {
+		if mark[0] == '\\' {
+			return mark
+		}
+		return ""
+	})
+}
+
+// markdownText returns the start of a piece of a page as one plain line.
+func markdownText(markdown string) string {
+	markdown = strings.ReplaceAll(text.Clip(withoutIDs(markdown), 4*maxSnippet), "<br>", " ")
+	var markup bytes.Buffer
+	_ = goldmark.Convert([]byte(markdown), &markup) // Only the writer could fail.
+	return text.Line(htmlText(markup.String()))
+}
