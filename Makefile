@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test lint dist bench train
+.PHONY: build test lint dist bench train eval test-model
 
 build:
 	go build .
@@ -9,6 +9,7 @@ build:
 test: build
 	scripts/install-test-deps.sh
 	go test ./...
+	go test -race ./research
 
 lint:
 	scripts/install-linters.sh
@@ -25,3 +26,12 @@ bench: build
 # PAGES names a folder of labelled pages: see docs/classifier.md.
 train:
 	scripts/train.sh '$(PAGES)'
+
+# QUESTIONS names a file of questions and answers, and ARGS holds flags for 'awr search':
+# see docs/research.md. It spends tokens.
+eval: build
+	go run ./bench/eval -questions '$(QUESTIONS)' -- $(ARGS)
+
+# Runs awr against a real llama-server, which the first run installs with a small model.
+test-model:
+	scripts/test-model.sh

@@ -3,10 +3,8 @@ package cmd
 import (
 	"context"
 	"io"
-	"net/netip"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -79,30 +77,18 @@ func interruptible(ctx context.Context, stream io.Reader) io.Reader {
 	return out
 }
 
-var (
-	hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
-	bareURL   = regexp.MustCompile(`^(localhost|\[[0-9A-Fa-f:]+\]|[\pL\pN-]+(?:\.[\pL\pN-]+)+)(:\d+)?(?:[/?#]|$)`)
-	// fileExtensions tell a mistyped file name from a host name.
-	fileExtensions = []string{".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".json", ".pdf", ".xml", ".gz"}
-)
+// fileExtensions tell a mistyped file name from a host name.
+var fileExtensions = []string{".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".json", ".pdf", ".xml", ".gz"}
 
-// asURL reads a source as an address, unless it names a file. An address with no scheme
-// gets https, or http if its host is this machine or a bare IP address.
+// asURL reads a source as an address, unless it names a file.
 func asURL(source string) (string, bool) {
 	trimmed := strings.TrimSpace(source)
-	if hasScheme.MatchString(trimmed) {
+	if weburl.HasScheme(trimmed) {
 		return trimmed, !strings.HasPrefix(strings.ToLower(trimmed), "file:")
 	}
-	parts := bareURL.FindStringSubmatch(trimmed)
-	if info, err := os.Stat(source); parts == nil || err == nil && !info.IsDir() {
+	if info, err := os.Stat(source); err == nil && !info.IsDir() {
 		return "", false
 	}
-	host := strings.ToLower(parts[1])
-	if slices.Contains(fileExtensions, filepath.Ext(host)) {
-		return "", false
-	}
-	if _, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil || host == "localhost" || strings.HasSuffix(host, ".localhost") {
-		return "http://" + trimmed, true
-	}
-	return weburl.Normalize("https://" + trimmed)
+	address, ok := weburl.FromTyped(trimmed)
+	return address, ok && !slices.Contains(fileExtensions, filepath.Ext(weburl.Host(address)))
 }

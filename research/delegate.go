@@ -1,0 +1,143 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"awr/internal/text"
+)
+
+const longestTask = 1500
+
+// assignment is a task for a child, with the ID of a page to open for it, if any.
+type assignment struct{ Task, Open string }
+
+// vacancies is how many children the researcher may start at once.
+func (s *researcher) vacancies() int {
+	if s.depth >= s.limits.MaxDepth || s.whyNoChildren() != "" {
+		return 0
+	}
+	return min(s.limits.MaxChildCallsPerAgent-s.children, s.limits.MaxParallel)
+}
+
+// whyNoChildren names the limit, other than depth, that keeps the researcher from delegating.
+func (s *researcher) whyNoChildren() string {
+	_, _, explores := s.budget.left()
+	switch {
+	case s.children >= s.limits.MaxChildCallsPerAgent:
+		return "maxChildCallsPerAgent"
+	case explores == 0 && len(s.library.read()) == 0:
+		return "maxExplores"
+	}
+	// The decision to delegate costs a round too.
+	needed := s.limits.reportCost(s.depth + 1)
+	needed.rounds++
+	return s.budget.lacks(needed)
+}
+
+// delegate runs a child for each assignment, all at once, and adds their reports.
+func (s *researcher) delegate(ctx context.Context, assignments []assignment) error {
+	room := min(s.limits.MaxChildCallsPerAgent-s.children, s.limits.MaxParallel)
+	if len(assignments) == 0 {
+		return unusable("the list of tasks is empty")
+	}
+	starts := make([]lead, min(len(assignments), room))
+	for i := range starts {
+		var err error
+		if starts[i], err = s.startOf(assignments[i]); err != nil {
+			return err
+		}
+	}
+	var (
+		running  sync.WaitGroup
+		children []*researcher
+		reports  = make([]*report, len(starts))
+	)
+	for i := range starts {
+		if child := s.hire(assignments[i].Task); child != nil {
+			children = append(children, child)
+		}
+	}
+	for i, child := range children {
+		running.Go(func() { reports[i] = child.serve(ctx, starts[i]) })
+	}
+	running.Wait()
+	for i, child := range children {
+		s.inherited = mergeFindings(s.inherited, reports[i].findings)
+		s.transcript.observe("Report of researcher "+child.name+":", "Task: "+text.Clip(child.task, 200)+"\n"+reports[i].String())
+	}
+	if len(children) < len(assignments) {
+		s.transcript.observe(fmt.Sprintf("The limits allowed only %d of your %d tasks to start.", len(children), len(assignments)), "")
+	}
+	return nil
+}
+
+// startOf checks an assignment, and returns the page that it begins with, if any.
+func (s *researcher) startOf(a assignment) (lead, error) {
+	if !text.HasWord(a.Task) {
+		return lead{}, unusable("a task is empty")
+	}
+	if id := strings.TrimSpace(a.Open); id == "" || id == "null" {
+		if starts := s.library.listed(); s.library.engine == nil && s.depth == 0 && len(starts) == 1 {
+			return starts[0], nil // There is nothing else that it could mean.
+		}
+		return lead{}, nil
+	}
+	start, err := s.library.lead(a.Open, s.page)
+	if err != nil {
+		return lead{}, unusable("%v", err)
+	}
+	if !s.library.canOpen(start.URL) {
+		return lead{}, unusable("%s cannot be opened: %v", start.id, errNoExplores)
+	}
+	return start, nil
+}
+
+// hire makes a child with its report paid for, or returns nil if the budget cannot.
+func (s *researcher) hire(task string) *researcher {
+	reserve := s.limits.reportCost(s.depth + 1)
+	if limit := s.budget.hold(reserve); limit != "" {
+		s.stoppedBy = limit
+		return nil
+	}
+	s.children++
+	name := strings.TrimPrefix(s.name+"."+strconv.Itoa(s.children), leadName+".")
+	child := s.newResearcher(name, s.depth+1, text.Clip(text.Line(task), longestTask))
+	child.reserve = reserve
+	child.transcript.observe(childPrompt+"\nThe user's question, for context: "+s.question+"\n\nYour task: "+child.task, "")
+	return child
+}
+
+// serve does a child's work, and has a report to give whatever happens.
+func (s *researcher) serve(ctx context.Context, start lead) *report {
+	s.tell("start", s.task)
+	if start.URL != "" {
+		if err := s.open(ctx, start); err != nil {
+			s.end("could not open its page")
+			return &report{gaps: []string{err.Error()}}
+		}
+	} else if starts := s.library.listed(); s.library.engine == nil {
+		s.transcript.observe("There is no search. These pages can be opened:", describeLeads(starts))
+	}
+	final, err := s.work(ctx)
+	if final == nil {
+		gap := "A researcher was stopped by the limit " + s.stoppedBy + "."
+		if err != nil {
+			gap = tidyNote("A researcher failed: " + err.Error())
+		}
+		if ctx.Err() == nil {
+			s.noteSetback(gap)
+		}
+		final = &report{gaps: []string{gap}}
+	}
+	// A child that drops what its own children found has still paid for it.
+	final.findings = mergeFindings(final.findings, s.inherited)
+	if s.page != nil {
+		final.coverage = strings.TrimSpace(fmt.Sprintf("Read %s, %s. %s", s.page.ID, cmp.Or(s.page.Title, s.page.address), final.coverage))
+	}
+	return final
+}

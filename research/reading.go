@@ -1,0 +1,127 @@
+package research
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"awr/internal/text"
+	"awr/output"
+	"awr/reader"
+)
+
+// The sizes, in tokens, in which a page is shown.
+const (
+	wholePageTokens = 6000
+	excerptTokens   = 3500
+	outlineTokens   = 1500
+	longestQuery    = 300
+)
+
+// open makes a page the researcher's own, and shows it whole or as an outline with the
+// passages that best match the task.
+func (s *researcher) open(ctx context.Context, start lead) error {
+	working, cancel := s.until(ctx, s.depth+1)
+	defer cancel()
+	s.tell("open", start.URL)
+	page, err := s.library.open(working, start.URL)
+	if err != nil {
+		failure := tidyNote(fmt.Sprintf("Could not read %s: %v", start.URL, strings.TrimPrefix(err.Error(), start.URL+": ")))
+		if ctx.Err() == nil {
+			s.noteSetback(failure)
+		}
+		return errors.New(failure)
+	}
+	s.page = page
+	heading := fmt.Sprintf("Your page is %s. Cite it as %[1]s, and name its link [L2] as %[1]s.L2.", page.ID)
+	place := "Address: " + text.Clip(page.address, 300) + "\n"
+	if whole := page.Markdown(); text.Tokens(whole) <= wholePageTokens {
+		s.sawWholePage = true
+		s.transcript.observe(heading+" This is all of it.", place+whole)
+		return nil
+	}
+	// These views cannot fail, save that a task in another language may match nothing.
+	outline, _ := page.View(reader.View{Outline: true, MaxTokens: outlineTokens})
+	excerpt, _ := page.View(reader.View{Find: s.task + " " + s.question, MaxTokens: excerptTokens})
+	if spare := excerptTokens - text.Tokens(excerpt); spare > excerptTokens/2 {
+		beginning, _ := page.View(reader.View{MaxTokens: spare})
+		excerpt += "\n" + beginning
+	}
+	s.transcript.observe(heading+" It is long, so this is its outline and the passages that best match your task.", place+outline+"\n"+excerpt)
+	return nil
+}
+
+func (s *researcher) readSections(sections []int, find string) error {
+	if !text.HasWord(find) {
+		find = ""
+	}
+	view := reader.View{Sections: sections, Find: find}
+	if len(sections) > 0 {
+		view.Find = "" // Whole sections were asked for, and hold whatever matches in them.
+	}
+	shown, err := s.page.View(view)
+	if err != nil {
+		return unusable("%v", err)
+	}
+	s.unread, s.cursor = shown, ""
+	s.showUnread()
+	return nil
+}
+
+func (s *researcher) showUnread() {
+	end := text.FitTokens(s.unread, wholePageTokens)
+	if line := strings.LastIndexByte(s.unread[:end], '\n'); end < len(s.unread) && line > end/2 {
+		end = line
+	}
+	says, shown := "From "+s.page.ID+":", s.unread[:end]
+	if s.unread = strings.TrimSpace(s.unread[end:]); s.unread != "" {
+		says = "From " + s.page.ID + " (paginate shows the rest):"
+	}
+	s.transcript.observe(says, shown)
+}
+
+func (s *researcher) paginate(ctx context.Context) error {
+	if s.unread == "" {
+		return s.search(ctx, s.query, s.cursor)
+	}
+	s.showUnread()
+	return nil
+}
+
+// search shows a page of results. Blocked, failed and empty each read differently.
+func (s *researcher) search(ctx context.Context, query, cursor string) error {
+	if !text.HasWord(query) || len([]rune(query)) > longestQuery {
+		return unusable("a query has from 1 to %d characters", longestQuery)
+	}
+	s.tell("search", query)
+	found, err := s.library.search(ctx, query, cursor)
+	s.unread, s.query, s.cursor = "", query, found.next
+	switch {
+	case errors.Is(err, errNoSearches) || ctx.Err() != nil:
+		s.transcript.observe("The search was not made: no searches or time are left.", "")
+	case err != nil:
+		outcome := "failed"
+		if errors.Is(err, output.Blocked) {
+			outcome = "was blocked"
+		}
+		s.noteSetback(tidyNote(fmt.Sprintf("A search %s: %v", outcome, err)))
+		s.transcript.observe("The search "+outcome+". That says nothing about whether such pages exist.", tidyNote(err.Error()))
+	case len(found.leads) == 0:
+		s.transcript.observe("The search worked, and found no results. Try other words.", "")
+	default:
+		s.transcript.observe("Search results. They are not evidence until they are opened:", describeLeads(found.leads))
+	}
+	return nil
+}
+
+func describeLeads(leads []lead) string {
+	var lines []string
+	for _, l := range leads {
+		lines = append(lines, l.String())
+		if about := text.Line(l.Date + " " + l.Snippet); about != "" {
+			lines = append(lines, "  "+text.Clip(about, 400))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
