@@ -188,7 +188,7 @@ func (c *Client) body(request Request) openai.ChatCompletionRequest {
 	if reasons(c.model) || (c.base.Host == "api.openai.com") != c.otherCap.Load() {
 		body.MaxCompletionTokens = request.MaxOutputTokens
 	} else {
-		body.MaxTokens = request.MaxOutputTokens
+		body.MaxTokens = request.MaxOutputTokens //nolint:staticcheck // Deprecated by OpenAI alone.
 	}
 	if reasons(strings.TrimPrefix(c.model, "openai/")) && !c.noEffort.Load() {
 		body.ReasoningEffort = "low"

@@ -87,7 +87,7 @@ func (c *Client) adjust(f *failure, sent openai.ChatCompletionRequest) bool {
 		c.noSchema.Store(true)
 	case f.mentions("stream_options", "include_usage"):
 		c.noStreamUsage.Store(true)
-	case sent.MaxTokens > 0 && f.mentions("max_completion_tokens") && f.mentions("unsupported", "not supported"):
+	case sent.MaxCompletionTokens == 0 && f.mentions("max_completion_tokens") && f.mentions("unsupported", "not supported"):
 		c.otherCap.Store(true)
 	default:
 		return false
