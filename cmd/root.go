@@ -61,7 +61,7 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newDoctor())
+	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newSearch(), newDoctor())
 	adaptBuiltins(root)
 	return root
 }
