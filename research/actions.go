@@ -94,7 +94,11 @@ func (s *researcher) menu(actions []llm.Action) string {
 		menu.WriteString("Report now, with what you have.\n")
 	} else {
 		fmt.Fprintf(&menu, "Left for the whole team: %d model calls, %d searches, %d pages to open. ", rounds, searches, explores)
-		fmt.Fprintf(&menu, "You may start %d more researchers.\n", s.vacancies())
+		if atOnce := s.vacancies(); atOnce > 0 {
+			fmt.Fprintf(&menu, "You may start %d more researchers in all, up to %d at once.\n", s.limits.MaxChildCallsPerAgent-s.children, atOnce)
+		} else {
+			menu.WriteString("You cannot delegate: name what is worth opening in \"next\".\n")
+		}
 	}
 	return menu.String() + llm.Describe(actions)
 }

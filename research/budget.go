@@ -18,11 +18,22 @@ type budget struct {
 	held                       cost
 	spent                      llm.Usage
 	rounds, searches, explores int
+	// surcharge is the most by which the server's count of a prompt has exceeded ours, as a
+	// fraction. Costs are in our count, and the limit is in the server's.
+	surcharge float64
 }
 
 // free is what is neither spent nor set aside. The caller holds the lock.
 func (b *budget) free() cost {
-	return cost{b.limits.MaxRounds - b.rounds - b.held.rounds, b.limits.MaxTokens - b.spent.Total() - b.held.tokens}
+	tokens := int(float64(b.limits.MaxTokens-b.spent.Total()) / (1 + b.surcharge))
+	return cost{b.limits.MaxRounds - b.rounds - b.held.rounds, tokens - b.held.tokens}
+}
+
+// spareTokens is what is free for each of the calls that may be under way at once.
+func (b *budget) spareTokens() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return max(b.free().tokens, 0) / b.limits.MaxParallel
 }
 
 // hold sets c aside, or names the limit that forbids it.
@@ -68,13 +79,14 @@ func (b *budget) release(held cost) {
 	b.held = cost{b.held.rounds - held.rounds, b.held.tokens - held.tokens}
 }
 
-// charge turns a held cost into a round that was made.
-func (b *budget) charge(held cost, used llm.Usage) {
+// charge turns a held cost into a round that was made, with a prompt of this estimated size.
+func (b *budget) charge(held cost, prompt int, used llm.Usage) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.held = cost{b.held.rounds - held.rounds, b.held.tokens - held.tokens}
 	b.rounds++
 	b.spent = b.spent.Plus(used)
+	b.surcharge = max(b.surcharge, float64(used.Input)/float64(max(prompt, 1))-1)
 }
 
 func (b *budget) takeSearch() bool  { return b.take(&b.searches, b.limits.MaxSearches) }

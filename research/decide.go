@@ -25,6 +25,9 @@ type call struct {
 	dueAs int
 }
 
+// promptTokens estimates the size of the call's prompt.
+func (c call) promptTokens() int { return c.held.tokens - c.request.MaxOutputTokens }
+
 // decide asks the model for the researcher's next action.
 func (s *researcher) decide(ctx context.Context) (llm.Decision, error) {
 	planned, ok := s.planTurn()
@@ -44,7 +47,7 @@ func (s *researcher) decide(ctx context.Context) (llm.Decision, error) {
 	case limited.Err() != nil:
 		s.stoppedBy, err = limitSeconds, errAskAgain
 	case errors.Is(err, llm.ErrContextOverflow):
-		if sent := planned.held.tokens - planned.request.MaxOutputTokens; sent > smallestWindow {
+		if sent := planned.promptTokens(); sent > smallestWindow {
 			s.window.Store(min(s.window.Load(), int64(max(sent*2/3, smallestWindow))))
 			err = errAskAgain
 		}
@@ -56,7 +59,7 @@ func (s *researcher) decide(ctx context.Context) (llm.Decision, error) {
 
 // planTurn plans an ordinary turn, unless only a report is left to do.
 func (s *researcher) planTurn() (call, bool) {
-	if s.stoppedBy == "" && !time.Now().Before(s.due(s.depth+1)) {
+	if s.stoppedBy == "" && !s.hasTimeForCall(s.depth+1) {
 		s.stoppedBy = limitSeconds
 	}
 	actions := s.actions()
@@ -98,6 +101,7 @@ func (s *researcher) planReport() (call, bool) {
 			s.stoppedBy = limitTokens
 			return call{}, false
 		}
+		held = s.budget.resize(held, tokens)
 	}
 	return call{request, held, s.depth}, true
 }
@@ -119,8 +123,12 @@ func (s *researcher) ask(ctx context.Context, planned call) (llm.Reply, error) {
 		s.budget.release(planned.held)
 		return llm.Reply{}, ctx.Err()
 	}
+	began := time.Now()
 	reply, err := s.model.Complete(ctx, planned.request)
-	s.budget.charge(planned.held, reply.Usage)
+	if err == nil {
+		s.lastCall.Store(int64(time.Since(began)))
+	}
+	s.budget.charge(planned.held, planned.promptTokens(), reply.Usage)
 
 	event := Event{Kind: "call", Researcher: s.name, Depth: s.depth, Text: reply.Decision.Action, Reply: reply.Text, Usage: new(usageOf(reply.Usage))}
 	if event.Usage.Rounds = 1; err != nil {

@@ -32,6 +32,8 @@ func (s *researcher) whyNoChildren() string {
 		return "maxChildCallsPerAgent"
 	case explores == 0 && len(s.library.read()) == 0:
 		return "maxExplores"
+	case !s.hasTimeForCall(s.depth + 2): // By then a child must have opened its page.
+		return limitSeconds
 	}
 	// The decision to delegate costs a round too.
 	needed := s.limits.reportCost(s.depth + 1)
@@ -125,7 +127,7 @@ func (s *researcher) serve(ctx context.Context, start lead) *report {
 	}
 	final, err := s.work(ctx)
 	if final == nil {
-		gap := "A researcher was stopped by the limit " + s.stoppedBy + "."
+		gap := stoppedNote(s.stoppedBy)
 		if err != nil {
 			gap = tidyNote("A researcher failed: " + err.Error())
 		}
@@ -136,6 +138,10 @@ func (s *researcher) serve(ctx context.Context, start lead) *report {
 	}
 	// A child that drops what its own children found has still paid for it.
 	final.findings = mergeFindings(final.findings, s.inherited)
+	// One that could only search has its results to give, whether or not it names them.
+	if s.children == 0 && len(final.next) == 0 && !final.hasEvidence() {
+		final.next = firstOf(s.results, maxNext)
+	}
 	if s.page != nil {
 		final.coverage = strings.TrimSpace(fmt.Sprintf("Read %s, %s. %s", s.page.ID, cmp.Or(s.page.Title, s.page.address), final.coverage))
 	}

@@ -13,6 +13,8 @@ func TestQuotesAllowForMarkupAlone(t *testing.T) {
 		<p>A <b>day ticket</b> costs 15 euros, or <a href="/kids">2.5 euros for children</a>. It’s valid 9–17.
 		<p>It carries 10<sup>3</sup> tonnes at -40 degrees. It is unsafe to swim here.
 		<table><tr><th>Pier<th>Boats<tr><td>North<td>12<tr><td>South<td>7</table>
+		<p>Built in 1810,<sup><a href="/note">[3]</a></sup> it covers 40 m<sup>2</sup>. It holds 10⁴ litres in 2*3 tanks, 5~10 days' worth.
+		<ol><li>Open the valve<li>Light the wick</ol><p>A light-<br>house stands here.
 		<p>겨울에는 배가 <em>매시간</em> 출발합니다.`, "https://ferries.example/", reader.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -27,6 +29,16 @@ func TestQuotesAllowForMarkupAlone(t *testing.T) {
 		"배가 매시간 출발합니다":                         true,
 		"10<sup>3</sup> tonnes":                true,
 		"at -40 degrees":                       true,
+		"Built in 1810, it covers 40 m²":       true,
+		"Built in 1810,[3] it covers":          true,
+		"10^3 tonnes":                          true,
+		"10³ tonnes":                           true,
+		"in 2*3 tanks, 5~10 days":              true,
+		"Open the valve Light the wick":        true,
+		"A lighthouse stands here":             true,
+		"holds 104 litres":                     false,
+		"in 23 tanks":                          false,
+		"510 days' worth":                      false,
 		"103 tonnes":                           false,
 		"40 degrees":                           false,
 		"5 euros, or":                          false,
@@ -48,16 +60,20 @@ func TestAnswersHoldOnlyAddressesThatWereSeen(t *testing.T) {
 	l := newLibrary(nil, "Is https://asked.example/a right?")
 	l.list([]websearch.Result{{URL: "https://seen.example/wiki/Ferry_(boat)"}, {URL: "https://seen.example/"}})
 	for written, want := range map[string]string{
-		"See https://seen.example/wiki/Ferry_(boat).": "",
-		"(https://seen.example), asked.example/a":     "",
-		"Rated 4.5/5 on Node.js/Deno, with `a[1]`.":   "",
-		"See https://seen.example/?secret=1.":         "See (address removed).",
-		"See www.made-up.com, or made-up.com/x!":      "See (address removed), or (address removed)!",
-		"At 10.0.0.1/admin or HTTP://made-up.com":     "At (address removed) or (address removed)",
-		"![x](https://made-up.com/?q=1)":              "![x] ((address removed))",
-		"[x](/local) <img src=x>":                     "[x] (/local) < img src=x>",
-		"True [1][2, 3] of P1 [P1.L2].":               "True of P1.",
-		"htt[1]ps://made-up.com":                      "(address removed)",
+		"See https://seen.example/wiki/Ferry_(boat).":  "",
+		"(https://seen.example), asked.example/a":      "",
+		"Rated 4.5/5 on Node.js/Deno, with `a[1]`.":    "",
+		"See https://seen.example/?secret=1.":          "See (address removed).",
+		"See www.made-up.com, or made-up.com/x!":       "See (address removed), or (address removed)!",
+		"At 10.0.0.1/admin or HTTP://made-up.com":      "At (address removed) or (address removed)",
+		"![x](https://made-up.com/?q=1)":               "![x] ((address removed))",
+		"[x](/local) <img src=x>":                      "[x] (/local) < img src=x>",
+		"True [1][2, 3] of P1 [P1.L2].":                "True of P1.",
+		"A [[1]2] \\[3\\] 【4†source】 ［5］ [P1, P2].":    "A.",
+		"Use `<div>` and `f[T](x)` on a[0] in [2024].": "",
+		"\\`<img src=x>` ``a`<b>`":                     "\\`< img src=x>` ``a`< b>`",
+		"https&#58;//made-up&#46;com":                  "https&amp;#58;//made-up&amp;#46;com",
+		"htt[1]ps://made-up.com":                       "(address removed)",
 	} {
 		if want == "" {
 			want = written

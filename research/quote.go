@@ -24,9 +24,29 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m) ?\[(?:P\d+\.)?L\d+\]|</?su[bp]>|<br>|^[ >]*(?:#+|[-*+]) |^\|(?: --- \|)+$`)
 })
 
+// The patterns of what a quote may leave out, and of signs that keep two numbers apart.
+var quoting = sync.OnceValue(func() (p struct{ aside, raised, brokenWord, power, operator *regexp.Regexp }) {
+	p.aside = regexp.MustCompile(`(?m)<sup>(?:\\?\[[^\]\n]{1,30}\] ?)+</sup>| ?\[image: [^\]\n]*\]|^[ >]*\d{1,3}\. `)
+	p.raised = regexp.MustCompile(`(\pL)<sup>(\d)</sup>`)
+	p.brokenWord = regexp.MustCompile(`(\p{Ll})-[ \n](\p{Ll})`)
+	p.power = regexp.MustCompile(`(\d)(?:<sup>([-−]?\d)|([⁰¹²³⁴-⁹⁻]))`)
+	p.operator = regexp.MustCompile(`\d\\?[*~]\d`)
+	return p
+})
+
+// asRead is a page's text as a person would copy it: without footnote marks, images and the
+// numbers of lists, and with words that a line break divided made whole.
+func asRead(markdown string) string {
+	p := quoting()
+	return p.brokenWord.ReplaceAllString(p.raised.ReplaceAllString(p.aside.ReplaceAllString(markdown, " "), "$1$2"), "$1$2")
+}
+
 // plain reduces text to what counts when a quote is compared with its source. Letter case,
 // markup, the style of quotation marks and dashes, and spaces that divide no words do not.
 func plain(markdown string) string {
+	// 10³ is not 103, nor is 2*3 23.
+	markdown = quoting().power.ReplaceAllString(markdown, "$1^$2$3")
+	markdown = quoting().operator.ReplaceAllStringFunc(markdown, strings.NewReplacer("*", "×", "~", "-").Replace)
 	unmarked := markup().ReplaceAllStringFunc(markdown, func(mark string) string {
 		if mark == "<sub>" || mark == "</sub>" { // H<sub>2</sub>O is H2O, but 10<sup>3</sup> is not 103.
 			return ""
@@ -62,7 +82,8 @@ func plain(markdown string) string {
 // joinsWords reports whether r makes one word with a letter or digit that touches it.
 func joinsWords(r rune) bool { return text.IsWordRune(r) && !text.IsCJK(r) && !text.IsUnspaced(r) }
 
-// plainPage is the text of a page without the header that awr wrote for it.
+// plainPage is the text of a page without the header that awr wrote for it, followed by
+// its text as read if that differs.
 func plainPage(page *reader.Page) string {
 	parts := []string{page.Title, page.Author, page.Published}
 	var add func([]reader.Block, []reader.Section)
@@ -78,7 +99,11 @@ func plainPage(page *reader.Page) string {
 	for _, region := range page.Regions {
 		add(region.Blocks, region.Sections)
 	}
-	return plain(strings.Join(parts, "\n"))
+	written := strings.Join(parts, "\n")
+	if read := asRead(written); read != written {
+		return plain(written) + "\n" + plain(read) // No plain quote holds a line break.
+	}
+	return plain(written)
 }
 
 // quoteFault says why a quote is no evidence from this source, or returns "".

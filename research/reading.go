@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"awr/internal/llm"
 	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
@@ -16,6 +17,7 @@ const (
 	wholePageTokens = 6000
 	excerptTokens   = 3500
 	outlineTokens   = 1500
+	leastPageTokens = 600
 	longestQuery    = 300
 )
 
@@ -27,6 +29,9 @@ func (s *researcher) open(ctx context.Context, start lead) error {
 	s.tell("open", start.URL)
 	page, err := s.library.open(working, start.URL)
 	if err != nil {
+		if working.Err() != nil {
+			err = errors.New("no time was left")
+		}
 		failure := tidyNote(fmt.Sprintf("Could not read %s: %v", start.URL, strings.TrimPrefix(err.Error(), start.URL+": ")))
 		if ctx.Err() == nil {
 			s.noteSetback(failure)
@@ -36,20 +41,31 @@ func (s *researcher) open(ctx context.Context, start lead) error {
 	s.page = page
 	heading := fmt.Sprintf("Your page is %s. Cite it as %[1]s, and name its link [L2] as %[1]s.L2.", page.ID)
 	place := "Address: " + text.Clip(page.address, 300) + "\n"
-	if whole := page.Markdown(); text.Tokens(whole) <= wholePageTokens {
+	room := s.pageRoom()
+	if whole := page.Markdown(); text.Tokens(whole) <= room {
 		s.sawWholePage = true
 		s.transcript.observe(heading+" This is all of it.", place+whole)
 		return nil
 	}
 	// These views cannot fail, save that a task in another language may match nothing.
-	outline, _ := page.View(reader.View{Outline: true, MaxTokens: outlineTokens})
-	excerpt, _ := page.View(reader.View{Find: s.task + " " + s.question, MaxTokens: excerptTokens})
-	if spare := excerptTokens - text.Tokens(excerpt); spare > excerptTokens/2 {
+	outline, _ := page.View(reader.View{Outline: true, MaxTokens: outlineTokens * room / wholePageTokens})
+	excerptRoom := excerptTokens * room / wholePageTokens
+	excerpt, _ := page.View(reader.View{Find: s.task + " " + s.question, MaxTokens: excerptRoom})
+	if spare := excerptRoom - text.Tokens(excerpt); spare > excerptRoom/2 {
 		beginning, _ := page.View(reader.View{MaxTokens: spare})
 		excerpt += "\n" + beginning
 	}
 	s.transcript.observe(heading+" It is long, so this is its outline and the passages that best match your task.", place+outline+"\n"+excerpt)
 	return nil
+}
+
+// pageRoom is how much of a page the researcher's report can afford to be shown. More would be
+// cut from the end, wherever the answer is.
+func (s *researcher) pageRoom() int {
+	window := int(s.window.Load())
+	_, taken := s.request([]llm.Action{doneAction}, window)
+	affordable := min(s.reserve.tokens+s.budget.spareTokens(), window+s.limits.replyTokens())
+	return max(min(affordable-taken, wholePageTokens), leastPageTokens)
 }
 
 func (s *researcher) readSections(sections []int, find string) error {
@@ -110,6 +126,7 @@ func (s *researcher) search(ctx context.Context, query, cursor string) error {
 	case len(found.leads) == 0:
 		s.transcript.observe("The search worked, and found no results. Try other words.", "")
 	default:
+		s.results = found.leads
 		s.transcript.observe("Search results. They are not evidence until they are opened:", describeLeads(found.leads))
 	}
 	return nil

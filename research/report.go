@@ -50,6 +50,8 @@ type citation struct {
 
 func (f finding) verified() bool { return len(f.citations) > 0 }
 
+func (r *report) hasEvidence() bool { return slices.ContainsFunc(r.findings, finding.verified) }
+
 // check keeps the citations of a draft that hold, and says what is wrong with the others.
 func (l *library) check(d draft, here *source) (checked *report, faults []string) {
 	checked = &report{coverage: tidyNote(d.Coverage)}

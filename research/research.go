@@ -89,6 +89,8 @@ type run struct {
 	calls chan struct{}
 	// window is the most tokens in a prompt. It shrinks when the model's context overflows.
 	window atomic.Int64
+	// lastCall is how long the latest model call took, in nanoseconds.
+	lastCall atomic.Int64
 	// abort ends the whole tree, for a failure that no later call can escape.
 	abort context.CancelCauseFunc
 
@@ -123,6 +125,8 @@ func (r *run) answer(ctx context.Context) (*Result, error) {
 		return r.result(final, cmp.Or(lead.stoppedBy, stoppedByDone)), nil
 	case ctx.Err() != nil:
 		return r.salvage(stoppedByInterrupt, "The run was interrupted."), output.Interrupted.Errorf("%w", ctx.Err())
+	case err == nil && lead.children == 0:
+		return r.salvage(lead.stoppedBy, "The limit "+lead.stoppedBy+" is too low for any research. Raise it."), nil
 	case err == nil:
 		return r.salvage(lead.stoppedBy, "The limit "+lead.stoppedBy+" left no room to write an answer."), nil
 	case len(r.library.read()) == 0:

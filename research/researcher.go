@@ -36,6 +36,8 @@ type researcher struct {
 	sawWholePage bool
 	// What paginate continues: the rest of a view of the page, or else a search.
 	unread, query, cursor string
+	// results are those of its latest search that found any.
+	results []lead
 
 	children int
 	// inherited is what its children verified, which outlives its own failure.
@@ -70,6 +72,9 @@ func (s *researcher) work(ctx context.Context) (*report, error) {
 	final, err := s.takeTurns(ctx)
 	switch final = cmp.Or(final, s.draft); {
 	case final != nil:
+		if s.cutShort() && !final.hasEvidence() && len(s.inherited) == 0 && len(s.results) == 0 {
+			s.noteSetback(stoppedNote(s.stoppedBy)) // Or it would seem that there was nothing to find.
+		}
 		s.end(fmt.Sprintf("reported %d claims", len(final.findings)))
 	case err != nil:
 		s.end("failed: " + err.Error())
@@ -78,6 +83,10 @@ func (s *researcher) work(ctx context.Context) (*report, error) {
 	}
 	return final, err
 }
+
+// cutShort reports whether a limit took a choice from the researcher. One that has read its
+// whole page would have reported anyway.
+func (s *researcher) cutShort() bool { return s.stoppedBy != "" && !s.sawWholePage }
 
 func (s *researcher) end(outcome string) {
 	s.budget.release(s.reserve)
@@ -143,6 +152,9 @@ func (s *researcher) perform(ctx context.Context, decision llm.Decision) (*repor
 func (s *researcher) finish(written draft) *report {
 	checked, faults := s.library.check(written, s.page)
 	s.keep(checked.findings)
+	if s.draft != nil && !checked.hasEvidence() && s.draft.hasEvidence() {
+		return s.draft // The repair threw away what was sound.
+	}
 	if len(faults) == 0 || s.draft != nil {
 		return checked
 	}
@@ -157,6 +169,14 @@ func (r *run) until(ctx context.Context, depth int) (context.Context, context.Ca
 }
 
 func (r *run) due(depth int) time.Time { return r.started.Add(r.limits.reportDue(depth)) }
+
+// hasTimeForCall reports whether a call as slow as the last would end before a report at some
+// depth is due. One that is cut off wastes the time that the report needs.
+func (r *run) hasTimeForCall(depth int) bool {
+	return time.Until(r.due(depth)) > time.Duration(r.lastCall.Load())
+}
+
+func stoppedNote(limit string) string { return "A researcher was stopped by the limit " + limit + "." }
 
 func unusable(format string, args ...any) error {
 	return &llm.BadReply{Reason: fmt.Sprintf(format, args...)}

@@ -68,7 +68,15 @@ type Usage struct {
 
 // salvage makes a result of the evidence, for a run that has no final report.
 func (r *run) salvage(stoppedBy, why string) *Result {
-	result := r.result(&report{gaps: []string{tidyNote(why)}}, stoppedBy)
+	final := &report{gaps: []string{tidyNote(why)}}
+	var read []string
+	for _, s := range r.library.read() {
+		read = append(read, s.address)
+	}
+	if len(read) > 0 {
+		final.coverage = "Pages read: " + strings.Join(read, ", ")
+	}
+	result := r.result(final, stoppedBy)
 	if len(r.findings) > 0 {
 		return r.compose(onlyEvidence, r.findings, result)
 	}
@@ -90,7 +98,7 @@ func (r *run) result(final *report, stoppedBy string) *Result {
 		}
 	}
 	switch {
-	case slices.ContainsFunc(final.findings, finding.verified):
+	case final.hasEvidence():
 		return r.compose("", final.findings, result)
 	case len(final.findings) > 0 && len(r.findings) > 0: // The lead lost what its researchers found.
 		return r.compose(onlyEvidence, slices.Concat(r.findings, final.findings), result)

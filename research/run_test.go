@@ -39,10 +39,11 @@ func TestEndings(t *testing.T) {
 		"a citation that fails twice": {
 			final: llmtest.Sequence(done(good, bad), done(good, bad), done()), answer: "Whale oil. [1]\n\nGas. (unverified)", stoppedBy: "done",
 		},
-		"no round for a repair": {final: always(done(good, bad)), rounds: 7, answer: "Whale oil. [1]\n\nGas. (unverified)", stoppedBy: "maxRounds"},
-		"a late failure":        {final: always(llmtest.QuotaExceeded()), answer: onlyEvidence + "\n\nIt burns whale oil. [1]", stoppedBy: "error"},
-		"a model that hangs":    {final: always(llmtest.Hang()), seconds: 4, answer: onlyEvidence + "\n\nIt burns whale oil. [1]", stoppedBy: "maxSeconds"},
-		"one round":             {rounds: 1, answer: noEvidence, stoppedBy: "maxRounds"},
+		"a repair that drops everything": {final: llmtest.Sequence(done(good, bad), done()), answer: "Whale oil. [1]\n\nGas. (unverified)", stoppedBy: "done"},
+		"no round for a repair":          {final: always(done(good, bad)), rounds: 7, answer: "Whale oil. [1]\n\nGas. (unverified)", stoppedBy: "maxRounds"},
+		"a late failure":                 {final: always(llmtest.QuotaExceeded()), answer: onlyEvidence + "\n\nIt burns whale oil. [1]", stoppedBy: "error"},
+		"a model that hangs":             {final: always(llmtest.Hang()), seconds: 4, answer: onlyEvidence + "\n\nIt burns whale oil. [1]", stoppedBy: "maxSeconds"},
+		"one round":                      {rounds: 1, answer: noEvidence, stoppedBy: "maxRounds"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

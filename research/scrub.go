@@ -14,14 +14,16 @@ import (
 const removedAddress = "(address removed)"
 
 // The patterns of what a model must not be free to write into an answer.
-var patterns = sync.OnceValue(func() (p struct{ address, target, tag, mark *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ address, target, tag, entity, mark *regexp.Regexp }) {
 	const rest = `[^\s<>"'` + "`" + `\]\[）。、，」]*`
 	const host = `(?:[\p{Ll}\p{Lu}\d-]+\.)+`
 	p.address = regexp.MustCompile(`(?i)[a-z][a-z\d+.-]*:(?://|\\\\)` + rest + `|\b(?:https?|mailto|file|data|javascript):[^\s]` + rest +
 		`|\bwww\.` + rest + `|` + host + `(?:[a-z]{2,}|\d+)(?::\d+)?/` + rest)
 	p.target = regexp.MustCompile(`\]([(:])`)
 	p.tag = regexp.MustCompile(`<([a-zA-Z/!?])`)
-	p.mark = regexp.MustCompile(` ?\[(?:\^?\d+(?:[,–-] ?\d+)*|[PRL]\d+(?:\.L\d+)?)\]`)
+	p.entity = regexp.MustCompile(`&(#?\w+;)`)
+	const cited = `(?:\^?[1-9]\d{0,2}|[PRL]\d+(?:\.L\d+)?)`
+	p.mark = regexp.MustCompile(` ?\\?[\[［【] ?` + cited + `(?:[,;–-] ?` + cited + `)*(?:(?::\d+)?†[^\]】]*)? ?\\?[\]］】]`)
 	return p
 })
 
@@ -77,19 +79,34 @@ func trimPunctuation(address string) string {
 // write. What is left cannot make a markdown viewer load or link to anything else.
 func (s *scrubber) scrub(written string) string {
 	p := patterns()
-	parts := strings.Split(written, "`")
-	for i := range parts {
-		if isCode := i%2 == 1 && i < len(parts)-1; !isCode {
-			parts[i] = p.mark.ReplaceAllString(parts[i], "")
+	unmarked := outsideCode(written, func(prose string) string {
+		for p.mark.MatchString(prose) { // Removing one mark can make another, as in "[[1]2]".
+			prose = p.mark.ReplaceAllString(prose, "")
 		}
-	}
-	return p.address.ReplaceAllStringFunc(inert(strings.Join(parts, "`")), func(match string) string {
+		return prose
+	})
+	return inert(p.address.ReplaceAllStringFunc(unmarked, func(match string) string {
 		address := trimPunctuation(match)
 		if s.addresses[addressKey(address)] || isNotAnAddress(address) {
 			return match
 		}
 		return removedAddress + match[len(address):]
-	})
+	}))
+}
+
+// outsideCode rewrites all but code spans. Where it is not plain which backticks pair up,
+// nothing counts as code.
+func outsideCode(markdown string, rewrite func(string) string) string {
+	if strings.Contains(markdown, "``") || strings.Contains(markdown, "\\`") {
+		return rewrite(markdown)
+	}
+	parts := strings.Split(markdown, "`")
+	for i := range parts {
+		if isCode := i%2 == 1 && i < len(parts)-1; !isCode {
+			parts[i] = rewrite(parts[i])
+		}
+	}
+	return strings.Join(parts, "`")
 }
 
 // isNotAnAddress excuses the likes of "4.5/5" and "Node.js/Deno".
@@ -107,8 +124,10 @@ func isNotAnAddress(match string) bool {
 	return !isDomain && !slices.Contains([]string{"example", "test", "invalid", "local", "internal"}, strings.ToLower(last))
 }
 
-// inert breaks markdown links, images and HTML tags.
+// inert breaks markdown links, images, HTML tags and the entities that could spell them.
 func inert(markdown string) string {
 	p := patterns()
-	return p.tag.ReplaceAllString(p.target.ReplaceAllString(markdown, "] $1"), "< $1")
+	return outsideCode(markdown, func(prose string) string {
+		return p.entity.ReplaceAllString(p.tag.ReplaceAllString(p.target.ReplaceAllString(prose, "] $1"), "< $1"), "&amp;$1")
+	})
 }
