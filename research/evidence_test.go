@@ -11,7 +11,7 @@ import (
 func TestQuotesAllowForMarkupAlone(t *testing.T) {
 	page, err := reader.ConvertHTML(t.Context(), `<title>Fares</title>
 		<p>A <b>day ticket</b> costs 15 euros, or <a href="/kids">2.5 euros for children</a>. It’s valid 9–17.
-		<p>It carries 10<sup>3</sup> tonnes at -40 degrees. It is unsafe to swim here.
+		<p>It carries 10<sup>3</sup> tonnes at -40 degrees. It is unsafe to swim here. It has non-toxic paint.
 		<table><tr><th>Pier<th>Boats<tr><td>North<td>12<tr><td>South<td>7</table>
 		<p>Built in 1810,<sup><a href="/note">[3]</a></sup> it covers 40 m<sup>2</sup>. It holds 10⁴ litres in 2*3 tanks, 5~10 days' worth.
 		<ol><li>Open the valve<li>Light the wick</ol><p>A light-<br>house stands here.
@@ -44,6 +44,7 @@ func TestQuotesAllowForMarkupAlone(t *testing.T) {
 		"5 euros, or":                          false,
 		"5 euros for children":                 false,
 		"North 1":                              false,
+		"toxic paint":                          false,
 		"safe to swim here":                    false,
 		"A day ticket ... 2.5 euros":           false,
 		"Page ID: P1":                          false,

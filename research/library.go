@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"awr/internal/web"
 	"awr/internal/websearch"
 	"awr/internal/weburl"
 	"awr/output"
@@ -66,25 +67,25 @@ func (l *library) connect(ctx context.Context, options Options, notify func(stri
 	if options.Engine != "" && options.Corpus != "" {
 		return output.Usage.Errorf("both an engine and a corpus are named").WithHint("Choose one of --engine and --corpus.")
 	}
-	web := &fetcher{options: options.Reader, allowPrivate: options.AllowPrivate}
-	web.options.Render = cmp.Or(web.options.Render, reader.RenderIfEmpty)
-	if err := web.options.Validate(); err != nil {
+	pages := &fetcher{options: options.Reader, allowPrivate: options.AllowPrivate}
+	pages.options.Render = cmp.Or(pages.options.Render, reader.RenderIfEmpty)
+	if err := pages.options.Validate(); err != nil {
 		return err
 	}
 	for _, typed := range options.URLs {
-		address, err := web.allow(typed)
+		address, err := pages.allow(typed)
 		if err != nil {
 			return err
 		}
 		l.list([]websearch.Result{{URL: address}})
 	}
-	l.fetch = web.fetch
+	l.fetch = pages.fetch
 	switch {
 	case options.Corpus != "":
-		web.corpus, err = websearch.OpenCorpus(ctx, options.Corpus)
-		l.engine = web.corpus
+		pages.corpus, err = websearch.OpenCorpus(ctx, options.Corpus)
+		l.engine = pages.corpus
 	case options.Engine != "" || len(options.URLs) == 0:
-		forEngine := web.options
+		forEngine := pages.options
 		forEngine.Header, forEngine.WaitFor = nil, ""
 		l.engine, err = websearch.New(websearch.Config{Name: options.Engine, Reader: forEngine, Notify: notify})
 	}
@@ -125,8 +126,16 @@ func (l *library) open(ctx context.Context, address string) (*source, error) {
 		if !l.budget.takeExplore() {
 			return nil, errNoExplores
 		}
-		page, err := l.fetch(ctx, address)
-		if err != nil {
+		var known *source
+		page, err := l.fetch(web.WithGate(ctx, func(hop string) error {
+			if known = l.fetches.peek(weburl.WithoutFragment(hop)); known != nil {
+				return context.Canceled // A redirect leads to a page that is read already.
+			}
+			return nil
+		}), address)
+		if known != nil {
+			return known, nil
+		} else if err != nil {
 			return nil, err
 		}
 		shelved := l.shelve(&source{Page: page, address: cmp.Or(page.SourceURL, address), plain: plainPage(page)})

@@ -42,6 +42,20 @@ func (o *once[T]) offer(key string, value T) {
 	}
 }
 
+// peek returns the value for a key if it is ready, and else the zero value.
+func (o *once[T]) peek(key string) (value T) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if known := o.outcomes[key]; known != nil {
+		select {
+		case <-known.ready:
+			return known.value
+		default:
+		}
+	}
+	return value
+}
+
 func (o *once[T]) has(key string) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()

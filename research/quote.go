@@ -137,7 +137,8 @@ func splitsWord(s string, at int) bool {
 		return unicode.IsDigit(left) && (middle == '.' || middle == ',') && unicode.IsDigit(right)
 	}
 	isSign := before == '-' && unicode.IsDigit(after) && !joinsWords(beforeThat)
-	return joinsWords(before) && joinsWords(after) || isSign || isPoint(beforeThat, before, after) || isPoint(before, after, afterThat)
+	isDenied := strings.HasSuffix(s[:at], "non-")
+	return joinsWords(before) && joinsWords(after) || isSign || isDenied || isPoint(beforeThat, before, after) || isPoint(before, after, afterThat)
 }
 
 // tidyQuote is a checked quote as the answer shows it.

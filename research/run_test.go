@@ -1,7 +1,11 @@
 package research
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"awr/internal/llm/llmtest"
@@ -62,5 +66,27 @@ func TestEndings(t *testing.T) {
 				t.Errorf("got %+v, %v", result, err)
 			}
 		})
+	}
+}
+
+func TestRedirectToAReadPageFetchesNothingTwice(t *testing.T) {
+	var served atomic.Int32
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/new" {
+			http.Redirect(w, r, "/new", http.StatusFound)
+			return
+		}
+		served.Add(1)
+		fmt.Fprint(w, "<p>Moved here")
+	}))
+	defer site.Close()
+	l := newLibrary(&budget{limits: DefaultLimits()}, "")
+	if err := l.connect(t.Context(), Options{URLs: []string{site.URL}}, nil); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{"/old", "/new#top", "/older"} {
+		if page, err := l.open(t.Context(), site.URL+path); err != nil || page.ID != "P1" || served.Load() != 1 {
+			t.Fatalf("%s: %v, with the page served %d times", path, err, served.Load())
+		}
 	}
 }

@@ -21,8 +21,19 @@ func WithPacer(ctx context.Context, pacer Pacer) context.Context {
 	return context.WithValue(ctx, pacerKey{}, pacer)
 }
 
-// Admit asks the context's [Pacer], if it has one, whether a request may go out.
+type gateKey struct{}
+
+// WithGate lets a function stop, with an error, each plain HTTP request made with the
+// returned context.
+func WithGate(ctx context.Context, gate func(address string) error) context.Context {
+	return context.WithValue(ctx, gateKey{}, gate)
+}
+
+// Admit asks the context's gate or [Pacer], if it has one, whether a request may go out.
 func Admit(ctx context.Context, address string) error {
+	if gate, ok := ctx.Value(gateKey{}).(func(string) error); ok {
+		return gate(address)
+	}
 	if pacer, ok := ctx.Value(pacerKey{}).(Pacer); ok {
 		return pacer.Admit(address)
 	}
