@@ -87,9 +87,10 @@ func TestRealModelEnforcesEverySearchSchema(t *testing.T) {
 }
 
 // A model this small gives no useful answer, so this asks only for a clean end within the limits.
+// They are tight because it tends to ramble up to the output cap, which follows maxTokens.
 func TestRealModelSearchEnds(t *testing.T) {
 	d, page := newDesk(t), timetable(t)
-	d.write("llm-search.config.json", `{"limits": {"maxRounds": 8, "maxDepth": 2, "maxChildCallsPerAgent": 1, "maxSeconds": 1200}}`)
+	d.write("llm-search.config.json", `{"limits": {"maxRounds": 4, "maxDepth": 1, "maxTokens": 9000, "maxSeconds": 1200}}`)
 	defer func() {
 		_, events := d.log(".")
 		for _, event := range events {
@@ -98,7 +99,7 @@ func TestRealModelSearchEnds(t *testing.T) {
 	}()
 	result := d.search(0, "--url", page, "--provider", "llama.cpp", "--base-url", realModel(t), "--json", "--debug").result()
 	t.Logf("stopped by %s after %+v:\n%s", result.StoppedBy, result.Usage, result.Markdown())
-	if used := result.Usage; used.Rounds < 2 || used.Rounds > 8 || used.TotalTokens == 0 || result.Answer == "" {
+	if used := result.Usage; used.Rounds > 4 || used.OutputTokens == 0 || used.TotalTokens > 9000 || result.Answer == "" {
 		t.Errorf("got %+v", result)
 	}
 	for _, source := range result.Sources {

@@ -27,7 +27,7 @@ mkdir -p .tools
 log=.tools/llama-server.log
 : >"$log"
 llama-server --model "$model" --host 127.0.0.1 --port 0 --threads "${MODEL_THREADS:-2}" \
-  --ctx-size 8192 --parallel 1 --n-predict 400 --seed 1 >>"$log" 2>&1 &
+  --ctx-size 8192 --parallel 1 --seed 1 >>"$log" 2>&1 &
 server=$!
 trap 'kill "$server" 2>/dev/null && wait "$server" || true' EXIT
 until address=$(grep -om1 'server is listening on http://[0-9.:]*' "$log"); do
