@@ -14,7 +14,7 @@ import (
 var netError = regexp.MustCompile(`net::(ERR_[A-Z0-9_]+)`)
 
 // errCrashed reports a browser or tab that went away in mid-task.
-var errCrashed = output.Failed.Errorf("the browser crashed or was closed").WithHint("Try again, or use --render never.")
+var errCrashed = output.Crashed.Errorf("the browser crashed or was closed")
 
 var errRedirectLoop = output.Network.Errorf("redirect loop: the page moved on more than %d times", maxNavigations)
 

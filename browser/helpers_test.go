@@ -29,6 +29,7 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	defer shared.Close()
+	defer stopLive()
 	m.Run()
 }
 

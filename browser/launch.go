@@ -16,27 +16,39 @@ const (
 	startTimeoutMS    = 20_000
 )
 
-func (i *instance) launch(executable string, stealth bool) (err error) {
+// launchArguments keep WebRTC from getting around a proxy.
+func launchArguments() []string {
+	return []string{"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp"}
+}
+
+// usesSandbox is false for root, as whom Chromium refuses to run its sandbox.
+func usesSandbox() bool {
 	noSandbox, _ := strconv.ParseBool(os.Getenv(noSandboxVariable))
+	return os.Geteuid() != 0 && !noSandbox
+}
+
+func explainLaunch(executable string, err error) error {
+	failure := output.NoBrowser.Errorf("%s did not start: %s", executable, firstLine(err))
+	if strings.Contains(err.Error(), "sandboxing failed") {
+		return failure.WithHint("This system allows Chromium no sandbox. If you accept the risk, set %s=1.", noSandboxVariable)
+	}
+	return failure
+}
+
+func (i *instance) launch(executable string, stealth bool) (err error) {
 	options := playwright.BrowserTypeLaunchOptions{
-		ExecutablePath: &executable,
-		// Chromium refuses to run its sandbox as root.
-		ChromiumSandbox: new(os.Geteuid() != 0 && !noSandbox),
+		ExecutablePath:  &executable,
+		ChromiumSandbox: new(usesSandbox()),
 		HandleSIGINT:    new(false), // awr decides when to stop.
 		Timeout:         new(float64(startTimeoutMS)),
-		// WebRTC would otherwise get around a proxy.
-		Args: []string{"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp"},
+		Args:            launchArguments(),
 	}
 	if stealth {
 		options.Args = append(options.Args, "--disable-blink-features=AutomationControlled")
 		options.IgnoreDefaultArgs = []string{"--enable-automation"}
 	}
 	if i.browser, err = i.pw.Chromium.Launch(options); err != nil {
-		failure := output.NoBrowser.Errorf("%s did not start: %s", executable, firstLine(err))
-		if strings.Contains(err.Error(), "sandboxing failed") {
-			return failure.WithHint("This system allows Chromium no sandbox. If you accept the risk, set %s=1.", noSandboxVariable)
-		}
-		return failure
+		return explainLaunch(executable, err)
 	}
 	if stealth {
 		return i.hideHeadless()

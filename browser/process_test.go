@@ -121,7 +121,7 @@ func TestRunningBrowserIsLeftAsItWas(t *testing.T) {
 	}
 	executable, _ := findBrowser(false)
 	if executable == "" {
-		executable = shared.executable
+		executable = shared.tools.executable
 	}
 	profile := t.TempDir()
 	theirs, err := running.pw.Chromium.LaunchPersistentContext(profile, playwright.BrowserTypeLaunchPersistentContextOptions{

@@ -1,10 +1,7 @@
-// Package browser drives a real Chromium. It is the only package that imports Playwright.
 package browser
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -30,54 +27,25 @@ type RendererOptions struct {
 type Renderer struct {
 	options RendererOptions
 
-	mu         sync.Mutex
-	driver     driver
-	executable string
-	// unavailable remembers a failed download, so that a batch tries it once.
-	unavailable error
-	running     *instance
-	closed      bool
+	mu      sync.Mutex
+	tools   toolchain
+	running *instance
+	closed  bool
 }
 
 // NewRenderer returns a renderer that has started nothing yet.
 func NewRenderer(options RendererOptions) *Renderer {
-	options.Progress = cmp.Or(options.Progress, io.Discard)
-	return &Renderer{options: options}
+	return &Renderer{options: options, tools: toolchain{attaches: options.CDPURL != "", needsFull: options.Stealth, progress: options.Progress}}
 }
 
 // Install fetches whichever of the driver, Node.js and a browser is missing.
 func (r *Renderer) Install(ctx context.Context) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.unavailable != nil || r.running != nil {
-		return r.unavailable
+	if r.running != nil {
+		return nil
 	}
-	err := r.install(ctx)
-	if err == nil || ctx.Err() != nil {
-		return cmp.Or(ctx.Err(), err)
-	}
-	if r.unavailable = err; !errors.Is(err, output.NoBrowser) {
-		r.unavailable = output.NoBrowser.Errorf("%w", err)
-	}
-	return r.unavailable
-}
-
-func (r *Renderer) install(ctx context.Context) (err error) {
-	launches := r.options.CDPURL == ""
-	if launches {
-		if r.executable, err = findBrowser(!r.options.Stealth); err != nil {
-			return err
-		}
-	}
-	if r.driver, err = locateDriver(); err != nil {
-		return err
-	}
-	if err := r.driver.install(ctx, r.options.Progress); err != nil || !launches || r.executable != "" {
-		return err
-	}
-	err = r.driver.installBrowser(ctx, r.options.Progress)
-	r.executable = r.driver.downloadedBrowser()
-	return err
+	return r.tools.install(ctx)
 }
 
 // Render loads a page in a tab of its own, lets it settle, scrolls it and captures it.
@@ -119,7 +87,7 @@ func (r *Renderer) instance() (*instance, error) {
 		return r.running, nil
 	}
 	r.stop()
-	pw, err := r.driver.start()
+	pw, err := r.tools.driver.start()
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +95,7 @@ func (r *Renderer) instance() (*instance, error) {
 	if started.attached {
 		err = started.attach(r.options.CDPURL)
 	} else {
-		err = started.launch(r.executable, r.options.Stealth)
+		err = started.launch(r.tools.executable, r.options.Stealth)
 	}
 	if err != nil {
 		_ = pw.Stop()

@@ -53,6 +53,17 @@ func call[T any](ctx context.Context, frame playwright.Frame, method string, arg
 	})
 }
 
+// send makes a DevTools call and returns its reply as a T.
+func send[T any](ctx context.Context, session playwright.CDPSession, method string, parameters map[string]any) (T, error) {
+	return await(ctx, func() (result T, err error) {
+		reply, err := session.Send(method, parameters)
+		if err != nil {
+			return result, err
+		}
+		return recode[T](reply)
+	})
+}
+
 // await gives a context to a Playwright call, which takes none. An abandoned call ends
 // when its page or browser is closed.
 func await[T any](ctx context.Context, work func() (T, error)) (T, error) {

@@ -29,15 +29,20 @@ type tab struct {
 
 // openTab makes a blank tab that is set up for request.
 func (i *instance) openTab(ctx context.Context, request reader.RenderRequest) (*tab, error) {
+	return openAbandonable(ctx, func() (*tab, error) { return i.newTab(request) }, request, i.attached)
+}
+
+// openAbandonable opens and prepares a tab, and closes it again if ctx ends meanwhile.
+func openAbandonable(ctx context.Context, open func() (*tab, error), request reader.RenderRequest, attached bool) (*tab, error) {
 	opened := make(chan *tab, 1)
 	t, err := await(ctx, func() (*tab, error) {
 		defer close(opened)
-		t, err := i.newTab(request)
+		t, err := open()
 		if err != nil {
 			return nil, err
 		}
 		opened <- t
-		return t, t.prepare(request, i.attached)
+		return t, t.prepare(request, attached)
 	})
 	if err != nil {
 		go func() {
@@ -106,7 +111,7 @@ func proxyFor(request reader.RenderRequest) *playwright.Proxy {
 }
 
 func (t *tab) prepare(request reader.RenderRequest, attached bool) error {
-	t.traffic = watchTraffic(t.page)
+	t.traffic = watchTraffic(t.page, maxNavigations)
 	t.page.SetDefaultTimeout(0) // Contexts set the deadlines.
 	t.page.OnPopup(func(popup playwright.Page) { go popup.Close() })
 	if err := t.page.AddInitScript(playwright.Script{Content: new(pageScript())}); err != nil {

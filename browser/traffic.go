@@ -28,7 +28,8 @@ type document struct {
 	failure     error
 }
 
-func watchTraffic(page playwright.Page) *traffic {
+// watchTraffic gives up on a page once it has shown more than mostDocuments.
+func watchTraffic(page playwright.Page, mostDocuments int) *traffic {
 	viable, giveUp := context.WithCancelCause(context.Background())
 	t := &traffic{pending: map[playwright.Request]struct{}{}, viable: viable}
 	page.OnCrash(func(playwright.Page) { giveUp(errCrashed) })
@@ -62,7 +63,7 @@ func watchTraffic(page playwright.Page) *traffic {
 			// The requests of the document before this one may never be reported as ended.
 			t.pending = map[playwright.Request]struct{}{request: {}}
 			t.latest = document{navigations: t.latest.navigations + 1, status: status, header: header}
-			if t.latest.navigations > maxNavigations {
+			if t.latest.navigations > mostDocuments {
 				giveUp(errRedirectLoop)
 			}
 		})

@@ -13,6 +13,7 @@ function install() {
     isParsed: () => document.readyState !== "loading",
     sample: activity.sample,
     capture: capture.page,
+    storage: useStorage,
     ...createScroller(activity, capture),
   };
   Object.defineProperty(window, key, {

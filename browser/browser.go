@@ -1,0 +1,219 @@
+// Package browser drives a real Chromium. It is the only package that imports Playwright.
+//
+// A [Browser] keeps tabs open to read and act on. A [Renderer] loads pages once, for
+// package reader.
+package browser
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"awr/internal/secret"
+	"awr/output"
+	"awr/reader"
+)
+
+// Options set up a [Browser]. The zero value opens a window if there is a display.
+type Options struct {
+	Headless bool
+	// ExecutablePath is the Chrome, Chromium or Edge to run. The default is an installed one.
+	ExecutablePath string
+	// UserDataDir keeps cookies and storage between runs. The default keeps nothing.
+	UserDataDir string
+	// CDPPort, unless it is zero, opens the DevTools protocol on that loopback port.
+	CDPPort int
+	// CDPURL is the address of a running browser to use instead. It is left running.
+	CDPURL string
+	// FileDir is the one folder that uploads come from and downloads go to. Without it, both
+	// are refused.
+	FileDir string
+	// NoEvaluate refuses the actions that run a caller's script.
+	NoEvaluate bool
+	// Progress receives word of downloads of tools. Nil discards it.
+	Progress io.Writer
+}
+
+// Browser is one Chromium with its tabs. It starts when first needed, and again after it has
+// died or been stopped. It is safe for concurrent use, and must be stopped.
+type Browser struct {
+	options Options
+	// mask hides the passwords that were typed into its tabs.
+	mask secret.Mask
+
+	// lifecycle is held while the browser starts or stops.
+	lifecycle sync.Mutex
+	tools     toolchain
+	running   atomic.Pointer[process]
+}
+
+// New returns a browser that has started nothing yet.
+func New(options Options) *Browser {
+	options.Headless = options.Headless || !hasDisplay()
+	return &Browser{options: options, tools: toolchain{
+		attaches: options.CDPURL != "", needsFull: !options.Headless, chosen: options.ExecutablePath, progress: options.Progress,
+	}}
+}
+
+func hasDisplay() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || cmp.Or(os.Getenv("DISPLAY"), os.Getenv("WAYLAND_DISPLAY")) != ""
+}
+
+// Start starts the browser, unless it is running.
+func (b *Browser) Start(ctx context.Context) error {
+	_, err := b.process(ctx)
+	return err
+}
+
+func (b *Browser) process(ctx context.Context) (*process, error) {
+	if p := b.running.Load(); p.isAlive() {
+		return p, nil
+	}
+	return await(ctx, func() (*process, error) {
+		b.lifecycle.Lock()
+		defer b.lifecycle.Unlock()
+		if p := b.running.Load(); p.isAlive() || ctx.Err() != nil {
+			return p, ctx.Err()
+		}
+		b.running.Swap(nil).stop()
+		b.tools.unavailable = nil // A server outlives the fault that stopped a download.
+		if err := b.tools.install(ctx); err != nil {
+			return nil, err
+		}
+		p, err := b.start()
+		b.running.Store(p)
+		return p, err
+	})
+}
+
+// Stop ends the browser and waits until it is gone. It reports whether it was running.
+func (b *Browser) Stop() bool {
+	b.lifecycle.Lock()
+	defer b.lifecycle.Unlock()
+	p := b.running.Swap(nil)
+	defer p.stop()
+	return p.isAlive()
+}
+
+// Status describes a browser.
+type Status struct {
+	Running, Headless, Sandboxed bool
+	// PID is zero for a browser that is not running, or that awr did not start.
+	PID            int
+	ExecutablePath string
+	Tabs           int
+}
+
+// Status describes the browser, and starts nothing.
+func (b *Browser) Status() Status {
+	status := Status{Headless: b.options.Headless, Sandboxed: usesSandbox()}
+	if p := b.running.Load(); p.isAlive() {
+		status.Running, status.PID, status.ExecutablePath, status.Tabs = true, p.pid, p.executable, len(p.openTabs())
+	}
+	return status
+}
+
+// NewTab opens a blank tab, which becomes the current one. The blank tab that a browser
+// starts with is used first.
+func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
+	p, err := b.process(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t, err := p.newTab(ctx)
+	if isGone(err) { // The browser died too recently to be known dead.
+		p.dead.Store(true)
+		if p, err = b.process(ctx); err == nil {
+			t, err = p.newTab(ctx)
+		}
+	}
+	return t, explain(err)
+}
+
+// OpenTab loads an address in a new tab, and waits for the page to settle. If the address
+// cannot be loaded, no tab is left open.
+func (b *Browser) OpenTab(ctx context.Context, address string) (*Tab, *Result, error) {
+	t, err := b.NewTab(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := t.Do(ctx, Action{Kind: "navigate", URL: address})
+	if err != nil {
+		t.Close()
+		return nil, nil, err
+	}
+	return t, result, nil
+}
+
+// Tab returns the tab whose ID is or starts with id, which becomes the current one. An empty
+// id means the current tab, or a blank one if there is none. If the browser has died with its
+// tabs, the first call says so with an error of kind [output.Crashed].
+func (b *Browser) Tab(ctx context.Context, id string) (*Tab, error) {
+	p := b.running.Load()
+	if p != nil && !p.isAlive() && !p.mourned.Swap(true) {
+		return nil, output.Crashed.Errorf("the browser crashed or was closed, and its tabs with it").WithHint("Open the page again.")
+	}
+	if id != "" {
+		return p.tabByID(ctx, id)
+	}
+	p, err := b.process(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if t := p.currentTab(); t != nil {
+		return t, t.waitUntilReady(ctx)
+	}
+	return b.NewTab(ctx)
+}
+
+// TabInfo describes a tab.
+type TabInfo struct {
+	ID      string `json:"targetId"`
+	Title   string `json:"title"`
+	URL     string `json:"url"`
+	Current bool   `json:"current"`
+}
+
+// Tabs lists the tabs in the order that they were opened. It starts nothing, and a hung page
+// does not hold it up.
+func (b *Browser) Tabs(ctx context.Context) ([]TabInfo, error) {
+	list, p := []TabInfo{}, b.running.Load()
+	if !p.isAlive() {
+		return list, nil
+	}
+	for _, t := range p.openTabs() {
+		if info, err := t.Info(ctx); err == nil {
+			list = append(list, info)
+		}
+	}
+	return list, ctx.Err()
+}
+
+// Install starts the browser. With [Browser.Render], it makes a Browser a [reader.Renderer].
+func (b *Browser) Install(ctx context.Context) error { return b.Start(ctx) }
+
+// Render reads a page with the browser's cookies, in a tab that nothing else sees.
+func (b *Browser) Render(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
+	if request.Proxy != nil {
+		return nil, output.Usage.Errorf("a running browser cannot change its proxy")
+	}
+	p, err := b.process(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t, err := p.newHiddenTab(ctx, request)
+	if err != nil {
+		return nil, explain(err)
+	}
+	defer t.close()
+	shown, err := t.read(ctx, request)
+	if err != nil {
+		return nil, explain(err)
+	}
+	shown.HTML = b.mask.Apply(shown.HTML)
+	return shown, nil
+}

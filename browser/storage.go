@@ -1,0 +1,115 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/output"
+)
+
+// Cookie is a cookie as Playwright's storageState files hold it.
+type Cookie struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	// URL may stand in for Domain and Path in a cookie to set.
+	URL    string `json:"url,omitempty"`
+	Domain string `json:"domain,omitempty"`
+	Path   string `json:"path,omitempty"`
+	// Expires is in seconds since 1970, or -1 for a cookie that ends with the browser.
+	Expires  float64 `json:"expires,omitempty"`
+	HTTPOnly bool    `json:"httpOnly"`
+	Secure   bool    `json:"secure"`
+	SameSite string  `json:"sameSite,omitempty"`
+}
+
+// recode copies between two types that have the same JSON form.
+func recode[T any](from any) (to T, err error) {
+	encoded, err := json.Marshal(from)
+	if err == nil {
+		err = json.Unmarshal(encoded, &to)
+	}
+	return to, err
+}
+
+// Cookies returns all the cookies of the tab's browser.
+func (t *Tab) Cookies(ctx context.Context) ([]Cookie, error) {
+	found, err := await(ctx, func() ([]playwright.Cookie, error) { return t.process.context.Cookies() })
+	if err != nil {
+		return nil, explain(err)
+	}
+	cookies, err := recode[[]Cookie](found)
+	for i := range cookies {
+		cookies[i].Value = t.masked(cookies[i].Value)
+	}
+	return append([]Cookie{}, cookies...), err
+}
+
+// SetCookie adds a cookie. One that names no URL or domain is for the tab's address.
+func (t *Tab) SetCookie(ctx context.Context, cookie Cookie) error {
+	switch {
+	case cookie.Name == "":
+		return output.Usage.Errorf("the cookie has no name")
+	case cookie.URL == "" && cookie.Domain == "":
+		cookie.URL, cookie.Path = t.page.URL(), ""
+	case cookie.URL == "" && cookie.Path == "":
+		cookie.Path = "/"
+	}
+	converted, err := recode[[]playwright.OptionalCookie]([]Cookie{cookie})
+	if err == nil {
+		err = do(ctx, func() error { return t.process.context.AddCookies(converted) })
+	}
+	if err != nil && ctx.Err() == nil && !isGone(err) {
+		return output.Usage.Errorf("the cookie was refused: %s", firstLine(err)).WithHint("Give it a name, a value, and a url or a domain.")
+	}
+	return explain(err)
+}
+
+// ClearCookies removes all the cookies of the tab's browser.
+func (t *Tab) ClearCookies(ctx context.Context) error {
+	return explain(do(ctx, func() error { return t.process.context.ClearCookies() }))
+}
+
+// Storage returns the page's "local" or "session" storage.
+func (t *Tab) Storage(ctx context.Context, kind string) (map[string]string, error) {
+	return t.useStorage(ctx, storageCall{Kind: kind})
+}
+
+// SetStorage sets a key of the page's "local" or "session" storage.
+func (t *Tab) SetStorage(ctx context.Context, kind, key, value string) error {
+	_, err := t.useStorage(ctx, storageCall{Kind: kind, Set: map[string]string{key: value}})
+	return err
+}
+
+// ClearStorage empties the page's "local" or "session" storage.
+func (t *Tab) ClearStorage(ctx context.Context, kind string) error {
+	_, err := t.useStorage(ctx, storageCall{Kind: kind, Clear: true})
+	return err
+}
+
+// storageCall is the argument of storage.js.
+type storageCall struct {
+	Kind  string            `json:"kind"`
+	Set   map[string]string `json:"set"`
+	Clear bool              `json:"clear"`
+}
+
+func (t *Tab) useStorage(ctx context.Context, request storageCall) (map[string]string, error) {
+	if request.Kind != "local" && request.Kind != "session" {
+		return nil, output.Usage.Errorf("unknown storage %q", request.Kind).WithHint("Use local or session.")
+	}
+	return inTurn(ctx, t, callLimit, func(ctx context.Context) (map[string]string, error) {
+		reply, err := call[struct {
+			Values  map[string]string
+			Refusal string
+		}](ctx, t.page.MainFrame(), "storage", request)
+		if reply.Refusal != "" {
+			return nil, output.Conflict.Errorf("the page's storage cannot be used (%s)", reply.Refusal).WithHint("Open a web page first, and keep within its quota.")
+		}
+		for key, value := range reply.Values {
+			reply.Values[key] = t.masked(value)
+		}
+		return reply.Values, err
+	})
+}
