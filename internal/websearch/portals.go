@@ -86,7 +86,7 @@ func (b *backend) browse(ctx context.Context, position string, site portal) (fou
 	address := b.address("") + site.path + "?" + site.parameters.Encode()
 	page, err := reader.ConvertURL(ctx, address, b.browserOptions(address))
 	if errors.Is(err, output.HTTPStatus) && isTurnedAway(err) {
-		return found, output.Blocked.Errorf("turned away: %v", err) //nolint:errorlint // Its kind and hint are replaced.
+		return found, output.Blocked.Errorf("turned away: %v", err)
 	}
 	if err != nil {
 		return found, err

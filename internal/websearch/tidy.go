@@ -102,13 +102,17 @@ var idMarks = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\\.| ?\[(L\d+)\]|\[(?:input|select|button)#[ISB]\d+(?:\\.|[^\]\\])*\]`)
 })
 
+// idGap holds the place of an ID until the markdown is parsed, so that emphasis around it
+// keeps its meaning. It is no word.
+const idGap = " \u200b"
+
 // withoutIDs takes the link IDs and the controls out of a page's markdown.
 func withoutIDs(markdown string) string {
 	return idMarks().ReplaceAllStringFunc(markdown, func(mark string) string {
 		if mark[0] == '\\' {
 			return mark
 		}
-		return ""
+		return idGap
 	})
 }
 
@@ -117,5 +121,5 @@ func markdownText(markdown string) string {
 	markdown = strings.ReplaceAll(text.Clip(withoutIDs(markdown), 4*maxSnippet), "<br>", " ")
 	var markup bytes.Buffer
 	_ = goldmark.Convert([]byte(markdown), &markup) // Only the writer could fail.
-	return text.Line(htmlText(markup.String()))
+	return text.Line(strings.ReplaceAll(htmlText(markup.String()), idGap, ""))
 }
