@@ -1,0 +1,84 @@
+package cmd
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"awr/internal/httpapi"
+	"awr/output"
+)
+
+// serveFlags hold the settings that beat the environment and the config file.
+type serveFlags struct {
+	configPath string
+	given      httpapi.Config
+}
+
+func newServe() *cobra.Command {
+	var f serveFlags
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve a live browser over HTTP",
+		Long:  "serve lets programs and models drive a real browser over HTTP. GET /openapi.json describes the routes.",
+		Example: `  awr serve --headless
+  curl 127.0.0.1:27182/tabs/open -d '{"url": "https://example.com"}'
+  curl 127.0.0.1:27182/read
+  curl 127.0.0.1:27182/act -d '{"kind": "click", "ref": "L1"}'`,
+		Args:              exactArgs(),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, _ []string) error {
+			config, err := f.config(command)
+			if err != nil {
+				return err
+			}
+			return serve(command, config)
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.IntVar(&f.given.ServerPort, "port", 0, "listen on port `N`, or on a free one for 0 (default 27182)")
+	flags.StringVar(&f.given.BindAddress, "bind", "", "listen on this `address`; beyond loopback, a token is required (default 127.0.0.1)")
+	flags.StringVar(&f.given.Token, "token", "", "require this bearer `token`; AWR_TOKEN keeps it out of the process list")
+	flags.BoolVar(&f.given.Headless, "headless", false, "show no window, even if there is a display")
+	flags.BoolVar(&f.given.NoEvaluate, "no-evaluate", false, "refuse to run clients' JavaScript")
+	flags.StringVar(&f.given.FileDir, "file-dir", "", "the one `folder` for uploads, downloads, screenshots and PDFs (default AWR_HOME/files)")
+	flags.StringVar(&f.configPath, "config", "", "read settings from this `file` (default browser-controller.json)")
+	_ = command.MarkFlagDirname("file-dir")
+	return command
+}
+
+func (f *serveFlags) config(command *cobra.Command) (httpapi.Config, error) {
+	config, err := httpapi.LoadConfig(f.configPath)
+	override(command, "port", &config.ServerPort, f.given.ServerPort)
+	override(command, "bind", &config.BindAddress, f.given.BindAddress)
+	override(command, "token", &config.Token, f.given.Token)
+	override(command, "headless", &config.Headless, f.given.Headless)
+	override(command, "no-evaluate", &config.NoEvaluate, f.given.NoEvaluate)
+	override(command, "file-dir", &config.FileDir, f.given.FileDir)
+	config.Progress = command.ErrOrStderr()
+	if err == nil && command.Flags().Changed("token") && config.Token == "" {
+		err = output.Usage.Errorf("--token is empty")
+	}
+	return config, err
+}
+
+func override[T any](command *cobra.Command, flag string, setting *T, value T) {
+	if command.Flags().Changed(flag) {
+		*setting = value
+	}
+}
+
+func serve(command *cobra.Command, config httpapi.Config) error {
+	server, err := httpapi.New(config)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	listener, err := server.Listen()
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(command.ErrOrStderr(), "Listening on http://%s\n", listener.Addr())
+	return server.Serve(command.Context(), listener)
+}

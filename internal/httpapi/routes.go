@@ -1,0 +1,135 @@
+package httpapi
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"reflect"
+	"strings"
+
+	"awr/output"
+)
+
+// routes is the one table from which requests are dispatched and the API is described.
+func routes() []route {
+	return []route{
+		on("GET /", "getStatus", "Describe a profile's browser, without starting it", (*Server).status),
+		on("POST /start", "startBrowser", "Start a profile's browser", (*Server).startBrowser),
+		on("POST /stop", "stopBrowser", "Stop a profile's browser, keeping its cookies and storage", (*Server).stopBrowser),
+		on("GET /profiles", "listProfiles", "List the browser profiles", (*Server).listProfiles),
+
+		on("GET /tabs", "listTabs", "List the open tabs", (*Server).listTabs),
+		on("POST /tabs/open", "openTab", "Open a URL in a new tab, and wait for the page to settle", (*Server).openTab),
+		on("POST /tabs/focus", "focusTab", "Bring a tab to the front, and make it the current one", (*Server).focusTab),
+		on("DELETE /tabs/{targetId}", "closeTab", "Close a tab, even one whose page hangs", (*Server).closeTab),
+		on("POST /tabs/action", "actOnTabs", "List, add, close or select tabs by their position", (*Server).actOnTabs),
+
+		on("GET /read", "readPage", "Read the page as markdown, with an ID for each link and control to act on", inTab(read)),
+		on("GET /snapshot", "getSnapshot", "Get the page's accessibility tree, with a ref for each element to act on", inTab(snapshot)),
+		on("POST /screenshot", "saveScreenshot", "Save a picture of the page or of one element", (*Server).screenshot),
+		on("POST /pdf", "savePDF", "Save the page as a PDF", (*Server).pdf),
+
+		on("POST /navigate", "navigate", "Load a URL in a tab, and wait for the page to settle", (*Server).navigate),
+		on("POST /act", "act", "Click, type, fill, select, press, scroll, wait or run a script in a tab, and learn what changed", (*Server).act),
+		on("POST /hooks/dialog", "answerNextDialog", "Say how to answer the page's next confirm or prompt dialog", (*Server).armDialog),
+		on("POST /hooks/file-chooser", "uploadFiles", "Upload files through a control, or through the next file chooser", (*Server).upload),
+		on("POST /download", "download", "Click an element and save the file that it downloads", (*Server).download),
+		on("POST /wait/download", "waitForDownload", "Wait for a download and save it", (*Server).awaitDownload),
+
+		on("GET /console", "getConsole", "List the page's console messages", inTab(console)),
+		on("GET /errors", "getErrors", "List the errors that the page's scripts did not catch", inTab(pageErrors)),
+		on("GET /requests", "getRequests", "List the page's network requests", inTab(requests)),
+		on("GET /cookies", "getCookies", "List the profile's cookies", inTab(cookies)),
+		on("POST /cookies/set", "setCookie", "Set a cookie", inTab(setCookie)),
+		on("POST /cookies/clear", "clearCookies", "Remove all the profile's cookies", inTab(clearCookies)),
+		on("GET /storage/{kind}", "getStorage", "Read the page's local or session storage", inTab(storage)),
+		on("POST /storage/{kind}/set", "setStorage", "Set a key of the page's local or session storage", inTab(setStorage)),
+		on("POST /storage/{kind}/clear", "clearStorage", "Empty the page's local or session storage", inTab(clearStorage)),
+
+		on("GET /openapi.json", "getOpenAPI", "Describe this API in OpenAPI 3.1", (*Server).describe),
+	}
+}
+
+// reply is a JSON object.
+type reply = map[string]any
+
+type route struct {
+	method, path, id, summary string
+	// request is the struct whose tags name, describe and restrict the route's fields.
+	request reflect.Type
+	handler func(*Server) http.HandlerFunc
+}
+
+// operation answers one kind of request.
+type operation[Request any] = func(*Server, context.Context, Request) (reply, error)
+
+func on[Request any](pattern, id, summary string, operate operation[Request]) route {
+	method, path, _ := strings.Cut(pattern, " ")
+	return route{method, path, id, summary, reflect.TypeFor[Request](), func(s *Server) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			var (
+				request Request
+				answer  reply
+			)
+			err := ReadRequest(r, &request)
+			if err == nil {
+				answer, err = operate(s, r.Context(), request)
+			}
+			switch {
+			case err == nil:
+				writeJSON(w, http.StatusOK, answer)
+			case s.lifetime.Err() != nil:
+				WriteError(w, shuttingDown())
+			default:
+				WriteError(w, err)
+			}
+		}
+	}}
+}
+
+func (r route) pattern() string {
+	if r.path == "/" {
+		return r.method + " /{$}"
+	}
+	return r.method + " " + r.path
+}
+
+// ReadRequest fills the struct that into points to from a request's JSON body, its query and its
+// path, of which the later wins. The Content-Type is ignored: curl -d calls JSON a form.
+func ReadRequest(r *http.Request, into any) error {
+	fields, err := readObject(r.Body)
+	if err != nil {
+		return err
+	}
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return output.Usage.Errorf("bad query: %w", err).WithHint("Percent-encode its values.")
+	}
+	target := reflect.ValueOf(into).Elem()
+	for _, m := range membersOf(target.Type()) {
+		if value := r.PathValue(m.name); value != "" {
+			query.Set(m.name, value)
+		}
+		if m.Type.Kind() == reflect.Bool && query.Has(m.name) && query.Get(m.name) == "" {
+			query.Set(m.name, "true") // As in ?interactive.
+		}
+	}
+	for name, values := range query {
+		if value := queryValue(values); value != "" || fields[name] == nil {
+			fields[name] = value
+		}
+	}
+	return assign(target, fields, "")
+}
+
+// queryValue is a parameter as JSON would hold it: a list if it is repeated.
+func queryValue(values []string) any {
+	if len(values) == 1 {
+		return values[0]
+	}
+	list := make([]any, len(values))
+	for i, value := range values {
+		list[i] = value
+	}
+	return list
+}
