@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"internal/llm", "internal/websearch"},
 	{"research"},
 	{"internal/apitool", "internal/pilot"},
-	{"internal/httpapi", "internal/mcpserver", "internal/chat"},
+	{"internal/httpapi", "internal/tabserver", "internal/mcpserver", "internal/chat"},
 	{"cmd"},
 	{"bench", "train"}, // Tools for developers, which the product never imports.
 }

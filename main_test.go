@@ -65,6 +65,8 @@ func setUpScript(env *testscript.Env) error {
 		}
 	}
 	env.Setenv("AWR_HOME", filepath.Join(env.WorkDir, ".awr"))
+	// A script that fails leaves its tab server, which must not wait long.
+	env.Setenv("AWR_TAB_IDLE", "30s")
 	startServers(env)
 	return nil
 }

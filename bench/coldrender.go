@@ -23,6 +23,20 @@ var article []byte
 // scriptedText is in the article only once its script has run.
 const scriptedText = "12 sailings a day"
 
+func serveArticle() *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_, _ = w.Write(article)
+	}))
+}
+
+func checkArticle(t tool, page string) error {
+	if !strings.Contains(page, scriptedText) {
+		return fmt.Errorf("%s did not show the rendered article:\n%s", t.name, page)
+	}
+	return nil
+}
+
 // coldRender times reading an article with no browser running before or after.
 func coldRender(ctx context.Context, tools *toolbox) error {
 	playwright, playwrightErr := tools.playwrightCLI()
@@ -30,19 +44,13 @@ func coldRender(ctx context.Context, tools *toolbox) error {
 	if err := cmp.Or(playwrightErr, agentErr); err != nil {
 		return err
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		_, _ = w.Write(article)
-	}))
+	server := serveArticle()
 	defer server.Close()
 
 	reading := func(t tool, read func(context.Context, tool, string) (string, error)) contender {
 		return contender{t.name, func() error {
 			page, err := read(ctx, t, server.URL)
-			if err == nil && !strings.Contains(page, scriptedText) {
-				return fmt.Errorf("%s did not show the rendered article:\n%s", t.name, page)
-			}
-			return err
+			return cmp.Or(err, checkArticle(t, page))
 		}}
 	}
 	times, err := race(reading(tools.awr(), convert), reading(playwright, openSnapshotClose), reading(agent, openSnapshotClose))

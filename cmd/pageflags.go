@@ -21,6 +21,8 @@ type pageFlags struct {
 	options reader.Options
 	browser browser.RendererOptions
 	cdpURLs []string
+	// profile names a browser of the tab server.
+	profile string
 	// spareTries is how often a page goes to a browser again, once all have failed it.
 	spareTries   int
 	headers      []string
@@ -56,7 +58,7 @@ func (f *pageFlags) open(command *cobra.Command) (options reader.Options, closeB
 	options.Scroll.Off = options.Scroll.Off || options.Scroll.Max == 0
 	options.Scroll.Wait = max(time.Duration(f.scrollWaitMS)*time.Millisecond, time.Nanosecond)
 	f.cdpURLs = slices.DeleteFunc(f.cdpURLs, func(address string) bool { return address == "" })
-	options.BrowserOnly = f.browser.Stealth || len(f.cdpURLs) > 0
+	options.BrowserOnly = f.browser.Stealth || len(f.cdpURLs) > 0 || f.profile != ""
 	options.Header = http.Header{}
 	for _, header := range f.headers {
 		name, value, ok := strings.Cut(header, ":")
@@ -68,6 +70,13 @@ func (f *pageFlags) open(command *cobra.Command) (options reader.Options, closeB
 	}
 	if err := options.Validate(); err != nil {
 		return options, nil, err
+	}
+	if f.profile != "" {
+		if f.browser.Stealth || len(f.cdpURLs) > 0 {
+			return options, nil, output.Usage.Errorf("--profile cannot be combined with --stealth or --cdp-url")
+		}
+		options.Renderer = tabClient(command, f.profile)
+		return options, func() {}, nil
 	}
 	f.browser.Progress = command.ErrOrStderr()
 	addresses := f.cdpURLs

@@ -32,6 +32,7 @@ func (f *convertFlags) register(command *cobra.Command, out, outHelp, pageID, pa
 	flags.StringVar(&f.options.BaseURL, "base-url", "", "`URL` that the source's links resolve against")
 	flags.StringVar(&f.options.Charset, "charset", "", "read the source in this `charset`, such as euc-kr")
 	flags.BoolVar(&f.options.Screenshot, "screenshot", false, "render, and also write screenshot.png")
+	flags.StringVar(&f.profile, "profile", "", "render in the warm browser of 'awr tab' with this profile `name`")
 	registerView(command, &f.view)
 	f.pageFlags.register(command, reader.RenderAuto)
 	_ = command.MarkFlagDirname("out")

@@ -36,7 +36,7 @@ func (b *Browsers) Render(ctx context.Context, request reader.RenderRequest) (sh
 	for try := range len(b.members) + b.SpareTries {
 		shown, err = b.members[(first+try)%len(b.members)].Render(ctx, request)
 		// The other kinds are faults of the page, which no other browser would mend.
-		if kind := output.KindOf(err); err == nil || ctx.Err() != nil || kind != output.Failed && kind != output.NoBrowser {
+		if kind := output.KindOf(err); err == nil || ctx.Err() != nil || kind != output.Failed && kind != output.Crashed && kind != output.NoBrowser {
 			break
 		}
 	}

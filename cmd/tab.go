@@ -1,0 +1,146 @@
+package cmd
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"awr/internal/httpapi"
+	"awr/internal/tabserver"
+	"awr/internal/text"
+	"awr/output"
+)
+
+// tabFlags are those that every tab command takes.
+type tabFlags struct {
+	profile, tab string
+	json         bool
+}
+
+func newTab() *cobra.Command {
+	var flags tabFlags
+	command := &cobra.Command{
+		Use:   "tab",
+		Short: "Drive a live browser tab from the shell",
+		Long: `Open a page in a browser that stays running between commands, read it, and act on the
+IDs that you read. Every action says what it changed.`,
+		Example: `  awr tab open example.com
+  awr tab read
+  awr tab type I1 "winter fares" --submit
+  awr tab click L3
+  awr tab stop`,
+		Args: cobra.NoArgs,
+		RunE: showHelp,
+	}
+	shared := command.PersistentFlags()
+	shared.StringVar(&flags.profile, "profile", "", "use the browser with this `name`, which keeps its own cookies")
+	shared.StringVar(&flags.tab, "tab", "", "use the tab whose `ID` starts like this, and make it the current one")
+	shared.BoolVar(&flags.json, "json", false, "print the result as JSON")
+	command.AddCommand(flags.actionCommands()...)
+	command.AddCommand(flags.newOpen(), flags.newRead(), flags.newSnapshot(), flags.newScreenshot(),
+		flags.newList(), flags.newFocus(), flags.newStop(), newTabServer())
+	for _, sub := range command.Commands() {
+		if sub.Name() != "upload" {
+			sub.ValidArgsFunction = cobra.NoFileCompletions
+		}
+	}
+	return command
+}
+
+// tabClient reaches the background server's browser for a profile.
+func tabClient(command *cobra.Command, profile string) *tabserver.Client {
+	return &tabserver.Client{Build: buildStamp(), Arguments: []string{"tab", "server"}, Profile: profile, Progress: command.ErrOrStderr()}
+}
+
+// buildStamp tells binaries apart. Those built from a changed checkout share a version.
+func buildStamp() string {
+	stamp := buildVersion()
+	if program, err := os.Executable(); err == nil && (stamp == "dev" || strings.HasSuffix(stamp, "dirty")) {
+		if info, err := os.Stat(program); err == nil {
+			stamp += fmt.Sprint(" ", info.Size(), " ", info.ModTime().Unix())
+		}
+	}
+	return stamp
+}
+
+// tabCall is a request of the HTTP API, and the way to show its reply.
+type tabCall struct {
+	method, path string
+	query        url.Values
+	body         any
+	// show picks what a person reads from the reply.
+	show func(tabReply) string
+}
+
+// tabReply has the fields of all the replies that are shown.
+type tabReply struct {
+	TargetID, Changes, Markdown, Snapshot string
+	Result                                      json.RawMessage
+	Tabs                                        []struct {
+		TargetID, Title, URL string
+		Current              bool
+	}
+}
+
+func (f *tabFlags) call(command *cobra.Command, call tabCall, reply any) error {
+	query := url.Values{}
+	if maps.Copy(query, call.query); f.tab != "" {
+		query.Set("targetId", f.tab)
+	}
+	return tabClient(command, f.profile).Call(command.Context(), cmp.Or(call.method, http.MethodPost), call.path, query, call.body, reply)
+}
+
+func (f *tabFlags) run(command *cobra.Command, call tabCall) error {
+	var (
+		raw   json.RawMessage
+		reply tabReply
+	)
+	if err := f.call(command, call, &raw); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(raw, &reply); err != nil {
+		return err
+	}
+	return f.print(command, raw, call.show(reply))
+}
+
+func (f *tabFlags) print(command *cobra.Command, machine any, shown string) error {
+	if f.json {
+		return printJSON(command.OutOrStdout(), machine)
+	}
+	if shown == "" {
+		return nil
+	}
+	_, err := io.WriteString(command.OutOrStdout(), strings.TrimRight(text.Printable(shown), "\n")+"\n")
+	return err
+}
+
+// newTabServer is the background process, which the other commands start.
+func newTabServer() *cobra.Command {
+	return &cobra.Command{
+		Use: "server", Hidden: true, Args: exactArgs(),
+		RunE: func(command *cobra.Command, _ []string) error {
+			idle := seconds(30 * time.Minute)
+			if setting := os.Getenv("AWR_TAB_IDLE"); setting != "" {
+				if err := idle.Set(setting); err != nil {
+					return output.Usage.Errorf("AWR_TAB_IDLE: %w", err)
+				}
+			}
+			config, err := httpapi.LoadConfig("")
+			if err != nil {
+				return err
+			}
+			server := tabserver.Server{Build: buildStamp(), Idle: time.Duration(idle), Config: config}
+			return server.Run(command.Context())
+		},
+	}
+}
