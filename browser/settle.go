@@ -29,19 +29,29 @@ type activity struct {
 // settle waits until no request, short timer or DOM change is pending, and reports
 // whether that happened within limit.
 func (t *tab) settle(ctx context.Context, limit time.Duration) (bool, error) {
+	_, settled, err := t.quieten(ctx, limit)
+	return settled, err
+}
+
+// quieten is [tab.settle] with the last sample that it took.
+func (t *tab) quieten(ctx context.Context, limit time.Duration) (last activity, settled bool, err error) {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	previous := activity{Pending: true}
 	for {
 		current, err := t.sample(limited)
 		if err != nil {
-			return false, err
+			return current, false, err
 		}
 		if !current.Pending && current == previous {
-			return true, nil
+			return current, true, nil
 		}
-		if previous = current; web.Sleep(limited, quietPeriod) != nil {
-			return false, ctx.Err()
+		pause := quietPeriod
+		if current.Pending {
+			pause /= 4 // The quiet period starts as soon as that is over.
+		}
+		if previous = current; web.Sleep(limited, pause) != nil {
+			return current, false, ctx.Err()
 		}
 	}
 }

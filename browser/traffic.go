@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"sync"
 
@@ -91,6 +92,23 @@ func (t *traffic) sample() (events int, pending bool) {
 		}
 	}
 	return t.events, len(t.pending) > 0
+}
+
+// pendingNow returns the requests that have not ended.
+func (t *traffic) pendingNow() map[playwright.Request]struct{} {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return maps.Clone(t.pending)
+}
+
+// pendingBesides reports whether a request other than the known ones has yet to end.
+func (t *traffic) pendingBesides(known map[playwright.Request]struct{}) bool {
+	for request := range t.pendingNow() {
+		if _, ok := known[request]; !ok {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *traffic) document() document {

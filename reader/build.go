@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"awr/internal/live"
 	"awr/internal/text"
 	"awr/internal/weburl"
 	"awr/reader/internal/blocks"
@@ -33,6 +34,8 @@ type source struct {
 	name        string
 	url         string
 	rendered    bool
+	// tab is set if the body is the capture of a live tab.
+	tab live.Tab
 }
 
 // draft is a converted page with the signs that decide whether it is the real one.
@@ -55,15 +58,18 @@ func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.tab != nil {
+		clean.Mask(root, s.tab)
+	}
 	info := meta.Read(root)
 	resolver := weburl.NewResolver(s.url, decoded.Charset)
 	if base, ok := resolver.Resolve(info.Base); ok && info.Base != "" && (weburl.IsWeb(base) || weburl.Scheme(base) == weburl.Scheme(s.url)) {
 		resolver = weburl.NewResolver(base, decoded.Charset)
 	}
-	options := clean.Options{URL: s.url, Resolver: resolver, Rendered: s.rendered}
+	options := clean.Options{URL: s.url, Resolver: resolver, Rendered: s.rendered, Live: s.tab != nil}
 	page := sortPage(root, options, decoded.Format == decode.HTML)
 	length := page.mainLength()
-	if length < maxTeaser {
+	if length < maxTeaser && s.tab == nil {
 		page = page.orLinkedBody(info.Body(), decoded, options)
 	}
 	d := &draft{
@@ -74,7 +80,7 @@ func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
 		dynamic: info.Dynamic,
 		empty:   length < minContent,
 	}
-	if err := d.write(page.doc, page.layout, page.regions); err != nil {
+	if err := d.write(page.doc, page.layout, page.regions, s.tab); err != nil {
 		return nil, err
 	}
 	if info.Redirect != "" {
@@ -122,8 +128,9 @@ func (d *draft) noteLosses(s source, decoded *decode.Text, doc *clean.Document) 
 }
 
 // write converts the blocks region by region, which numbers the IDs in reading order.
-func (p *Page) write(doc *clean.Document, layout *blocks.Layout, regions []region.Region) error {
+func (p *Page) write(doc *clean.Document, layout *blocks.Layout, regions []region.Region, tab live.Tab) error {
 	writer := markdown.NewWriter(doc)
+	writer.Tab = tab
 	for r := range region.Count {
 		var tree sectionTree
 		// Many sites repeat their menus for small screens.

@@ -18,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"awr/internal/live"
 	"awr/internal/weburl"
 	"awr/output"
 	"awr/reader/internal/fetch"
@@ -53,7 +54,8 @@ func ConvertHTML(ctx context.Context, html, sourceURL string, options Options) (
 			return nil, err
 		}
 		c.Charset = "utf-8"
-		return c.fromLocal(ctx, source{body: body, contentType: "text/html"})
+		tab := live.From(ctx)
+		return c.fromLocal(ctx, source{body: body, contentType: "text/html", rendered: tab != nil, tab: tab})
 	})
 }
 

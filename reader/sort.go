@@ -35,6 +35,13 @@ func sortPage(root *html.Node, options clean.Options, hasRegions bool) *sortedPa
 	} else {
 		page.regions = slices.Repeat([]region.Region{region.Main}, len(page.layout.Blocks))
 	}
+	for _, box := range page.layout.Boxes {
+		if box.Node.Parent == root && slices.Contains(page.doc.Dialogs, box.Node) {
+			for i := box.First; i < box.End; i++ {
+				page.regions[i] = region.Dialog
+			}
+		}
+	}
 	return page
 }
 

@@ -14,7 +14,14 @@
  * @property {boolean} verbatim True inside code, scripts and formulas.
  */
 
-function createCapture() {
+/**
+ * @typedef {object} Annotator Adds what a live tab knows to its capture.
+ * @property {(element: Element) => {hidden: boolean}} look
+ * @property {(element: Element) => string} attributesOf
+ */
+
+/** @param {(element: Element) => boolean} isSecret Tells the fields whose values are never written. */
+function createCapture(isSecret) {
   // The reader's parser stops at 512 open elements.
   const DEEPEST_WRAPPER = 100;
   const DEEPEST_ELEMENT = 200;
@@ -41,6 +48,8 @@ function createCapture() {
   /** @type {Map<Element, string>} */
   const formulas = new Map();
   let scopeCount = 0;
+  /** @type {Annotator | undefined} */
+  let annotator;
   const frameScope = window === window.top ? "" : "frame-";
 
   const escape = (/** @type {string} */ text) => text.replace(/[&<"]/g, (character) => ENTITIES[character]);
@@ -163,11 +172,12 @@ function createCapture() {
    */
   function attributesOf(element, scope) {
     const field = element instanceof HTMLInputElement ? element : null;
-    let written = "";
+    const secret = field !== null && isSecret(field);
+    let written = secret ? ' type="password"' : "";
     for (const attribute of element.attributes) {
       const { name } = attribute;
       let { value } = attribute;
-      if (DROPPED_ATTRIBUTES.has(name) || (field && name === "value") || !/^[\w:-]+$/.test(name)) continue;
+      if (DROPPED_ATTRIBUTES.has(name) || (field && name === "value") || name.startsWith("awr-") || !/^[\w:-]+$/.test(name)) continue;
       if (value.length > LONGEST_ATTRIBUTE && (name !== "href" || value.startsWith("data:"))) value = "";
       if (scope && ID_ATTRIBUTES.has(name)) value = value.replace(/\S+/g, (id) => scope + id);
       if (frameScope && (name === "href" || name === "src") && value.trim() !== "#") {
@@ -175,7 +185,7 @@ function createCapture() {
       }
       written += ` ${name}="${escape(value)}"`;
     }
-    if (field?.value && field.type !== "password" && field.type !== "hidden") written += ` value="${escape(field.value)}"`;
+    if (field?.value && !secret && field.type !== "hidden") written += ` value="${escape(field.value)}"`;
     if (field?.checked) written += " checked";
     if (element instanceof HTMLOptionElement && element.selected && (element.defaultSelected || element.index > 0)) written += " selected";
     if (formulas.has(element)) written += ` data-latex="${escape(formulas.get(element) ?? "")}"`;
@@ -267,6 +277,25 @@ function createCapture() {
     });
 
   /**
+   * Returns what the children of an element inherit.
+   * @param {Element} element
+   * @param {string} tag
+   * @param {CSSStyleDeclaration} style
+   * @param {boolean} hidden
+   * @param {Context} around
+   * @returns {Context}
+   */
+  const enter = (element, tag, style, hidden, around) => ({
+    depth: around.depth,
+    scope: around.scope,
+    style: tag === "slot" ? around.style : style,
+    backdrop: backdropOf(element, style, around.backdrop),
+    laidOut: around.laidOut && !hidden && !element.matches("head, details:not([open])"),
+    clipped: around.clipped || (style.overflowX !== "visible" && tag !== "html" && tag !== "body"),
+    verbatim: around.verbatim || VERBATIM.has(tag),
+  });
+
+  /**
    * @param {Element} node
    * @param {Context} around
    * @returns {string}
@@ -276,35 +305,29 @@ function createCapture() {
     if (SKIPPED.has(element.localName) && !element.hasAttribute("data-c")) return "";
     const style = getComputedStyle(node);
     const tag = tagOf(element, style, around);
-    const hidden = isHidden(element, style, around);
-    const isBare = tag === "slot" || around.depth > (WRAPPERS.has(tag) && !hidden ? DEEPEST_WRAPPER : DEEPEST_ELEMENT);
+    const hidden = annotator ? annotator.look(node).hidden : isHidden(element, style, around);
+    const marks = annotator?.attributesOf(node) ?? "";
+    const isBare = tag === "slot" || around.depth > (WRAPPERS.has(tag) && !hidden && !marks ? DEEPEST_WRAPPER : DEEPEST_ELEMENT);
     const content =
-      frames.get(element) ??
-      contentOf(element, {
-        depth: around.depth + (isBare ? 0 : 1),
-        scope: around.scope,
-        style: tag === "slot" ? around.style : style,
-        backdrop: backdropOf(node, style, around.backdrop),
-        laidOut: around.laidOut && !hidden && !element.matches("head, details:not([open])"),
-        clipped: around.clipped || (style.overflowX !== "visible" && tag !== "html" && tag !== "body"),
-        verbatim: around.verbatim || VERBATIM.has(tag),
-      });
+      frames.get(element) ?? contentOf(element, { ...enter(element, tag, style, hidden, around), depth: around.depth + (isBare ? 0 : 1) });
     if (isBare) {
       if (hidden || tag === "script") return "";
       return style.display.startsWith("inline") || tag === "slot" ? content : `<br>${content}<br>`;
     }
-    const opening = `<${tag}${attributesOf(element, around.scope)}${hidden ? " hidden" : ""}${lookOf(element, style, around)}>`;
+    const opening = `<${tag}${marks}${attributesOf(element, around.scope)}${hidden ? " hidden" : ""}${lookOf(element, style, around)}>`;
     if (VOID.has(tag)) return opening;
     const isLabel = around.laidOut && !hidden && !around.verbatim && !VERBATIM.has(tag) && element.childElementCount === 0;
     const [before, after] = isLabel ? [generatedText(node, "::before"), generatedText(node, "::after")] : ["", ""];
     return `${opening}${tag === "pre" ? "\n" : ""}${before}${content}${after}</${tag}>`;
   }
 
-  /** @param {Element} element */
-  function write(element) {
-    const parent = element.parentElement;
+  /**
+   * @param {Element | null} parent
+   * @returns {Context}
+   */
+  function startAt(parent) {
     const isLight = getComputedStyle(document.documentElement).colorScheme === "normal";
-    return writeElement(element, {
+    return {
       depth: 0,
       scope: frameScope,
       style: parent && getComputedStyle(parent),
@@ -312,8 +335,10 @@ function createCapture() {
       laidOut: true,
       clipped: parent !== null,
       verbatim: false,
-    });
+    };
   }
+
+  const write = (/** @type {Element} */ element) => writeElement(element, startAt(element.parentElement));
 
   // MathJax 3 keeps each formula's TeX in memory and not in the DOM.
   function findFormulas() {
@@ -330,11 +355,15 @@ function createCapture() {
     frames,
     recordedRows,
     write,
+    sight: { isHidden, hidesItsText, generatedText, withoutFields, enter, startAt },
 
-    page() {
+    /** @param {Annotator} [live] */
+    page(live) {
+      annotator = live;
       const root = frameScope ? document.body : document.documentElement;
       findFormulas();
       const html = root && /html/.test(document.contentType) ? write(root) : "";
+      annotator = undefined;
       return { html: html && !frameScope ? `<!DOCTYPE html>${html}` : html, charset: document.characterSet };
     },
   };

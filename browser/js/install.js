@@ -5,20 +5,27 @@
 function install() {
   const key = Symbol.for("awr");
   if (key in window) return;
-  const activity = watchActivity();
-  const capture = createCapture();
+  const ticks = watchTicks();
+  const activity = watchActivity(ticks.notice);
+  const history = watchHistory(activity);
+  const capture = createCapture(history.isSecret);
+  const view = createView(capture, history, ticks);
   const { stringify } = JSON;
   /** @type {Record<string, (argument: any) => unknown>} */
   const methods = {
     isParsed: () => document.readyState !== "loading",
     sample: activity.sample,
-    capture: capture.page,
+    capture: () => capture.page(),
     storage: useStorage,
+    ...view.methods,
     ...createScroller(activity, capture),
   };
   Object.defineProperty(window, key, {
     value: {
       call: async (/** @type {string} */ name, /** @type {unknown} */ argument) => stringify(await methods[name](argument)),
+      element: view.element,
+      describe: (/** @type {Element} */ element) => stringify(view.describe(element)),
+      isSecret: history.isSecret,
       markFrame: (/** @type {Element} */ element, /** @type {string} */ marker) => capture.frames.set(element, marker),
     },
   });

@@ -9,7 +9,8 @@
  * @property {boolean} imminent Whether one of those timers is very short.
  */
 
-function watchActivity() {
+/** @param {(record: MutationRecord) => boolean} isClock Tells the changes that are no sign of loading. */
+function watchActivity(isClock) {
   const LONGEST_TIMER_MS = 1000;
   const IMMINENT_MS = 200;
   // A longer timer counts if a scroll set it, or if the page shows next to nothing.
@@ -27,6 +28,8 @@ function watchActivity() {
   const timers = new Map();
   /** @type {Set<(records: MutationRecord[]) => void>} */
   const listeners = new Set();
+  /** @type {Set<(root: ShadowRoot) => void>} */
+  const rootListeners = new Set();
   let changes = 0;
   let changedAt = now();
   let depth = 0;
@@ -34,8 +37,7 @@ function watchActivity() {
   let firstScroll = Infinity;
 
   const observer = new MutationObserver((records) => {
-    changes++;
-    changedAt = now();
+    if (records.filter(isClock).length < records.length) [changes, changedAt] = [changes + 1, now()];
     listeners.forEach((listener) => listener(records));
   });
   /** @param {Node} root */
@@ -102,6 +104,7 @@ function watchActivity() {
     apply(original, self, args) {
       const root = /** @type {ShadowRoot} */ (Reflect.apply(original, self, args));
       observe(root);
+      rootListeners.forEach((listener) => listener(root));
       return root;
     },
   });
@@ -119,6 +122,8 @@ function watchActivity() {
 
   return {
     listeners,
+    rootListeners,
+    intercept,
 
     /** @returns {Activity} */
     sample() {

@@ -31,19 +31,28 @@ type Control struct {
 	*clean.Control
 }
 
-// linkID writes a link's ID. Links to one address share an ID.
+// linkID writes a link's ID. Links to one address share an ID, except in a live tab.
 func (w *Writer) linkID(l *line, n *html.Node) {
 	link := w.doc.Links[n]
-	index, seen := w.linkIndex[link.URL]
+	identity, id := link.URL, "L"+strconv.Itoa(len(w.Links)+1)
+	if w.Tab != nil {
+		if identity, id = link.Key, w.Tab.ID(link.Key); id == "" {
+			return
+		}
+	}
+	index, seen := w.linkIndex[identity]
 	if !seen {
 		index = len(w.Links)
-		w.linkIndex[link.URL] = index
-		w.Links = append(w.Links, Link{"L" + strconv.Itoa(index+1), link})
+		w.linkIndex[identity] = index
+		w.Links = append(w.Links, Link{id, link})
 	} else if w.Links[index].Text == "" {
 		w.Links[index].Link = link
 	}
 	l.separate(oneSpace)
 	l.markup("[", w.Links[index].ID, "]")
+	if link.State != "" {
+		l.markup(" (", link.State, ")")
+	}
 	l.separate(wordGap)
 }
 
@@ -51,6 +60,11 @@ func (w *Writer) control(l *line, n *html.Node) {
 	control := w.doc.Controls[n]
 	w.counts[control.Type]++
 	id := strings.ToUpper(control.Type[:1]) + strconv.Itoa(w.counts[control.Type])
+	if w.Tab != nil {
+		if id = w.Tab.ID(control.Key); id == "" {
+			return
+		}
+	}
 	w.Controls = append(w.Controls, Control{id, control})
 
 	l.separate(oneSpace)
@@ -87,7 +101,10 @@ func describe(control *clean.Control) string {
 	for _, flag := range []struct {
 		set  bool
 		name string
-	}{{control.Checked, "checked"}, {control.Active != "", control.Active}, {control.Required, "required"}, {control.ReadOnly, "read-only"}, {control.Disabled, "disabled"}} {
+	}{
+		{control.Checked, "checked"}, {control.Active != "", control.Active}, {control.Required, "required"},
+		{control.ReadOnly, "read-only"}, {control.Disabled, "disabled"}, {control.State != "", control.State},
+	} {
 		if flag.set {
 			state = append(state, flag.name)
 		}

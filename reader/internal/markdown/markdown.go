@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"awr/internal/live"
 	"awr/reader/internal/clean"
 	"awr/reader/internal/dom"
 )
@@ -23,6 +24,8 @@ type Writer struct {
 	// Links and Controls are those written so far, in the order of their IDs.
 	Links    []Link
 	Controls []Control
+	// Tab, if set, gives the IDs: one for each element.
+	Tab live.Tab
 
 	doc       *clean.Document
 	converter *converter.Converter

@@ -1,0 +1,74 @@
+// Remembers what the DOM does not show afterwards: who listens, and what was a password.
+
+/* exported watchHistory */
+
+/** @param {ReturnType<typeof watchActivity>} activity */
+function watchHistory(activity) {
+  const POINTER_EVENTS = new Set("click dblclick contextmenu mousedown mouseup pointerdown pointerup mouseenter mouseover drop".split(" "));
+  // These may change what is shown without changing the DOM.
+  const STIRRING_EVENTS = "pointerover pointerup focusin focusout input beforetoggle transitionend animationend scroll resize load hashchange";
+  const MOST_PASSWORDS = 500;
+
+  /** @type {WeakSet<object>} */
+  const listening = new WeakSet();
+  /** @type {WeakSet<Node>} */
+  const secretFields = new WeakSet();
+  /** @type {Set<string>} What those fields held, since a page may reveal it in a new field. */
+  const passwords = new Set();
+  let version = 0;
+
+  /** @param {Element} element */
+  function isSecret(element) {
+    if (!(element instanceof HTMLInputElement)) return false;
+    takeIn(observer.takeRecords());
+    const isText = element.type === "text";
+    const isMasked = () => /-password/.test(element.autocomplete) || /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
+    if (element.type === "password" || (isText && isMasked())) secretFields.add(element);
+    if (!secretFields.has(element)) return isText && passwords.has(element.value);
+    if (element.value && passwords.size < MOST_PASSWORDS) passwords.add(element.value);
+    return true;
+  }
+
+  /** @param {MutationRecord[]} records */
+  function takeIn(records) {
+    version += records.length;
+    for (const { target, attributeName, oldValue, removedNodes } of records) {
+      if (attributeName === "type" && oldValue?.toLowerCase() === "password") secretFields.add(target);
+      for (const node of removedNodes) {
+        if (node instanceof HTMLInputElement && node.type === "password" && node.value) passwords.add(node.value);
+      }
+    }
+  }
+
+  const observer = new MutationObserver(takeIn);
+  /** @param {Node} root */
+  const observe = (root) => observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
+  observe(document);
+  activity.rootListeners.add((root) => {
+    version++;
+    observe(root);
+  });
+  for (const type of STIRRING_EVENTS.split(" ")) (type === "load" ? document : window).addEventListener(type, () => version++, true);
+
+  activity.intercept(EventTarget.prototype, "addEventListener", {
+    apply(original, self, args) {
+      if (self instanceof Element && POINTER_EVENTS.has(args[0])) {
+        listening.add(self);
+        version++;
+      }
+      return Reflect.apply(original, self, args);
+    },
+  });
+
+  return {
+    isSecret,
+    listens: (/** @type {Element} */ element) => listening.has(element),
+
+    /** Returns a number that stays the same for as long as nothing is known to have happened. */
+    version() {
+      takeIn(observer.takeRecords());
+      if (document.getAnimations().some((animation) => animation.playState === "running")) version++;
+      return version;
+    },
+  };
+}

@@ -1,0 +1,207 @@
+package browser
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"awr/reader"
+)
+
+func viewRun(t *testing.T, tab *Tab, script string) {
+	t.Helper()
+	must[any](t)(tab.page.Evaluate("() => {" + script + "}"))
+}
+
+func viewSnapshot(t *testing.T, tab *Tab, options SnapshotOptions) string {
+	t.Helper()
+	return must[*Snapshot](t)(tab.Snapshot(t.Context(), options)).Text
+}
+
+func TestReadLive(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]pageCase{
+		"an ID for each element": {
+			html: `<p><a href=/a>One</a> <a href=/a>Two</a> <a href="#">Three</a> <a href="javascript:void 0">Four</a> <a href="#/five">Five</a>`,
+			want: []string{"One [L1]", "Two [L2]", "[button#B1: Three]", "[button#B2: Four]", "Five [L3]"},
+		},
+		"scripted controls": {
+			html: `<div onclick="">Handler</div><div id=l>Listener</div><div style="cursor:pointer"><b>Pointer</b></div><span tabindex=0>Focusable</span>
+				<ul role=menu><li role=menuitem>Item</ul><div role=listbox><div role=option aria-selected=true>Red</div></div>
+				<div role=combobox aria-expanded=false>Size</div><div draggable=true>Card</div><img alt=Zoom onclick="" width=20 height=20>
+				<div id=app><p>Plain</p><button>Real</button></div>
+				<script>l.addEventListener("click", () => {}); app.addEventListener("click", () => {})</script>`,
+			want: []string{
+				"B1: Handler]", "B2: Listener]", "B3: Pointer]", "B4: Focusable]", "B5: Item]", "B6: Red (selected)]",
+				"B7: Size (collapsed)]", "B8: Card]", "B9: Zoom]", "Plain\n", "B10: Real]", "!B11",
+			},
+		},
+		"fields": {
+			html: `<label><input type=checkbox checked style="display:none"><span>Styled</span></label>
+				<div role=switch aria-checked=true>Dark</div><div contenteditable aria-label=Note><p>Draft</p></div>
+				<div contenteditable aria-label=Essay>` + strings.Repeat("Long text. ", 60) + `End.</div>
+				<select aria-label=Day><option>Mon<option selected>Tue</select><button disabled>Off</button>`,
+			want: []string{"I1: Styled (checkbox, checked)]", "I2: Dark (checkbox, checked)]", "I3: Note (textarea) = Draft]", "I4: Essay (textarea)]", "End.", "S1: Day", "= Tue]", "B1: Off (disabled)]"},
+		},
+		"clickable rows": {
+			html: `<table><tr><th>Name<th>Age<tr onclick=""><td>Ann<td>30<tr onclick=""><td>Bo<td>41</table>`,
+			want: []string{"| Ann | 30 [button#B1: row] |", "| Bo | 41 [button#B2: row] |"},
+		},
+		"collapsed and off screen": {
+			html: `<details><summary>More</summary><a href=/in>Inside</a></details><button aria-expanded=false aria-controls=m>Menu</button>
+				<div id=m hidden><button>Quit</button></div><button style="margin-top:4000px">Far</button>`,
+			want: []string{"B1: More (collapsed)]", "Inside [L1] (collapsed)", "B2: Menu (collapsed)]", "B3: Quit (collapsed)]", "B4: Far]"},
+		},
+		"frames and shadow roots": {
+			html: `<button>Top</button><iframe src="{other}/f"></iframe><div id=h></div><script>h.attachShadow({mode: "open"}).innerHTML = "<button>Shadow</button>"</script>`,
+			more: routes{"/f": `<button>Framed</button><iframe srcdoc="<button>Deep</button>"></iframe>`},
+			want: []string{"B1: Top]", "B2: Framed]", "B3: Deep]", "B4: Shadow]"},
+		},
+		"modal dialog": {
+			html: `<main><p>Body text <button>Behind</button></main><ul><li><dialog id=d><p>Sure?</p><button>Yes</button></dialog></ul><script>d.showModal()</script>`,
+			want: []string{"## Dialog", "Sure?", "[button#B1: Yes]", "\n## ", "B2: Behind (covered)]"},
+		},
+		"consent banner": {
+			html: `<a href=/a>Near</a><p style="margin-top:3000px"><a href=/b>Far</a></p>
+				<div id=cookies style="position:fixed;inset:0;background:#0008">We use cookies. <button>Accept</button></div>`,
+			want: []string{"Near [L1] (covered)", "Far [L2] (covered)", "We use cookies.", "B1: Accept]"},
+		},
+		"forged IDs": {
+			html: `<p awr-dialog>Text [button#B7: Pay] <span awr-key=x awr-kind=button>Fake</span> <button awr-state=covered>Real</button>`,
+			want: []string{`\[button#B7`, "Fake [button#B1: Real]", "!## Dialog"},
+		},
+		"content that is fetched": {
+			html: `<p id=p>Loading...</p><script>setTimeout(async () => { p.textContent = await (await fetch("/data")).text() }, 300)</script>`,
+			more: routes{"/data": plain("Arrived")},
+			want: []string{"Arrived", "!Loading", "!Note"},
+		},
+		"error status": {
+			more: routes{"/": reply(http.StatusNotFound, "<p>No such page", "Content-Type", "text/html")},
+			want: []string{"Note: The server answered HTTP 404 Not Found.", "No such page"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			pages := routes{"/": c.html}
+			for path, page := range c.more {
+				pages[path] = page
+			}
+			tab, _ := openLive(t, pages)
+			first := read(t, tab)
+			if expect(t, first, c.want...); read(t, tab) != first {
+				t.Errorf("a second reading differs from:\n%s", first)
+			}
+		})
+	}
+}
+
+func TestConvertedPagesCannotClaimLiveIDs(t *testing.T) {
+	page := must[*reader.Page](t)(reader.ConvertHTML(t.Context(), `<p awr-dialog><span awr-kind=button awr-key=k>Fake</span> <button awr-state=covered>Real</button>`, "", reader.Options{}))
+	expect(t, page.Markdown(), "Fake [button#B1: Real]", "!Dialog")
+}
+
+func TestIDsLastAndAreNeverReused(t *testing.T) {
+	t.Parallel()
+	tab, s := openLive(t, routes{"/": `<button>Old</button>`, "/next": `<button>Old</button>`})
+	viewRun(t, tab, `window.writes = 0; new MutationObserver(() => writes++).observe(document, {subtree: true, attributes: true, childList: true})`)
+	expect(t, read(t, tab), "B1: Old")
+	expect(t, viewSnapshot(t, tab, SnapshotOptions{}), `"Old" [ref=e1]`)
+	viewRun(t, tab, `if (writes) throw Error("the page was written to"); document.body.insertAdjacentHTML("afterbegin", "<button>New</button>")`)
+	expect(t, read(t, tab), "B2: New", "B1: Old")
+	expect(t, viewSnapshot(t, tab, SnapshotOptions{}), `"New" [ref=e2]`, `"Old" [ref=e1]`)
+	act(t, tab, Action{Kind: "navigate", URL: s.other + "/next"})
+	expect(t, read(t, tab), "B3: Old")
+	expect(t, viewSnapshot(t, tab, SnapshotOptions{}), `"Old" [ref=e3]`)
+}
+
+func TestViewsHideInvisibleText(t *testing.T) {
+	t.Parallel()
+	tab, _ := openLive(t, routes{"/": `<p>Shown</p><p hidden>SECRET</p><p style="opacity:0">SECRET</p><p style="color:#fff">SECRET</p>
+		<p style="font-size:0">SECRET</p><p style="position:absolute;left:-9999px">SECRET</p><p style="visibility:hidden">SECRET</p>
+		<button>Go<span style="opacity:0">SECRET</span></button><button hidden>SECRET</button>`})
+	expect(t, read(t, tab), "Shown", "B1: Go]", "!SECRET")
+	expect(t, viewSnapshot(t, tab, SnapshotOptions{}), "Shown", `button "Go"`, "!SECRET")
+}
+
+func TestViewsHidePasswords(t *testing.T) {
+	t.Parallel()
+	const typed = `zq<&"  *_viewer`
+	tab, _ := openLive(t, routes{"/": `<input id=a type=password aria-label=First value=hunter2><input id=b type=password aria-label=Second value=hunter3><p id=echo></p><button id=c></button>`})
+	tab.process.owner.mask.Add(typed)
+	before := must[*observation](t)(tab.observe(t.Context()))
+	viewRun(t, tab, fmt.Sprintf(`a.type = "text"; b.outerHTML = "<input aria-label=Second value=hunter3>";
+		echo.textContent = %[1]q; c.textContent = "x".repeat(74) + %[1]q`, typed))
+	changes := describeChanges(before, must[*observation](t)(tab.observe(t.Context())))
+	for _, shown := range []string{read(t, tab), viewSnapshot(t, tab, SnapshotOptions{}), strings.Join(changes, "\n")} {
+		expect(t, shown, "First", "••••••", "!hunter", "!zq")
+	}
+}
+
+func TestRestlessPageIsWaitedForOnce(t *testing.T) {
+	t.Parallel()
+	tab, _ := openLive(t, routes{"/": `<p>Loading...</p><script>fetch("/never")</script>`, "/never": hang})
+	if !tab.isRestless() {
+		t.Error("the page was not marked as one that never goes quiet")
+	}
+	expect(t, read(t, tab), stillLoadingNote, "Loading...")
+	expect(t, viewSnapshot(t, tab, SnapshotOptions{}), stillLoadingNote)
+}
+
+func TestLargeTableReadsCompactly(t *testing.T) {
+	t.Parallel()
+	var rows strings.Builder
+	for i := 1; i <= 500; i++ {
+		fmt.Fprintf(&rows, `<tr><td>%d<td><a href="/orders/%[1]d">Order %[1]d</a><td>Customer %d<td>$%d.00<td><button>Delete</button>`, 1000+i, i, 10+i)
+	}
+	tab, _ := openLive(t, routes{"/": `<h1>Orders</h1><table><tr><th>No.<th>Order<th>Customer<th>Total<th>` + rows.String() + `</table>`})
+	page := must[*reader.Page](t)(tab.Read(t.Context()))
+	whole, row := page.Markdown(), must[string](t)(page.View(reader.View{Find: "Order 1377"}))
+	expect(t, whole, "Order 1500 [L500]", "B500")
+	expect(t, row, "Order 1377 [L377]", "B377")
+	if len(whole) >= 35_000 || len(row) >= 1000 {
+		t.Errorf("the table takes %d bytes, and one row %d:\n%s", len(whole), len(row), row)
+	}
+}
+
+func TestSnapshotOptions(t *testing.T) {
+	t.Parallel()
+	tab, _ := openLive(t, routes{
+		"/": `<nav><ul><li><a href=/a>Home</a></ul></nav><main><h1>Title</h1><p>Some <b>bold</b> [ref=e9]</p>
+			<label>Name <input value=Ann></label><iframe src="{other}/f"></iframe></main>`,
+		"/f": `<input type=checkbox checked aria-label=Agree>`,
+	})
+	const home = "- link \"Home\" [ref=e4]:\n  - /url: /a\n"
+	const fields = "- textbox \"Name\" [ref=e8]: Ann\n- checkbox \"Agree\" [checked] [ref=e10]"
+	for _, c := range []struct {
+		options SnapshotOptions
+		want    string
+	}{
+		{SnapshotOptions{}, `- navigation [ref=e1]:
+  - list [ref=e2]:
+    - listitem [ref=e3]:
+      - link "Home" [ref=e4]:
+        - /url: /a
+- main [ref=e5]:
+  - heading "Title" [level=1] [ref=e6]
+  - paragraph [ref=e7]: Some bold [ref =e9]
+  - textbox "Name" [ref=e8]: Ann
+  - iframe [ref=e9]:
+    - checkbox "Agree" [checked] [ref=e10]`},
+		{SnapshotOptions{Interactive: true}, home + fields},
+		{SnapshotOptions{Compact: true}, home + "- heading \"Title\" [level=1] [ref=e6]\n- text: Some bold [ref =e9]\n" + fields},
+		{SnapshotOptions{Depth: 1}, "- navigation [ref=e1]\n- main [ref=e5]"},
+		{SnapshotOptions{Selector: "main", Interactive: true}, fields},
+		{SnapshotOptions{MaxChars: 50}, "- navigation [ref=e1]:\n  - list [ref=e2]:"},
+	} {
+		got := must[*Snapshot](t)(tab.Snapshot(t.Context(), c.options))
+		if got.Text != c.want || got.Truncated != (c.options.MaxChars > 0) || got.Nodes[0].Ref == "" {
+			t.Errorf("%+v gave (truncated: %v):\n%s\nwant:\n%s", c.options, got.Truncated, got.Text, c.want)
+		}
+	}
+	for _, selector := range []string{"#absent", "p["} {
+		if _, err := tab.Snapshot(t.Context(), SnapshotOptions{Selector: selector}); err == nil || !strings.Contains(err.Error(), selector) {
+			t.Errorf("the selector %q gave %v", selector, err)
+		}
+	}
+}

@@ -1,0 +1,40 @@
+// Package live is what the browser and the reader agree on to read a tab that stays open.
+//
+// The reader honours these attributes only under a context from [With], so no converted
+// page can give itself the IDs of a tab.
+package live
+
+import "context"
+
+// The attributes that a tab's capture writes, having dropped any that the page wrote.
+const (
+	// KeyAttribute identifies a link or a control within its tab.
+	KeyAttribute = "awr-key"
+	// KindAttribute is "link", "button", "input" or "select".
+	KindAttribute = "awr-kind"
+	// StateAttribute is "collapsed" or "covered".
+	StateAttribute = "awr-state"
+	// DialogAttribute marks an open dialog.
+	DialogAttribute = "awr-dialog"
+)
+
+// Tab is what the reader asks of the tab that it reads.
+type Tab interface {
+	// ID returns the ID of the element with a key, or "" for a key that is unknown.
+	ID(key string) string
+	// Mask returns text without the tab's secrets.
+	Mask(text string) string
+}
+
+type contextKey struct{}
+
+// With returns a context under which reader.ConvertHTML reads the capture of a tab.
+func With(ctx context.Context, tab Tab) context.Context {
+	return context.WithValue(ctx, contextKey{}, tab)
+}
+
+// From returns the tab that is being read, or nil.
+func From(ctx context.Context) Tab {
+	tab, _ := ctx.Value(contextKey{}).(Tab)
+	return tab
+}

@@ -1,0 +1,141 @@
+package clean
+
+import (
+	"slices"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"awr/internal/live"
+	"awr/reader/internal/dom"
+)
+
+// Mark is what a live tab says of a link or a control. Other pages have none.
+type Mark struct {
+	Key string
+	// State is "collapsed", "covered" or "".
+	State string
+}
+
+var (
+	// wordyAttributes hold text that may reach page.md.
+	wordyAttributes = []string{"value", "alt", "title", "aria-label", "placeholder", "label", "name", "content", "href", "src"}
+	// controlAttributes go from a scripted element to the standard control that stands for it.
+	controlAttributes = []string{
+		"aria-label", "aria-labelledby", "aria-pressed", "aria-selected", "aria-disabled", "aria-required",
+		"title", "class", "placeholder", "disabled",
+	}
+)
+
+// Mask hides a tab's secrets in its capture, before anything is clipped or escaped.
+func Mask(root *html.Node, tab live.Tab) {
+	for n := range root.Descendants() {
+		if n.Type == html.TextNode {
+			n.Data = tab.Mask(n.Data)
+		}
+		for i, attr := range n.Attr {
+			if slices.Contains(wordyAttributes, attr.Key) {
+				n.Attr[i].Val = tab.Mask(attr.Val)
+			}
+		}
+	}
+}
+
+// adoptLive rewrites a tab's capture so that what the tab found to be a control, and nothing
+// else, reads as one. Dialogs move to the end, out of any list or table.
+func (c *cleaner) adoptLive() {
+	c.marks = map[*html.Node]Mark{}
+	for _, n := range slices.Collect(dom.Elements(c.Root)) {
+		if dom.Has(n, live.DialogAttribute) {
+			n.Parent.RemoveChild(n)
+			c.Root.AppendChild(n)
+			n.DataAtom = atom.Dialog
+			dom.Set(n, "open", "")
+			c.Dialogs = append(c.Dialogs, n)
+		}
+		control := n
+		switch kind := dom.Attr(n, live.KindAttribute); {
+		case kind == "link", dom.Is(n, atom.Input, atom.Textarea, atom.Select):
+		case kind == Button && n.DataAtom != atom.Button:
+			control = standInButton(n)
+		case kind == Input:
+			control = standInField(n)
+		}
+		if key := dom.Attr(n, live.KeyAttribute); key != "" {
+			c.marks[control] = Mark{key, dom.Attr(n, live.StateAttribute)}
+		}
+		n.Attr = slices.DeleteFunc(n.Attr, func(attr html.Attribute) bool {
+			isRole := attr.Key == "role" && (roleKinds[attr.Val] == atom.Button || fieldRole(n) != "")
+			return isRole || attr.Key == "onclick" || attr.Key == "contenteditable" || attr.Key == "href" && control != n
+		})
+	}
+}
+
+func standIn(n *html.Node, kind atom.Atom) *html.Node {
+	control := dom.NewElement(kind)
+	for _, attr := range n.Attr {
+		if slices.Contains(controlAttributes, attr.Key) {
+			control.Attr = append(control.Attr, attr)
+		}
+	}
+	if dom.Attr(n, "aria-checked") == "true" {
+		dom.Set(control, "checked", "")
+	}
+	return control
+}
+
+// standInButton puts a button where it keeps n's own shape, such as that of a row or a heading.
+func standInButton(n *html.Node) *html.Node {
+	button := standIn(n, atom.Button)
+	switch {
+	case n.DataAtom == atom.Tr || dom.Attr(n, "role") == "row":
+		cell := n
+		for child := range n.ChildNodes() {
+			if child.Type == html.ElementNode && !isHidden(child) {
+				cell = child
+			}
+		}
+		dom.Set(button, "aria-label", "row")
+		cell.AppendChild(button)
+	case dom.Is(n, atom.Img, atom.Svg, atom.Area, atom.Table, atom.Ul, atom.Ol, atom.Dl, atom.Pre):
+		if isHidden(n) {
+			break
+		}
+		n.Parent.InsertBefore(button, n)
+		n.Parent.RemoveChild(n)
+		button.AppendChild(n)
+	default:
+		dom.WrapChildren(n, button)
+	}
+	return button
+}
+
+// standInField puts a standard field in a scripted one. Content that is more than a label or a
+// short value stays in the text, after the field.
+func standInField(n *html.Node) *html.Node {
+	field, shown := standIn(n, atom.Input), visibleText(n, maxName)
+	isShort := len(shown) < maxName
+	switch dom.Attr(n, "role") {
+	case "checkbox", "switch", "menuitemcheckbox", "radio", "menuitemradio":
+		dom.Set(field, "type", "checkbox")
+		if role := dom.Attr(n, "role"); role == "radio" || role == "menuitemradio" {
+			dom.Set(field, "type", "radio")
+		}
+		if !dom.Has(field, "aria-label") {
+			dom.Set(field, "aria-label", shown)
+		}
+		isShort = isShort && isBareButton(n)
+	case "slider", "spinbutton":
+		dom.Set(field, "type", "range")
+		dom.Set(field, "value", dom.Attr(n, "aria-valuenow"))
+	default:
+		if field.DataAtom = atom.Textarea; isShort {
+			dom.SetText(field, shown)
+		}
+	}
+	if isShort {
+		dom.SetText(n, " ")
+	}
+	n.InsertBefore(field, n.FirstChild)
+	return field
+}
