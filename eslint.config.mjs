@@ -23,7 +23,7 @@ export default [
   },
   {
     // These files are joined into one function. Only tsc sees them together, so it checks their names.
-    files: ["browser/js/*.js"],
+    files: ["browser/js/**/*.js"],
     rules: { "no-undef": "off" },
   },
   {

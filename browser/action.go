@@ -13,7 +13,7 @@ type Action struct {
 	//	select          a target and Values
 	//	press           Key; a target, DelayMS
 	//	hover, scrollIntoView  a target
-	//	drag            StartRef and EndRef
+	//	drag            StartRef and EndRef, or StartSelector and EndSelector
 	//	scroll          Direction, Amount, a target
 	//	upload          Paths; a target, or else the next file chooser gets them
 	//	download        a target to click, or else it waits for one; Path
@@ -40,6 +40,9 @@ type Action struct {
 	DelayMS     int      `json:"delayMs,omitempty"`
 	StartRef    string   `json:"startRef,omitempty"`
 	EndRef      string   `json:"endRef,omitempty"`
+
+	StartSelector string `json:"startSelector,omitempty"`
+	EndSelector   string `json:"endSelector,omitempty"`
 	// Direction is "down", "up", "left", "right", "top" or "bottom", and Amount is in pixels.
 	Direction string `json:"direction,omitempty"`
 	Amount    int    `json:"amount,omitempty"`
@@ -57,7 +60,8 @@ type Action struct {
 	// Dialog is "accept" or "dismiss", for a question that any action makes the page ask.
 	Dialog     string `json:"dialog,omitempty"`
 	PromptText string `json:"promptText,omitempty"`
-	TimeoutMS  int    `json:"timeoutMs,omitempty"`
+	// TimeoutMS bounds the action, and then the wait for the page to settle.
+	TimeoutMS int `json:"timeoutMs,omitempty"`
 }
 
 // Field is a control to fill. A checkbox or radio takes "true" or "false", and a select the

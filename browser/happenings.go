@@ -4,73 +4,56 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"awr/internal/text"
 )
 
-// maxHappenings is the most that one reply tells of, should a page open dialogs without end.
-const maxHappenings = 10
-
-// happening is something that took place beside the page: a dialog, a popup or a download.
-// It may wait for its outcome, until ctx ends, before it describes itself.
-type happening func(ctx context.Context, result *Result) string
-
-// journal holds what has happened since the last reply, and how the next dialog is answered.
-type journal struct {
-	mu         sync.Mutex
-	happenings []happening
-	armed      *dialogAnswer
-}
-
-type dialogAnswer struct {
-	accept     bool
-	promptText string
-}
-
-func (j *journal) add(h happening) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if len(j.happenings) < maxHappenings {
-		j.happenings = append(j.happenings, h)
-	}
-}
-
-func (j *journal) note(format string, args ...any) {
-	j.add(func(context.Context, *Result) string { return fmt.Sprintf(format, args...) })
-}
-
-// drain describes and forgets what has happened.
-func (j *journal) drain(ctx context.Context, result *Result) (lines []string) {
-	j.mu.Lock()
-	happenings := j.happenings
-	j.happenings = nil
-	j.mu.Unlock()
-	for _, describe := range happenings {
-		lines = append(lines, describe(ctx, result))
-	}
-	return lines
-}
-
-// arm sets the answer to the next dialog, and returns the one that it replaces.
-func (j *journal) arm(answer *dialogAnswer) (previous *dialogAnswer) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	previous, j.armed = j.armed, answer
-	return previous
-}
-
 func (t *Tab) watchHappenings() {
-	t.page.OnPopup(func(page playwright.Page) {
-		popup := t.process.adopt(page)
-		t.journal.add(func(ctx context.Context, _ *Result) string {
-			if popup.waitUntilReady(ctx) != nil || page.IsClosed() {
-				return "A new tab opened, and closed again."
-			}
-			return fmt.Sprintf("A new tab opened: %s at %s", popup.id, popup.URL())
-		})
+	j := &t.journal
+	t.page.OnPopup(func(page playwright.Page) { t.notePopup(t.process.adopt(page)) })
+	t.page.OnDownload(t.receive)
+	t.page.OnFileChooser(t.answerChooser)
+	t.page.OnRequest(func(request playwright.Request) {
+		if request.IsNavigationRequest() && request.Frame() == t.page.MainFrame() {
+			swap(j, &j.awaited, request)
+		}
+	})
+	t.page.OnRequestFailed(j.endRequest)
+	t.page.OnResponse(func(response playwright.Response) { j.endRequest(response.Request()) })
+}
+
+// watchAnnouncements hears of popups and downloads when the page asks for them. Playwright
+// tells of them only once their server has answered.
+func (t *Tab) watchAnnouncements() {
+	t.session.On("Page.windowOpen", func(map[string]any) { t.journal.announce(false) })
+	t.session.On("Page.downloadWillBegin", func(map[string]any) { t.journal.announce(false) })
+	t.session.On("Page.frameRequestedNavigation", func(event map[string]any) {
+		if where := event["disposition"]; where != "currentTab" {
+			t.journal.announce(where != "download")
+		}
+	})
+	go t.session.Send("Page.enable", nil) //nolint:errcheck // A hung page must not hold up its tab's set-up.
+}
+
+func (t *Tab) notePopup(popup *Tab) {
+	t.journal.arrive(func(ctx context.Context, _ *Result) string {
+		if popup.waitUntilReady(ctx) == nil {
+			_, _ = popup.settleLive(ctx) // Its own redirects decide its address.
+		}
+		if popup.page.IsClosed() {
+			return "A new tab opened, and closed again."
+		}
+		info, err := popup.Info(context.WithoutCancel(ctx))
+		if err != nil {
+			return "A new tab opened, and does not answer."
+		}
+		line := fmt.Sprintf("A new tab opened: %s at %s", info.ID, text.Clip(info.URL, 300))
+		if status := popup.traffic.document().status; status != 0 {
+			line += " (" + describeStatus(status) + ")"
+		}
+		return line
 	})
 }
 
@@ -83,10 +66,12 @@ func (t *Tab) answer(dialog playwright.Dialog) {
 		_ = dialog.Accept() // These fail only if the dialog is gone.
 		return
 	}
-	switch armed := t.journal.arm(nil); {
-	case kind == "alert":
+	if kind == "alert" { // It asks nothing, so an answer is kept for a question that follows.
 		t.journal.note("An alert said: %q", message)
 		_ = dialog.Accept()
+		return
+	}
+	switch armed := t.journal.arm(nil); {
 	case armed == nil:
 		t.journal.note("A %s dialog asked %q and was dismissed. To agree, repeat the action with dialog set to accept.", kind, message)
 		_ = dialog.Dismiss()

@@ -56,6 +56,7 @@ func (t *Tab) connect() (err error) {
 	if t.session, err = await(ctx, func() (playwright.CDPSession, error) { return t.process.context.NewCDPSession(t.page) }); err != nil {
 		return err
 	}
+	t.watchAnnouncements()
 	target, err := t.target(ctx)
 	t.id = target.TargetID
 	return err
@@ -119,9 +120,19 @@ func (t *Tab) options() Options { return t.process.owner.options }
 // masked is text from the page without the passwords that were typed into the browser.
 func (t *Tab) masked(shown string) string { return t.process.owner.mask.Apply(shown) }
 
-// inTurn runs work once the calls before it have ended, for at most limit, and explains its
+// inTurn is [takeTurn] for work that reads or touches the page, which must be of the web.
+func inTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func(context.Context) (T, error)) (T, error) {
+	return takeTurn(ctx, t, limit, func(ctx context.Context) (none T, _ error) {
+		if err := refuseLocal(t.page.URL()); err != nil {
+			return none, err
+		}
+		return work(ctx)
+	})
+}
+
+// takeTurn runs work once the calls before it have ended, for at most limit, and explains its
 // error. A script that holds the page past the limit is ended, so the next call may work.
-func inTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func(context.Context) (T, error)) (result T, err error) {
+func takeTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func(context.Context) (T, error)) (result T, err error) {
 	select {
 	case t.turn <- struct{}{}:
 		defer func() { <-t.turn }()
@@ -141,9 +152,11 @@ func inTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func(c
 		return result, t.gone()
 	case ctx.Err() != nil:
 		return result, ctx.Err()
-	case errors.Is(err, context.DeadlineExceeded) && t.endHungScript():
+	case isLate(err) && t.awaitedDocument() != "":
+		return result, output.Timeout.Errorf("the tab is still waiting for %s", text.Clip(t.awaitedDocument(), 300)).WithHint("Try again, or load another page.")
+	case isLate(err) && t.endHungScript():
 		return result, output.Timeout.Errorf("a script hung the page, and was ended").WithHint("Read the page again, or load another.")
-	case errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, output.Timeout):
+	case isLate(err) && !errors.Is(err, output.Timeout):
 		return result, output.Timeout.Errorf("the page did not answer in time").WithHint("Try again, or close the tab.")
 	}
 	return result, explain(err)
@@ -156,11 +169,36 @@ func (t *Tab) gone() error {
 	return output.Crashed.Errorf("the tab was closed, or the browser crashed").WithHint("Open the page again.")
 }
 
-// endHungScript ends the script that holds the page, and reports whether there was one.
-func (t *Tab) endHungScript() bool {
+// closedItself reports whether a call failed because its page closed, in a browser that lives.
+func (t *Tab) closedItself(err error) bool {
+	if err == nil || !isGone(err) && !t.page.IsClosed() {
+		return false
+	}
+	// A dying browser closes its pages too, so it is asked for a sign of life.
+	ctx, cancel := context.WithTimeout(context.Background(), frameTimeout)
+	defer cancel()
+	_, err = await(ctx, func() ([]playwright.Cookie, error) { return t.process.context.Cookies("http://localhost/") })
+	return err == nil && t.page.IsClosed()
+}
+
+// unlessHung returns a timeout's own error, or leaves it to [takeTurn] if the page is hung.
+func (t *Tab) unlessHung(timeout error) error {
+	if t.isHung() {
+		return context.DeadlineExceeded
+	}
+	return timeout
+}
+
+func (t *Tab) isHung() bool {
 	probe, cancel := context.WithTimeout(context.Background(), frameTimeout)
 	defer cancel()
-	if _, _ = send[any](probe, t.session, "Runtime.evaluate", map[string]any{"expression": "0"}); probe.Err() == nil {
+	_, _ = send[any](probe, t.session, "Runtime.evaluate", map[string]any{"expression": "0"})
+	return probe.Err() != nil
+}
+
+// endHungScript ends the script that holds the page, and reports whether there was one.
+func (t *Tab) endHungScript() bool {
+	if !t.isHung() {
 		return false
 	}
 	ending, cancel := context.WithTimeout(context.Background(), frameTimeout)

@@ -302,3 +302,15 @@ func (p *process) keepSpare(t *Tab) {
 	defer p.mu.Unlock()
 	p.spare = t
 }
+
+// unusedTabBeyond returns a tab that is not among known and that no caller has used, or nil.
+func (p *process) unusedTabBeyond(known []*Tab) *Tab {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, t := range p.tabs {
+		if !slices.Contains(known, t) && !slices.Contains(p.recent, t) && t.page.URL() != blankURL {
+			return t
+		}
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+// maxHappenings is the most that one reply tells of, should a page open dialogs without end.
+const maxHappenings = 10
+
+// happening is something that took place beside the page: a dialog, a popup or a download.
+// It may wait for its outcome, until ctx ends, before it describes itself.
+type happening func(ctx context.Context, result *Result) string
+
+// journal holds what has happened since the last reply, and what is to be done about the next
+// dialog, file chooser and download.
+type journal struct {
+	mu         sync.Mutex
+	happenings []happening
+	// earlier counts the happenings from before the current action.
+	earlier int
+	// A popup or a download is announced some time before it arrives.
+	announced, inBackground, arrived bool
+	// awaited is the main frame's request for a document, until it is answered.
+	awaited playwright.Request
+
+	armed     *dialogAnswer
+	files     []string
+	path      string
+	unclaimed *transfer
+}
+
+type dialogAnswer struct {
+	accept     bool
+	promptText string
+}
+
+// swap sets a field of a journal, and returns what it held.
+func swap[T any](j *journal, field *T, value T) (previous T) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	previous, *field = *field, value
+	return previous
+}
+
+func peek[T any](j *journal, field *T) T {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return *field
+}
+
+// add reports whether there was room.
+func (j *journal) add(h happening) bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if len(j.happenings)-j.earlier >= maxHappenings {
+		return false
+	}
+	j.happenings = append(j.happenings, h)
+	return true
+}
+
+func (j *journal) note(format string, args ...any) {
+	j.add(func(context.Context, *Result) string { return fmt.Sprintf(format, args...) })
+}
+
+// beginAction sets apart what has happened so far. A wait leaves a download to be claimed.
+func (j *journal) beginAction(isWait bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.happenings = j.happenings[max(len(j.happenings)-maxHappenings, 0):]
+	j.earlier, j.announced, j.inBackground, j.arrived = len(j.happenings), false, false, false
+	if !isWait {
+		j.unclaimed = nil
+	}
+}
+
+// drain describes and forgets what has happened, and reports whether any was during the action.
+func (j *journal) drain(ctx context.Context, result *Result) (lines []string, own bool) {
+	j.mu.Lock()
+	happenings, earlier := j.happenings, j.earlier
+	j.happenings, j.earlier = nil, 0
+	j.mu.Unlock()
+	for _, describe := range happenings[:earlier] {
+		lines = append(lines, "Before this action: "+describe(ctx, &Result{}))
+	}
+	for _, describe := range happenings[earlier:] {
+		lines = append(lines, describe(ctx, result))
+	}
+	return lines, len(happenings) > earlier
+}
+
+func (j *journal) announce(inBackground bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.announced, j.inBackground = true, j.inBackground || inBackground
+}
+
+// arrive is [journal.add] for a popup or a download.
+func (j *journal) arrive(h happening) bool {
+	defer swap(j, &j.arrived, true)
+	return j.add(h)
+}
+
+func (j *journal) awaitsArrival() bool       { return peek(j, &j.announced) && !peek(j, &j.arrived) }
+func (j *journal) awaitsBackgroundTab() bool { return peek(j, &j.inBackground) && j.awaitsArrival() }
+
+func (j *journal) awaitedRequest() playwright.Request { return peek(j, &j.awaited) }
+
+func (j *journal) endRequest(request playwright.Request) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.awaited == request {
+		j.awaited = nil
+	}
+}
+
+// arm sets the answer to the next dialog, and returns the one that it replaces.
+func (j *journal) arm(answer *dialogAnswer) *dialogAnswer { return swap(j, &j.armed, answer) }
+
+func (j *journal) armFiles(paths []string) { swap(j, &j.files, paths) }
+func (j *journal) armedFiles() []string    { return peek(j, &j.files) }
+func (j *journal) hasArmedFiles() bool     { return j.armedFiles() != nil }
+
+// askForPath sets where the next download goes, and returns the path that it replaces.
+func (j *journal) askForPath(path string) string { return swap(j, &j.path, path) }
+
+// offer leaves a download to be claimed, and returns the one that it replaces.
+func (j *journal) offer(tr *transfer) *transfer { return swap(j, &j.unclaimed, tr) }

@@ -1,0 +1,155 @@
+// Reads and sets form controls.
+
+/* exported controlOf, inspect, accepts, focus, selectContent, setValue, choose, blur, fileInputs, focused, watchValidation, invalidFields */
+
+const FIELDS = "input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])";
+const PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
+const MOST_INVALID_FIELDS = 8;
+const INVALID = Symbol.for("awr.invalid");
+
+/**
+ * Returns the field that an element is, labels or wraps, or else the element.
+ * @param {Element} element
+ * @returns {any}
+ */
+function controlOf(element) {
+  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if (element.matches(`${FIELDS}, [aria-checked], body, html`)) return element;
+  const inner = descendants(element).filter((at) => at.matches(FIELDS));
+  return inner.length === 1 ? inner[0] : element;
+}
+
+/** @param {any} control */
+function kindOf(control) {
+  if (control instanceof HTMLSelectElement) return "select";
+  if (control instanceof HTMLTextAreaElement) return "lines";
+  if (control instanceof HTMLInputElement) {
+    if (["checkbox", "radio", "file"].includes(control.type)) return control.type;
+    if (["button", "submit", "reset", "image"].includes(control.type)) return "";
+    return PICKERS.includes(control.type) ? "picker" : "line";
+  }
+  if (control.matches("[role=radio], [role=menuitemradio]")) return "radio";
+  if (control.matches("[role=checkbox], [role=switch], [role=menuitemcheckbox]")) return "checkbox";
+  return control.isContentEditable ? "editor" : "";
+}
+
+/** @type {(control: any, kind: string) => string} */
+function valueOf(control, kind) {
+  if (kind === "checkbox" || kind === "radio") return String(control.checked ?? control.ariaChecked === "true");
+  if (kind === "select") return [...control.selectedOptions].map((option) => option.label).join(", ");
+  if (kind === "file") return [...control.files].map((file) => file.name).join(", ");
+  return kind === "editor" ? control.innerText : kind ? control.value : "";
+}
+
+/** @param {Element} element */
+function inspect(element) {
+  const control = controlOf(element);
+  const kind = kindOf(control);
+  const hasDots = kind === "line" && !["", "none"].includes(getComputedStyle(control).getPropertyValue("-webkit-text-security"));
+  return {
+    kind,
+    type: control instanceof HTMLInputElement ? control.type : "",
+    value: valueOf(control, kind),
+    secret: hasDots || control.matches("input[type=password], input[autocomplete$=password]"),
+    gone: !control.isConnected,
+    disabled: isDisabled(element),
+    fieldDisabled: isDisabled(control),
+    readOnly: control.matches("[readonly]:not(select, [type=checkbox], [type=radio]), [aria-readonly=true]"),
+    multiple: control.multiple === true,
+    maxLength: control.maxLength ?? -1,
+    problem: (control.willValidate && control.validationMessage) || "",
+    options: (kind === "select" ? [...control.options] : []).map((option) => ({
+      label: option.label,
+      value: option.value,
+      disabled: option.matches(":disabled"),
+    })),
+  };
+}
+
+/**
+ * Reports whether a field of this type can hold a value, by trying it on a copy.
+ * @type {(element: Element, value: string) => boolean}
+ */
+function accepts(element, value) {
+  const copy = controlOf(element).cloneNode();
+  copy.value = value;
+  if (copy.type === "range") return value !== "" && Number(copy.value) === Number(value);
+  if (copy.type === "color") return copy.value === value.toLowerCase();
+  return value === "" || copy.value !== "";
+}
+
+function focused() {
+  let active = document.activeElement;
+  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  return active ? [active] : [];
+}
+
+/**
+ * Reports whether the element took the focus, without which keys would go elsewhere.
+ * @param {Element} element
+ */
+function focus(element) {
+  const control = element.matches(CONTROLS) ? element : controlOf(element);
+  const host = lineage(control).findLast((at) => control.isContentEditable && /** @type {HTMLElement} */ (at).isContentEditable) ?? control;
+  if (host === document.body && !host.isContentEditable) /** @type {HTMLElement} */ (focused()[0]).blur();
+  host.focus();
+  return focused().some((active) => holds(host, active));
+}
+
+/** @param {Element} element */
+function selectContent(element) {
+  const control = controlOf(element);
+  if (!focus(control)) return false;
+  if (kindOf(control) === "editor") getSelection()?.selectAllChildren(control);
+  else control.select();
+  return true;
+}
+
+/** @param {Element} element */
+const blur = (element) => controlOf(element).blur();
+
+/** @param {Element} control */
+function announceChange(control) {
+  control.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
+ * Sets a picker, which takes no keys that are the same in every locale.
+ * @type {(element: Element, value: string) => void}
+ */
+function setValue(element, value) {
+  const control = controlOf(element);
+  control.focus();
+  // React ignores a value that went through its own setter on the element.
+  Reflect.set(HTMLInputElement.prototype, "value", value, control);
+  announceChange(control);
+}
+
+/** @type {(element: Element, indexes: number[]) => void} */
+function choose(element, indexes) {
+  const control = controlOf(element);
+  control.focus();
+  control.selectedIndex = -1;
+  for (const index of indexes) control.options[index].selected = true;
+  announceChange(control);
+}
+
+/** @param {Element} element */
+const fileInputs = (element) => [controlOf(element)].filter((control) => kindOf(control) === "file");
+
+/**
+ * Starts a new list of the fields that fail validation near an element.
+ * @param {Element} element
+ */
+function watchValidation(element) {
+  Reflect.get(window, INVALID)?.watching.abort();
+  const [watching, fields] = [new AbortController(), new Set()];
+  Object.defineProperty(window, INVALID, { value: { watching, fields }, configurable: true });
+  for (const root of new Set(lineage(element).map((at) => at.getRootNode()))) {
+    root.addEventListener("invalid", (event) => fields.add(event.target), { capture: true, signal: watching.signal });
+  }
+}
+
+/** @returns {Element[]} */
+const invalidFields = () => [...(Reflect.get(window, INVALID)?.fields ?? [])].slice(0, MOST_INVALID_FIELDS);
