@@ -50,7 +50,8 @@ type sighting struct {
 
 // tidy masks what the page wrote, and only then changes its form.
 func (s *sighting) tidy(mask func(string) string) {
-	for _, field := range []*string{&s.Role, &s.Name, &s.Record, &s.Value, &s.URL} {
+	s.Role = text.Line(s.Role)
+	for _, field := range []*string{&s.Name, &s.Record, &s.Value, &s.URL} {
 		if *field != "" {
 			*field = text.Line(mask(*field))
 		}

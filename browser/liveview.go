@@ -95,7 +95,11 @@ func eachFrame(ctx context.Context, frames []playwright.Frame, main playwright.F
 	var group sync.WaitGroup
 	for i, frame := range frames {
 		group.Go(func() {
-			limited, cancel := frameContext(ctx, frame == main)
+			if frame == main {
+				work(ctx, i, frame)
+				return
+			}
+			limited, cancel := context.WithTimeout(ctx, hangLimit)
 			defer cancel()
 			work(limited, i, frame)
 		})

@@ -23,8 +23,8 @@ func TestReadLive(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]pageCase{
 		"an ID for each element": {
-			html: `<p><a href=/a>One</a> <a href=/a>Two</a> <a href="#">Three</a> <a href="javascript:void 0">Four</a> <a href="#/five">Five</a>`,
-			want: []string{"One [L1]", "Two [L2]", "[button#B1: Three]", "[button#B2: Four]", "Five [L3]"},
+			html: `<p><a href=/a>One</a> <a href=/a>Two</a> <a href="#">Three</a> <a href="javascript:void 0">Four</a> <a href="#/five">Five</a> <a href="#close">×</a>`,
+			want: []string{"One [L1]", "Two [L2]", "[button#B1: Three]", "[button#B2: Four]", "Five [L3]", "× [L4]"},
 		},
 		"scripted controls": {
 			html: `<div onclick="">Handler</div><div id=l>Listener</div><div style="cursor:pointer"><b>Pointer</b></div><span tabindex=0>Focusable</span>

@@ -37,6 +37,7 @@ func (c *cleaner) inPageLink(n *html.Node, fragment, shown string) (kept content
 		n.DataAtom = atom.Span // It is the only number that the note has.
 		return c.container(n), true
 	}
+	isSign = isSign && !c.Live // A script may answer it, as with a cross that closes something.
 	if leadsBack && len(shown) < 4 || isSign || c.inside.heading > 0 && !text.HasWord(shown) {
 		return nothing, true
 	}

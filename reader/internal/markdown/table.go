@@ -18,6 +18,9 @@ const (
 	// maxSpread is how many times spans may multiply a table's cells before they are ignored.
 	maxSpread = 10
 	maxSpan   = 1000
+	// maxPaddedRows is the most rows of a live tab's table that have spaces around their cells.
+	// Its IDs make a long one cost enough without them.
+	maxPaddedRows = 200
 )
 
 type cell struct {
@@ -55,11 +58,19 @@ func (w *Writer) table(ctx converter.Context, n *html.Node) string {
 		}
 	}
 	var out strings.Builder
-	for _, cells := range lines {
+	for y, cells := range lines {
+		padding := " "
+		if w.Tab != nil && len(lines) > maxPaddedRows && y > 1 {
+			padding = ""
+		}
 		for _, text := range cells {
-			if out.WriteString("| "); text != "" {
+			out.WriteByte('|')
+			if out.WriteString(padding); text != "" {
 				_, _ = cellEscaper.WriteString(&out, text)
-				out.WriteByte(' ')
+				out.WriteString(padding)
+			}
+			if padding == "" && strings.HasSuffix(text, `\`) {
+				out.WriteByte(' ') // It would escape the next bar.
 			}
 		}
 		out.WriteString("|\n")
