@@ -150,7 +150,7 @@ func subtract(nodes, others []*sighting, keyOf func(*sighting) string) (rest []*
 func difference(was, now *sighting) string {
 	var parts []string
 	if was.Name != now.Name || was.Role != now.Role {
-		parts = append(parts, "was "+was.description.String())
+		parts = append(parts, "was "+was.String())
 	}
 	if was.Value != now.Value {
 		parts = append(parts, "= "+quoted(text.Clip(now.Value, longestLabel)))
@@ -190,7 +190,7 @@ func (r *registry) departure(s *sighting) string {
 	if known := r.byKey[s.Key]; known != nil && known.id != "" {
 		return r.label(s)
 	}
-	return s.description.String()
+	return s.String()
 }
 
 func (s *sighting) quotation() string {

@@ -38,7 +38,10 @@ type element struct {
 	rebound bool
 }
 
-func (e *element) release() { go e.Dispose() }
+func (e *element) release() { dispose(e.ElementHandle) }
+
+// dispose frees a handle without waiting for its page, which may be hung.
+func dispose(handle playwright.JSHandle) { go func() { _ = handle.Dispose() }() }
 
 // refPattern matches an ID however page.md, a snapshot or a client writes it.
 var refPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -88,7 +91,7 @@ func (t *Tab) grasp(ctx context.Context, s *sighting) (*element, error) {
 	case err != nil: // Its document went away meanwhile.
 		return nil, nil
 	case handle.AsElement() == nil:
-		go handle.Dispose()
+		dispose(handle)
 		return nil, nil
 	}
 	return &element{ElementHandle: handle.AsElement(), description: s.description, frame: s.frame}, nil

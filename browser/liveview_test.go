@@ -23,7 +23,7 @@ func TestReadLive(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]pageCase{
 		"an ID for each element": {
-			html: `<p><a href=/a>One</a> <a href=/a>Two</a> <a href="#">Three</a> <a href="javascript:void 0">Four</a> <a href="#/five">Five</a> <a href="#close">×</a>`,
+			html: `<p><a href=/a>One</a> <a href=/a>Two</a> <a href="#">Three</a> <a href="javascript:void 0">Four</a> <a href="#/five">Five</a> <a href="#close">&times;</a>`,
 			want: []string{"One [L1]", "Two [L2]", "[button#B1: Three]", "[button#B2: Four]", "Five [L3]", "× [L4]"},
 		},
 		"scripted controls": {
