@@ -60,6 +60,8 @@ type step struct {
 	timeout time.Duration
 	result  Result
 	lines   []string
+	// told has the labels of the fields whose values the lines give.
+	told []string
 	// start is nil until the action is about to touch the page.
 	start *baseline
 	// checks run once the page has settled, if it is still the same document.
@@ -180,7 +182,7 @@ func (s *step) release() {
 }
 
 func (s *step) dialogAnswer() *dialogAnswer {
-	return &dialogAnswer{accept: s.Dialog == "accept", promptText: s.PromptText}
+	return &dialogAnswer{accept: s.Dialog == "accept", promptText: s.PromptText, lasting: s.Kind != "dialog"}
 }
 
 func (s *step) armDialog(context.Context) error {

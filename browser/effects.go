@@ -45,6 +45,7 @@ func (s *step) watchValue(e *element, before control) {
 		if after, err := ask[control](ctx, e, "inspect", nil); err == nil && !after.Gone && after.Value != before.Value {
 			after.Secret = after.Secret || before.Secret
 			s.changed("%s %s.", s.nameOf(ctx, e), s.describeValue(after))
+			s.told = append(s.told, e.label)
 		}
 	})
 }

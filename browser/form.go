@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -99,10 +100,11 @@ func (s *step) checkFormat(ctx context.Context, e *entry) error {
 		return err
 	}
 	format := map[string]string{
-		"date": "YYYY-MM-DD", "time": "HH:MM, in 24 hours", "datetime-local": "YYYY-MM-DDTHH:MM", "month": "YYYY-MM", "week": "YYYY-Www",
-		"color": "#rrggbb", "range": "a number on one of its steps", "number": "a plain number, such as 1234.5",
+		"date": "a date as YYYY-MM-DD", "time": "a time as HH:MM, in 24 hours", "datetime-local": "a date and time as YYYY-MM-DDTHH:MM",
+		"month": "a month as YYYY-MM", "week": "a week as YYYY-Www", "color": "a colour as #rrggbb",
+		"range": "a number on one of its steps", "number": "a number such as 1234.5",
 	}[e.before.Type]
-	return output.Usage.Errorf("%s takes a %s as %s, not %s", e.label, e.before.Type, format, s.quote(e.want)).WithHint("Give a valid value in that form.")
+	return output.Usage.Errorf("%s takes %s", e.label, format).WithHint("Give a valid value in that form.")
 }
 
 // matchOptions finds each value among a select's labels and values, in any case if need be.
@@ -198,7 +200,7 @@ func (s *step) fill(ctx context.Context) error {
 		if err != nil {
 			return noteProgress(err, fmt.Sprintf("%d of the %d fields were filled in.", i, len(entries)))
 		}
-		_, _ = ask[any](ctx, e, "blur", nil) // Pages check and format a field when it is left.
+		_, _ = ask[any](ctx, e, "leave", nil) // Pages check and format a field when it is left.
 		s.checks = append(s.checks, func(ctx context.Context) { s.readBack(ctx, e) })
 	}
 	return nil
@@ -206,7 +208,7 @@ func (s *step) fill(ctx context.Context) error {
 
 // noteProgress says, in the hint of an error that has a kind, how far a fill had come.
 func noteProgress(err error, progress string) error {
-	if known, ok := err.(*output.Error); ok { //nolint:errorlint // Only a fresh error may be changed.
+	if known, ok := errors.AsType[*output.Error](err); ok {
 		return output.KindOf(known).Errorf("%s", known.Error()).WithHint("%s %s", progress, output.HintOf(known))
 	}
 	return err

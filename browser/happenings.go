@@ -66,12 +66,10 @@ func (t *Tab) answer(dialog playwright.Dialog) {
 		_ = dialog.Accept() // These fail only if the dialog is gone.
 		return
 	}
-	if kind == "alert" { // It asks nothing, so an answer is kept for a question that follows.
+	switch armed := t.journal.nextAnswer(); {
+	case kind == "alert":
 		t.journal.note("An alert said: %q", message)
 		_ = dialog.Accept()
-		return
-	}
-	switch armed := t.journal.arm(nil); {
 	case armed == nil:
 		t.journal.note("A %s dialog asked %q and was dismissed. To agree, repeat the action with dialog set to accept.", kind, message)
 		_ = dialog.Dismiss()

@@ -36,6 +36,8 @@ type journal struct {
 type dialogAnswer struct {
 	accept     bool
 	promptText string
+	// lasting is set if it answers every dialog of one action, and not only the next.
+	lasting bool
 }
 
 // swap sets a field of a journal, and returns what it held.
@@ -118,8 +120,17 @@ func (j *journal) endRequest(request playwright.Request) {
 	}
 }
 
-// arm sets the answer to the next dialog, and returns the one that it replaces.
-func (j *journal) arm(answer *dialogAnswer) *dialogAnswer { return swap(j, &j.armed, answer) }
+func (j *journal) arm(answer *dialogAnswer) { swap(j, &j.armed, answer) }
+
+func (j *journal) nextAnswer() *dialogAnswer {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	answer := j.armed
+	if answer != nil && !answer.lasting {
+		j.armed = nil
+	}
+	return answer
+}
 
 func (j *journal) armFiles(paths []string) { swap(j, &j.files, paths) }
 func (j *journal) armedFiles() []string    { return peek(j, &j.files) }

@@ -154,7 +154,7 @@ func takeTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func
 		return result, ctx.Err()
 	case isLate(err) && t.awaitedDocument() != "":
 		return result, output.Timeout.Errorf("the tab is still waiting for %s", text.Clip(t.awaitedDocument(), 300)).WithHint("Try again, or load another page.")
-	case isLate(err) && t.endHungScript():
+	case isLate(err) && t.endHungScript(frameTimeout):
 		return result, output.Timeout.Errorf("a script hung the page, and was ended").WithHint("Read the page again, or load another.")
 	case isLate(err) && !errors.Is(err, output.Timeout):
 		return result, output.Timeout.Errorf("the page did not answer in time").WithHint("Try again, or close the tab.")
@@ -183,26 +183,36 @@ func (t *Tab) closedItself(err error) bool {
 
 // unlessHung returns a timeout's own error, or leaves it to [takeTurn] if the page is hung.
 func (t *Tab) unlessHung(timeout error) error {
-	if t.isHung() {
+	if t.isHung(frameTimeout) {
 		return context.DeadlineExceeded
 	}
 	return timeout
 }
 
-func (t *Tab) isHung() bool {
-	probe, cancel := context.WithTimeout(context.Background(), frameTimeout)
+func (t *Tab) isHung(patience time.Duration) bool {
+	probe, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	_, _ = send[any](probe, t.session, "Runtime.evaluate", map[string]any{"expression": "0"})
 	return probe.Err() != nil
 }
 
-// endHungScript ends the script that holds the page, and reports whether there was one.
-func (t *Tab) endHungScript() bool {
-	if !t.isHung() {
+// endHungScript ends a script that holds the page for longer than patience, and reports whether
+// there was one. The page's timers go too, since one of them could hang it again at once.
+func (t *Tab) endHungScript(patience time.Duration) bool {
+	if !t.isHung(patience) {
 		return false
 	}
-	ending, cancel := context.WithTimeout(context.Background(), frameTimeout)
+	command := func(method, name string, value any) bool {
+		ctx, cancel := context.WithTimeout(context.Background(), frameTimeout)
+		defer cancel()
+		_, err := send[any](ctx, t.session, method, map[string]any{name: value})
+		return err == nil
+	}
+	command("Emulation.setScriptExecutionDisabled", "value", true)
+	defer command("Emulation.setScriptExecutionDisabled", "value", false)
+	ctx, cancel := context.WithTimeout(context.Background(), hangLimit)
 	defer cancel()
-	_, err := send[any](ending, t.session, "Runtime.terminateExecution", nil)
+	_, err := send[any](ctx, t.session, "Runtime.terminateExecution", nil)
+	command("Runtime.evaluate", "expression", "for (let id = setTimeout(Object, 1e6); id > 0; id--) clearTimeout(id)")
 	return err == nil
 }

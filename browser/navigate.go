@@ -70,7 +70,7 @@ func (s *step) travel(ctx context.Context) error {
 // load starts a navigation and waits for its document. An HTTP error is no failure.
 func (s *step) load(ctx context.Context, address string, withContent bool, navigate func() (playwright.Response, error)) error {
 	t := s.tab
-	t.makeWay(ctx)
+	t.makeWay()
 	if err := s.begin(ctx, withContent); err != nil {
 		return err
 	}
@@ -104,22 +104,11 @@ func (s *step) load(ctx context.Context, address string, withContent bool, navig
 }
 
 // makeWay ends what would hold up a navigation: an earlier one, or a script that never yields.
-func (t *Tab) makeWay(ctx context.Context) {
+func (t *Tab) makeWay() {
 	if t.awaitedDocument() != "" {
 		t.stopLoading()
 	}
-	if !t.isHung() {
-		return
-	}
-	// A timer may hang the page again as soon as its script is ended. If any of this fails,
-	// the navigation says so by timing out.
-	limited, cancel := context.WithTimeout(ctx, hangLimit)
-	defer cancel()
-	const clearTimers = "for (let id = setTimeout(Object); id > 0; id--) clearTimeout(id)"
-	_, _ = send[any](limited, t.session, "Emulation.setScriptExecutionDisabled", map[string]any{"value": true})
-	_, _ = send[any](limited, t.session, "Runtime.terminateExecution", nil)
-	_, _ = send[any](limited, t.session, "Runtime.evaluate", map[string]any{"expression": clearTimers})
-	_, _ = send[any](ctx, t.session, "Emulation.setScriptExecutionDisabled", map[string]any{"value": false})
+	t.endHungScript(frameTimeout)
 }
 
 func (t *Tab) stopLoading() {

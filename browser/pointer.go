@@ -79,7 +79,7 @@ func (s *step) refusal(ctx context.Context, e *element, seen approach) error {
 	case "unreachable":
 		return output.NotActionable.Errorf("%s takes no pointer events, or lies outside the page", e.label).WithHint("Open what holds it first, or use press.")
 	}
-	for _, opener := range s.related(ctx, e, "openers", nil) {
+	for _, opener := range s.related(ctx, e, "openers", false) {
 		name := s.tab.labelOf(ctx, e.frame, opener)
 		return output.NotActionable.Errorf("%s is hidden, in a closed part of the page at %s", e.label, name).WithHint("Click %s first.", name)
 	}
@@ -132,7 +132,7 @@ func (s *step) pointAt(ctx context.Context, e *element) error {
 func (s *step) hoverOpen(ctx context.Context, e *element) (seen approach, err error) {
 	var last point
 	for range deepestMenu {
-		openers := s.related(ctx, e, "openers", nil)
+		openers := s.related(ctx, e, "openers", true)
 		if len(openers) == 0 {
 			break
 		}

@@ -90,8 +90,8 @@ func (s *step) reportPage(ctx context.Context, settled bool) error {
 		s.changed("Still loading %s: the server has not answered yet.", text.Clip(address, 300))
 		return nil
 	}
-	if !settled && t.endHungScript() {
-		s.say("A script hung the page, and was ended.")
+	if !settled && t.endHungScript(hangLimit) {
+		defer s.say("A script hung the page, and was ended.")
 	} else if !settled {
 		defer s.say("The page is still loading or changing.")
 	}
@@ -131,9 +131,19 @@ func (s *step) reportWithinDocument(ctx context.Context, now place, after *obser
 	}
 	if after != nil {
 		for _, line := range describeChanges(s.start.content, after) {
-			s.changed("%s", line)
+			if !s.repeatsValues(line) {
+				s.changed("%s", line)
+			}
 		}
 	}
+}
+
+// repeatsValues reports whether a line of changes is only about fields that were read back.
+func (s *step) repeatsValues(line string) bool {
+	items, isOfChanges := strings.CutPrefix(line, "Changed: ")
+	return isOfChanges && s.result.Changed && !slices.ContainsFunc(strings.Split(items, "; "), func(item string) bool {
+		return !slices.ContainsFunc(s.told, func(label string) bool { return strings.HasPrefix(item, label) })
+	})
 }
 
 func (s *step) reportArrival(ctx context.Context, now place) {
@@ -207,7 +217,7 @@ func (s *step) reportTrouble() {
 	}
 	s.lines = append(s.lines, lines...)
 	if at := slices.IndexFunc(logs.Errors, func(m Message) bool { return m.Time.After(s.start.time) }); at >= 0 && s.start.content != nil {
-		s.say("The page's script threw %s.", quote(logs.Errors[at].Text))
+		s.say("The page's script threw %s.", quote(strings.TrimPrefix(logs.Errors[at].Text, "playwright: ")))
 	}
 }
 

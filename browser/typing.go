@@ -92,7 +92,7 @@ func (s *step) readBack(ctx context.Context, e *entry) {
 	if now.Secret = now.Secret || e.before.Secret; now.Secret && now.Value != e.before.Value {
 		s.hide(now.Value)
 	}
-	s.result.Changed = s.result.Changed || now.Value != e.before.Value
+	s.result.Changed, s.told = s.result.Changed || now.Value != e.before.Value, append(s.told, e.label)
 	switch held, wanted := e.comparable(now.Value), e.comparable(e.want); {
 	case held == wanted:
 		s.say("%s %s.", e.label, s.describeValue(now))
@@ -167,7 +167,7 @@ func (s *step) focusTarget(ctx context.Context) error {
 	if _, err := s.reach(ctx, e, true); err != nil {
 		return err
 	}
-	hasFocus, err := ask[bool](ctx, e, "focus", nil)
+	hasFocus, err := ask[bool](ctx, e, "takeFocus", nil)
 	if err == nil && !hasFocus {
 		return focusError(e)
 	}

@@ -158,9 +158,10 @@ function obstacles(element, point) {
 /**
  * Returns the control that opens the outermost closed thing around an element, if one is found.
  * @param {Element} element
+ * @param {boolean} byHover Whether whatever holds it will do, since a hover there may open it.
  * @returns {Element[]}
  */
-function openers(element) {
+function openers(element, byHover) {
   const isClosed = (/** @type {Element} */ at) => !at.checkVisibility({ visibilityProperty: true }) || isFolded(at);
   const around = lineage(element).filter((at) => getComputedStyle(at).display !== "contents");
   const closed = around.findLast(isClosed);
@@ -176,7 +177,7 @@ function openers(element) {
   const before = closed.previousElementSibling;
   const isMenu = closed !== element || parent?.matches("li, td");
   const beside = isMenu ? [before?.matches(CONTROLS) ? before : before?.querySelector("[aria-expanded], [aria-haspopup]")] : [];
-  const holder = parent?.matches("body, html, main, form") ? [] : [before, parent];
+  const holder = !byHover || parent?.matches("body, html, main, form") ? [] : [before, parent];
   const opener = [summary, ...declared, ...beside, ...holder].find((at) => at && isShown(at));
   return opener ? [opener] : [];
 }

@@ -1,6 +1,6 @@
 // Reads and sets form controls.
 
-/* exported controlOf, inspect, accepts, focus, selectContent, setValue, choose, blur, fileInputs, focused, watchValidation, invalidFields */
+/* exported controlOf, inspect, accepts, takeFocus, selectContent, setValue, choose, leave, fileInputs, focused, watchValidation, invalidFields */
 
 const FIELDS = "input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])";
 const PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
@@ -34,7 +34,7 @@ function kindOf(control) {
 }
 
 /** @type {(control: any, kind: string) => string} */
-function valueOf(control, kind) {
+function heldValue(control, kind) {
   if (kind === "checkbox" || kind === "radio") return String(control.checked ?? control.ariaChecked === "true");
   if (kind === "select") return [...control.selectedOptions].map((option) => option.label).join(", ");
   if (kind === "file") return [...control.files].map((file) => file.name).join(", ");
@@ -49,7 +49,7 @@ function inspect(element) {
   return {
     kind,
     type: control instanceof HTMLInputElement ? control.type : "",
-    value: valueOf(control, kind),
+    value: heldValue(control, kind),
     secret: hasDots || control.matches("input[type=password], input[autocomplete$=password]"),
     gone: !control.isConnected,
     disabled: isDisabled(element),
@@ -88,7 +88,7 @@ function focused() {
  * Reports whether the element took the focus, without which keys would go elsewhere.
  * @param {Element} element
  */
-function focus(element) {
+function takeFocus(element) {
   const control = element.matches(CONTROLS) ? element : controlOf(element);
   const host = lineage(control).findLast((at) => control.isContentEditable && /** @type {HTMLElement} */ (at).isContentEditable) ?? control;
   if (host === document.body && !host.isContentEditable) /** @type {HTMLElement} */ (focused()[0]).blur();
@@ -99,14 +99,14 @@ function focus(element) {
 /** @param {Element} element */
 function selectContent(element) {
   const control = controlOf(element);
-  if (!focus(control)) return false;
+  if (!takeFocus(control)) return false;
   if (kindOf(control) === "editor") getSelection()?.selectAllChildren(control);
   else control.select();
   return true;
 }
 
 /** @param {Element} element */
-const blur = (element) => controlOf(element).blur();
+const leave = (element) => controlOf(element).blur();
 
 /** @param {Element} control */
 function announceChange(control) {

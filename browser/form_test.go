@@ -1,0 +1,82 @@
+package browser
+
+import (
+	"testing"
+
+	"awr/output"
+)
+
+func TestTypingIsReadBack(t *testing.T) {
+	actOn(t, `<input id=a value=old><input id=short maxlength=4><input id=up oninput="value = value.toUpperCase()"><input id=ro readonly value=kept>
+		<input id=keys onkeydown="window.count = (window.count ?? 0) + 1"><textarea id=lines></textarea><div id=rich contenteditable><p>Old <b>text</b></div>
+		<input id=stuck oninput="value = ''"><input id=mail type=email><input id=unseen hidden><fieldset disabled><input id=off></fieldset>`,
+		actOK(actType("#a", "東京 한국어 🙂"), "changed=true", `holds "東京 한국어 🙂"`, "!altered", "!Changed"),
+		actOK(actType("#a", ""), "is empty"),
+		actOK(actType("#short", "123456"), "cut the text to 4 of 6", `"1234"`),
+		actOK(actType("#up", "abc"), "altered", `"ABC"`),
+		actOK(actType("#stuck", "abc"), "changed=false", "did not take"),
+		actOK(actType("#mail", "nobody"), "not valid", "@"),
+		actOK(Action{Kind: "type", Selector: "#keys", Text: "ab語", Slowly: true}, `holds "ab語"`),
+		actOK(actType("#lines", "one\r\ntwo"), "!altered"),
+		actOK(actType("#rich", "New\ntext"), `holds "New text"`, "!altered"),
+		actFails(actType("#ro", "x"), output.NotActionable, "read-only"),
+		actFails(actType("#off", "x"), output.NotActionable, "disabled"),
+		actFails(actType("#unseen", "x"), output.NotActionable, "hidden"),
+		actHolds("[ro.value, off.value, unseen.value, count, lines.value]", `["kept","","",2,"one\ntwo"]`),
+	)
+}
+
+func TestPasswordsAreNeverEchoed(t *testing.T) {
+	actOn(t, `<form><input id=p name=p type=password><input id=pin type=password maxlength=3></form>`,
+		actOK(actType("#pin", "q7z9"), "cut", "!q7z"),
+		actOK(actType("#p", `zebra<"crossing`), "15 hidden characters", "!zebra"),
+		actOK(Action{Kind: "evaluate", Fn: "({[p.value]: [p.value]})"}, "••••", "!zebra"),
+		actFails(Action{Kind: "evaluate", Fn: "throw p.value"}, output.ScriptError, "!zebra"),
+		actOK(Action{Kind: "evaluate", Fn: "document.forms[0].submit()"}, "Navigated", "!zebra"),
+	)
+}
+
+func TestControlledInputs(t *testing.T) {
+	// As React does, the page ignores a value that it has seen set, and restores its own state.
+	actOn(t, `<input id=a><input id=d type=date><script>state = {};
+		const native = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value");
+		for (const input of [a, d]) {
+			let seen = "";
+			Object.defineProperty(input, "value", {get: native.get, set(v) { native.set.call(this, seen = v) }});
+			input.oninput = () => { if (input.value !== seen) state[input.id] = input.value; input.value = state[input.id] ?? "" };
+		}</script>`,
+		actOK(actType("#a", "Ada")), actOK(actType("#d", "2027-03-01")),
+		actFails(actType("#d", "03/01/2027"), output.Usage, "YYYY-MM-DD"),
+		actHolds("[state, d.value]", `[{"a":"Ada","d":"2027-03-01"},"2027-03-01"]`),
+	)
+}
+
+func TestFormsAreFilledAndSent(t *testing.T) {
+	fill := func(pairs ...string) Action {
+		action := Action{Kind: "fill"}
+		for i := 0; i < len(pairs); i += 2 {
+			action.Fields = append(action.Fields, Field{Selector: pairs[i], Value: pairs[i+1]})
+		}
+		return action
+	}
+	choose := func(selector string, values ...string) Action {
+		return Action{Kind: "select", Selector: selector, Values: values}
+	}
+	actOn(t, `<form><input id=n name=n required aria-label=Name><input id=q name=q type=number aria-label=Count>
+		<label><input id=c name=c type=checkbox style="opacity: 0; position: absolute; left: -999px">News</label><input id=r name=r type=radio value=b>
+		<select id=s name=s><option value=1>Mon<option value=2>Tue<option disabled>Wed</select>
+		<select id=m name=m multiple><option>x<option>y<option>z</select><button>Go</button></form>`,
+		actFails(fill("#n", "Ada", "#q", "many"), output.Usage, "Nothing was filled"),
+		actHolds("n.value", `""`),
+		actOK(Action{Kind: "type", Selector: "#q", Text: "2", Submit: true}, "Validation stopped the form", "Name"),
+		actFails(choose("#s", "Fri"), output.Usage, `"Mon", "Tue"`),
+		actFails(choose("#s", "Wed"), output.NotActionable, "disabled"),
+		actFails(choose("#n", "Mon"), output.NotActionable, "not a select"),
+		actOK(choose("#s", "1"), "changed=false", `holds "Mon"`),
+		actOK(choose("#m", "z", "x"), `holds "x, z"`),
+		actOK(fill("#n", "Ada", "#c", "true", "#r", "TRUE", "#s", "tue"), `"Ada"`, "is checked", "is checked", `"Tue"`),
+		actOK(fill("#c", "true"), "changed=false"),
+		actOK(Action{Kind: "press", Selector: "#n", Key: "tab"}, "changed=true", "The focus is on", "Count"),
+		actOK(Action{Kind: "press", Key: "ENTER"}, "status=200", "?n=Ada&q=2&c=on&r=b&s=2&m=x&m=z"),
+	)
+}
