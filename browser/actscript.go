@@ -60,7 +60,7 @@ func (s *step) related(ctx context.Context, in scope, function string, argument 
 		if err != nil {
 			return nil, err
 		}
-		defer func() { go list.Dispose() }()
+		defer func() { go func() { _ = list.Dispose() }() }()
 		items, err := list.GetProperties()
 		for i := 0; items[strconv.Itoa(i)] != nil; i++ {
 			if item := items[strconv.Itoa(i)].AsElement(); item != nil {

@@ -38,10 +38,10 @@ func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) ([]byte
 		}
 		defer target.release()
 		return await(ctx, func() ([]byte, error) {
-			if visible, err := target.IsVisible(); err == nil && !visible {
+			if visible, err := target.IsVisible(); err == nil && !visible { //nolint:staticcheck // A locator could come to mean another element.
 				return nil, output.NotActionable.Errorf("%s is not visible", target.label).WithHint("Open what holds it first.")
 			}
-			return target.Screenshot(playwright.ElementHandleScreenshotOptions{Type: format})
+			return target.Screenshot(playwright.ElementHandleScreenshotOptions{Type: format}) //nolint:staticcheck // A locator could come to mean another element.
 		})
 	})
 }

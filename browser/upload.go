@@ -68,7 +68,7 @@ func giveFiles(ctx context.Context, input *element, paths []string) error {
 	case len(paths) > 1 && !state.Multiple:
 		return output.Usage.Errorf("%s takes one of paths, not %d", input.label, len(paths))
 	}
-	return do(ctx, func() error { return input.SetInputFiles(paths) })
+	return do(ctx, func() error { return input.SetInputFiles(paths) }) //nolint:staticcheck // A locator could come to mean another element.
 }
 
 func fileNames(paths []string) string {
