@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test lint dist bench train eval test-model
+.PHONY: build test lint dist bench train eval test-model soak
 
 build:
 	go build .
@@ -35,3 +35,8 @@ eval: build
 # Runs awr against a real llama-server, which the first run installs with a small model.
 test-model:
 	scripts/test-model.sh
+
+# Eight clients make ACTIONS actions over HTTP while Chrome is killed twice. Linux only.
+ACTIONS ?= 2000
+soak:
+	go test -tags soak -run '^TestSoak$$' -count 1 -timeout 1h -v . -actions $(ACTIONS)
