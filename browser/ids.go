@@ -37,7 +37,9 @@ type sighting struct {
 	Kind       string
 	Value, URL string
 	States     []string
-	Depth      int
+	// Active is set if it has the focus, which is no change worth telling of.
+	Active bool
+	Depth  int
 	// Frame is the marker of the frame whose content belongs below the element.
 	Frame string
 	// Ticking is set for text that changes by itself, and Chosen within what a selector matches.

@@ -127,6 +127,9 @@ func snapshotLines(s *sighting, ref, inline string, isParent bool) string {
 	for _, state := range s.States {
 		line += " [" + text.Line(state) + "]"
 	}
+	if s.Active {
+		line += " [active]"
+	}
 	if ref != "" {
 		line += " [ref=" + ref + "]"
 	}

@@ -84,8 +84,8 @@ type tabCall struct {
 // tabReply has the fields of all the replies that are shown.
 type tabReply struct {
 	TargetID, Changes, Markdown, Snapshot string
-	Result                                      json.RawMessage
-	Tabs                                        []struct {
+	Result                                json.RawMessage
+	Tabs                                  []struct {
 		TargetID, Title, URL string
 		Current              bool
 	}

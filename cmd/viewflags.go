@@ -2,11 +2,10 @@ package cmd
 
 import (
 	"errors"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"awr/internal/text"
 	"awr/reader"
 )
 
@@ -24,9 +23,6 @@ func registerView(command *cobra.Command, view *reader.View) {
 	_ = command.RegisterFlagCompletionFunc("only", cobra.FixedCompletions(regions, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// maxSectionRange keeps a mistyped range from filling memory.
-const maxSectionRange = 100_000
-
 // sectionList is a repeatable flag of numbers and ranges.
 type sectionList []int
 
@@ -34,19 +30,10 @@ func (*sectionList) String() string { return "" }
 func (*sectionList) Type() string   { return "numbers" }
 
 func (s *sectionList) Set(value string) error {
-	for item := range strings.SplitSeq(value, ",") {
-		from, to, isRange := strings.Cut(item, "-")
-		if !isRange {
-			to = from
-		}
-		first, firstErr := strconv.Atoi(strings.TrimSpace(from))
-		last, lastErr := strconv.Atoi(strings.TrimSpace(to))
-		if firstErr != nil || lastErr != nil || last < first || last-first > maxSectionRange {
-			return errors.New("use numbers from --outline, such as 3,5 or 2-4")
-		}
-		for i := range last - first + 1 {
-			*s = append(*s, first+i)
-		}
+	numbers, ok := text.Numbers(value)
+	if !ok {
+		return errors.New("use numbers from --outline, such as 3,5 or 2-4")
 	}
+	*s = append(*s, numbers...)
 	return nil
 }

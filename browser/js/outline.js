@@ -14,6 +14,7 @@
  * @property {string} [value]
  * @property {string} [url]
  * @property {string[]} [states]
+ * @property {boolean} [active]
  * @property {string} [frame] The marker of the frame that belongs below it.
  * @property {boolean} [ticking]
  * @property {boolean} [chosen] Whether it is within what the selector matches.
@@ -97,6 +98,7 @@ function outlineOf({ sight, roles, describe, capture, isSecret, isTicking }, sel
     const [value, states] = [valueOf(element, found.kind), statesOf(element, found.role)];
     if (value) found.value = value;
     if (states.length > 0) found.states = states;
+    if (element.matches(":focus")) found.active = true;
     if (found.kind === "link") found.url = node.getAttribute("href") ?? "";
     if (isTicking(node) || (node.firstElementChild && isTicking(node.firstElementChild))) found.ticking = true;
     found.frame = capture.frames.get(node);

@@ -24,6 +24,7 @@ function createView(capture, history, ticks) {
   let keyCount = 0;
   /** The latest outline, with the fields whose values may change unnoticed. */
   let latest = { stamp: "", version: -1, fields: /** @type {Element[]} */ ([]), values: "" };
+  for (const name of ["focusin", "focusout"]) addEventListener(name, () => (latest.stamp = ""), true);
   let outlineCount = 0;
 
   /** Starts a look at the document as it is now. */

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -22,8 +21,6 @@ const (
 	defaultMaxChars  = 80_000
 	defaultNodeLimit = 500
 	efficientDepth   = 6
-	// maxSections keeps a mistyped range from filling memory.
-	maxSections = 100_000
 )
 
 type readRequest struct {
@@ -38,18 +35,10 @@ type readRequest struct {
 
 func (r readRequest) view() (reader.View, error) {
 	view := reader.View{Only: splitCommas(r.Only), Outline: r.Outline, Find: r.Find, Offset: r.Offset, MaxTokens: *cmp.Or(r.MaxTokens, new(defaultMaxTokens))}
-	for _, item := range splitCommas(r.Section) {
-		from, to, isRange := strings.Cut(item, "-")
-		if !isRange {
-			to = from
-		}
-		first, firstErr := strconv.Atoi(from)
-		last, lastErr := strconv.Atoi(to)
-		if firstErr != nil || lastErr != nil || last < first || last-first > maxSections-len(view.Sections) {
-			return view, output.Usage.Errorf("%q names no sections", text.Clip(item, 60)).WithHint("Use numbers from the outline, such as 3,5 or 2-4.")
-		}
-		for i := range last - first + 1 {
-			view.Sections = append(view.Sections, first+i)
+	if list := strings.Join(splitCommas(r.Section), ","); list != "" {
+		var ok bool
+		if view.Sections, ok = text.Numbers(list); !ok {
+			return view, output.Usage.Errorf("%q names no sections", text.Clip(list, 60)).WithHint("Use numbers from the outline, such as 3,5 or 2-4.")
 		}
 	}
 	return view, view.Validate()
