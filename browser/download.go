@@ -34,7 +34,7 @@ type transfer struct {
 func (t *Tab) receive(download playwright.Download) {
 	tr := &transfer{askedPath: t.journal.askForPath(""), done: make(chan struct{})}
 	tr.file = Download{URL: text.Clip(t.masked(download.URL()), longestEntry), SuggestedFilename: text.Line(t.masked(download.SuggestedFilename()))}
-	if !t.journal.arrive(tr.describe) {
+	if t.refusesFiles.Load() || !t.journal.arrive(tr.describe) {
 		go func() { _ = download.Cancel() }() // A page that sends files without end would fill the disk.
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"awr/output"
+	"awr/reader"
 )
 
 func actWrite(t *testing.T, dir, name string) string {
@@ -62,6 +63,23 @@ func TestDownloads(t *testing.T) {
 		if got, err := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
 			t.Errorf("%s: %q, %v", name, got, err)
 		}
+	}
+}
+
+func TestRenderingKeepsNoDownload(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	b := New(Options{Headless: true, FileDir: dir})
+	defer b.Stop()
+	s := serve(t, routes{
+		"/":     `<p>Wait</p><a id=a download=made.txt href="data:text/plain,made"></a><script>a.click(); setTimeout(Object, 500)</script>`,
+		"/file": reply(http.StatusOK, "a,b", "Content-Disposition", `attachment; filename="report.csv"`),
+	})
+	for _, path := range []string{"/file", "/"} {
+		must[*reader.Rendering](t)(b.Render(t.Context(), reader.RenderRequest{URL: s.url + path}))
+	}
+	if files := must[[]os.DirEntry](t)(os.ReadDir(dir)); len(files) > 0 {
+		t.Errorf("left behind: %v", files)
 	}
 }
 

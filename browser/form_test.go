@@ -36,6 +36,16 @@ func TestPasswordsAreNeverEchoed(t *testing.T) {
 	)
 }
 
+func TestShownPasswordsAreNeverEchoed(t *testing.T) {
+	actOn(t, `<input id=a type=password><div id=box><label>Second <input id=b type=password></label></div>
+		<button onclick="a.type = 'text'; box.innerHTML = box.innerHTML.replace('password', 'text')">Show</button>`,
+		actOK(actClick("button")),
+		actOK(actType("#a", "walrus-one"), "10 hidden characters", "!walrus"),
+		actOK(actType("#b", "walrus-two"), "10 hidden characters", "!walrus"),
+		actOK(Action{Kind: "evaluate", Fn: "[a.value, b.value]"}, "••••", "!walrus"),
+	)
+}
+
 func TestControlledInputs(t *testing.T) {
 	// As React does, the page ignores a value that it has seen set, and restores its own state.
 	actOn(t, `<input id=a><input id=d type=date><script>state = {};

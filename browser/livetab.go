@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -30,6 +31,8 @@ type Tab struct {
 	unready error
 	// turn holds a token while a call has the tab.
 	turn chan struct{}
+	// refusesFiles is set for a tab that only renders, whose downloads nobody asked for.
+	refusesFiles atomic.Bool
 
 	journal journal
 	logs    logs

@@ -53,6 +53,18 @@ func TestReadLive(t *testing.T) {
 				<div id=m hidden><button>Quit</button></div><button style="margin-top:4000px">Far</button>`,
 			want: []string{"B1: More (collapsed)]", "Inside [L1] (collapsed)", "B2: Menu (collapsed)]", "B3: Quit (collapsed)]", "B4: Far]"},
 		},
+		"shown on hover": {
+			html: `<style>.menu ul, .tip span, .never {display: none} .menu:hover ul, .tip:hover span {display: block} a:hover::after {display: block} button:hover {opacity: .8}
+				.veiled button {visibility: hidden} .veiled:hover button {visibility: visible}
+				.clear button {opacity: 0} .clear {&:hover button {@media all {opacity: 1}}}</style>
+				<div class=menu>Tools<ul><li><a href=/h>Hammer</a></ul></div><p class=veiled>Ann <button>Edit</button><p class=clear>Bo <button>Trash</button>
+				<p class=tip>Help <span>SECRET</span><p>End <button class=never>SECRET</button>`,
+			want: []string{"Hammer [L1] (collapsed)", "B1: Edit (collapsed)]", "B2: Trash (collapsed)]", "!SECRET"},
+		},
+		"a select at its first option": {
+			html: `<select aria-label=Day><option>Mon<option>Tue</select>`,
+			want: []string{"= Mon]"},
+		},
 		"frames and shadow roots": {
 			html: `<button>Top</button><iframe src="{other}/f"></iframe><div id=h></div><script>h.attachShadow({mode: "open"}).innerHTML = "<button>Shadow</button>"</script>`,
 			more: routes{"/f": `<button>Framed</button><iframe srcdoc="<button>Deep</button>"></iframe>`},

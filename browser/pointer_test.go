@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"net/http"
 	"testing"
 
 	"awr/output"
@@ -94,4 +95,14 @@ func TestActionsNeverHitAnotherRecord(t *testing.T) {
 		actOK(Action{Kind: "evaluate", Fn: `draw("Bob")`}), actFails(Action{Kind: "click", Ref: "B1"}, output.StaleRef, "Bob"),
 		actHolds("o.textContent", `"Refunded Ada"`),
 	)
+}
+
+func TestHoverIsSeenWithoutADoctype(t *testing.T) {
+	t.Parallel()
+	tab, _ := openLive(t, routes{"/": reply(http.StatusOK, "<button>Go</button>", "Content-Type", "text/html")})
+	actRun(t, tab, actHolds("document.compatMode", `"BackCompat"`), actOK(Action{Kind: "hover", Selector: "button"}))
+	button := must[*element](t)(tab.find(t.Context(), "", "button"))
+	if seen := must[approach](t)((&step{tab: tab}).sight(t.Context(), button, false)); !seen.Hovered {
+		t.Error("the button is not seen as hovered, so each click would wait for that in vain")
+	}
 }

@@ -281,7 +281,9 @@ func (p *process) newHiddenTab(ctx context.Context, request reader.RenderRequest
 		if err != nil {
 			return nil, err
 		}
-		p.forget(p.adopt(page))
+		hidden := p.adopt(page)
+		hidden.refusesFiles.Store(true)
+		p.forget(hidden)
 		return &tab{page: page, dispose: func() error { return page.Close() }}, nil
 	}, request, true)
 }

@@ -17,6 +17,7 @@
 /**
  * @typedef {object} Annotator Adds what a live tab knows to its capture.
  * @property {(element: Element) => {hidden: boolean}} look
+ * @property {(element: Element) => boolean} awaitsHover Whether it is hidden, but kept for its controls.
  * @property {(element: Element) => string} attributesOf
  */
 
@@ -152,12 +153,13 @@ function createCapture(isSecret) {
    * @param {Element} element
    * @param {CSSStyleDeclaration} style
    * @param {Context} around
+   * @param {boolean} awaitsHover
    */
-  function lookOf(element, style, around) {
+  function lookOf(element, style, around, awaitsHover) {
     const display = displayOf(element, style, around.style);
     const look = [
       display && `display:${display}`,
-      style.visibility !== (around.style?.visibility ?? "visible") && `visibility:${style.visibility}`,
+      !awaitsHover && style.visibility !== (around.style?.visibility ?? "visible") && `visibility:${style.visibility}`,
       style.textDecorationLine.includes("line-through") && "text-decoration:line-through",
       style.position === "fixed" && "position:fixed",
       element.localName === "ol" && `list-style-type:${style.listStyleType.replace(/[^\w-]/g, "")}`,
@@ -187,7 +189,7 @@ function createCapture(isSecret) {
     }
     if (field?.value && !secret && field.type !== "hidden") written += ` value="${escape(field.value)}"`;
     if (field?.checked) written += " checked";
-    if (element instanceof HTMLOptionElement && element.selected && (element.defaultSelected || element.index > 0)) written += " selected";
+    if (element instanceof HTMLOptionElement && element.selected && (annotator || element.defaultSelected || element.index > 0)) written += " selected";
     if (formulas.has(element)) written += ` data-latex="${escape(formulas.get(element) ?? "")}"`;
     return written;
   }
@@ -314,7 +316,9 @@ function createCapture(isSecret) {
       if (hidden || tag === "script") return "";
       return style.display.startsWith("inline") || tag === "slot" ? content : `<br>${content}<br>`;
     }
-    const opening = `<${tag}${marks}${attributesOf(element, around.scope)}${hidden ? " hidden" : ""}${lookOf(element, style, around)}>`;
+    const awaitsHover = annotator?.awaitsHover(node) ?? false;
+    const looks = (hidden && !awaitsHover ? " hidden" : "") + lookOf(element, style, around, awaitsHover);
+    const opening = `<${tag}${marks}${attributesOf(element, around.scope)}${looks}>`;
     if (VOID.has(tag)) return opening;
     const isLabel = around.laidOut && !hidden && !around.verbatim && !VERBATIM.has(tag) && element.childElementCount === 0;
     const [before, after] = isLabel ? [generatedText(node, "::before"), generatedText(node, "::after")] : ["", ""];

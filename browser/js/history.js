@@ -29,13 +29,27 @@ function watchHistory(activity) {
     return true;
   }
 
+  /** @param {Element} element */
+  const fieldsIn = (element) => (element instanceof HTMLInputElement ? [element] : Array.from(element.querySelectorAll("input")));
+
   /** @param {MutationRecord[]} records */
   function takeIn(records) {
     version += records.length;
+    /** @type {HTMLInputElement[]} */
+    const removed = [];
     for (const { target, attributeName, oldValue, removedNodes } of records) {
       if (attributeName === "type" && oldValue?.toLowerCase() === "password") secretFields.add(target);
       for (const node of removedNodes) {
-        if (node instanceof HTMLInputElement && node.type === "password" && node.value) passwords.add(node.value);
+        if (node instanceof Element) removed.push(...fieldsIn(node).filter((field) => field.type === "password"));
+      }
+    }
+    if (removed.length === 0) return;
+    // A page may show a password by drawing a plain field in its place.
+    const added = records.flatMap((record) => [...record.addedNodes]).flatMap((node) => (node instanceof Element ? fieldsIn(node) : []));
+    for (const { id, name, value } of removed) {
+      if (value) passwords.add(value);
+      for (const field of id || name || value ? added : []) {
+        if (field.id === id && field.name === name && field.value === value) secretFields.add(field);
       }
     }
   }

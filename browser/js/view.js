@@ -12,6 +12,7 @@ function createView(capture, history, ticks) {
   const DIALOGS = "dialog[open], [aria-modal=true], [role=dialog], [role=alertdialog]";
 
   const roles = createRoles(history);
+  const hoverRules = createHoverRules();
   // Keys differ from those of every other document, so none survives a navigation.
   const prefix = crypto.getRandomValues(new Uint32Array(2)).reduce((joined, part) => joined + part.toString(36), "");
   /** @type {WeakMap<Element, {key: string, kind: Kind, record: Element | null, generation: number}>} */
@@ -116,7 +117,12 @@ function createView(capture, history, ticks) {
         const state = !found.hidden && sight.isCovered(node) ? "covered" : isCollapsed ? "collapsed" : "";
         return ` awr-key="${found.key}" awr-kind="${kind}"${state && ` awr-state="${state}"`}`;
       }
-      const { html } = capture.page({ look: sight.look, attributesOf });
+      /** @param {Element} node */
+      function awaitsHover(node) {
+        const { element, style, hidden, kind } = sight.look(node);
+        return (hidden || style.visibility !== "visible") && Boolean(kind || element.querySelector(roles.CONTROLS)) && hoverRules.reveal(element, style);
+      }
+      const { html } = capture.page({ look: sight.look, awaitsHover, attributesOf });
       return { html, nodes };
     },
 

@@ -110,7 +110,8 @@ async function aim(target, { forKeys }) {
     surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
     point = clearPoint(element);
   }
-  if (point) return { state: "ready", ...point, hovered: elementAt(point)?.matches(":hover") };
+  // In quirks mode, a bare :hover matches only links.
+  if (point) return { state: "ready", ...point, hovered: elementAt(point)?.matches(":is(:hover)") };
   const cover = coverOf(element, null);
   if (forKeys && !(cover && floats(cover))) return { state: "ready", ...pointsOn(surface)[0] };
   return { state: cover ? "covered" : "unreachable" };

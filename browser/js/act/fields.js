@@ -46,11 +46,13 @@ function inspect(element) {
   const control = controlOf(element);
   const kind = kindOf(control);
   const hasDots = kind === "line" && !["", "none"].includes(getComputedStyle(control).getPropertyValue("-webkit-text-security"));
+  // A file chooser's input is handed over in an isolated world, which lacks the page's script.
+  const wasSecret = Reflect.get(window, Symbol.for("awr"))?.isSecret(control) === true;
   return {
     kind,
     type: control instanceof HTMLInputElement ? control.type : "",
     value: heldValue(control, kind),
-    secret: hasDots || control.matches("input[type=password], input[autocomplete$=password]"),
+    secret: hasDots || wasSecret || control.matches("input[type=password], input[autocomplete$=password]"),
     gone: !control.isConnected,
     disabled: isDisabled(element),
     fieldDisabled: isDisabled(control),
