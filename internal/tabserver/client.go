@@ -95,7 +95,8 @@ func decode(response *http.Response, reply any) error {
 	case response.StatusCode != http.StatusOK:
 		refusal := failure{response.Status, output.Failed}
 		_ = json.NewDecoder(response.Body).Decode(&refusal)
-		return refusal.Code.Errorf("%s", refusal.Error).WithHint("") // The message has it.
+		// The API names its field, where the shell has a flag.
+		return refusal.Code.Errorf("%s", strings.Replace(refusal.Error, "with timeoutMs", "with --timeout", 1)).WithHint("") // The message has it.
 	case reply == nil:
 		return nil
 	}

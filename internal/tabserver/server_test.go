@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,6 +92,14 @@ func TestBadSettingsAreReported(t *testing.T) {
 	t.Setenv("BROWSER_HEADLESS", "perhaps")
 	c, _ := newClient(t, "1", "1m")
 	if err := c.Call(t.Context(), http.MethodGet, "/tabs", nil, nil, nil); err == nil || !strings.Contains(err.Error(), "BROWSER_HEADLESS") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestHintsNameTheFlag(t *testing.T) {
+	reply := httptest.NewRecorder()
+	http.Error(reply, `{"code": "timeout", "error": "Try again, or allow more time with timeoutMs."}`, http.StatusGatewayTimeout)
+	if err := decode(reply.Result(), nil); err == nil || !strings.HasSuffix(err.Error(), "with --timeout.") {
 		t.Errorf("got %v", err)
 	}
 }
