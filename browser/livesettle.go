@@ -28,7 +28,7 @@ type calm struct {
 func (t *Tab) settleLive(ctx context.Context) (settled bool, err error) {
 	limited, cancel := context.WithTimeout(ctx, settleLimit)
 	defer cancel()
-	var last activity
+	last, settled := t.plainlyDone(limited)
 	if t.isRestless() {
 		last, settled, err = t.quieten(limited, restlessLimit)
 		// What the page has asked for since is still worth waiting for.
@@ -47,6 +47,19 @@ func (t *Tab) settleLive(ctx context.Context) (settled bool, err error) {
 	}
 	t.view.calm = calm{t.traffic.document().navigations, !settled, t.traffic.pendingNow(), last}
 	return settled, ctx.Err()
+}
+
+// plainlyDone spares the quiet period of a new document that has nothing left to wait for.
+func (t *Tab) plainlyDone(ctx context.Context) (activity, bool) {
+	arrival := t.traffic.document().navigations
+	if arrival == t.view.calm.navigations {
+		return activity{}, false
+	}
+	if done, _ := call[bool](ctx, t.page.MainFrame(), "isPlainlyDone", nil); !done || len(t.page.Frames()) > 1 {
+		return activity{}, false
+	}
+	last, err := t.sample(ctx)
+	return last, err == nil && !last.Pending && arrival == t.traffic.document().navigations
 }
 
 func (t *Tab) isRestless() bool {

@@ -217,3 +217,19 @@ func TestSnapshotOptions(t *testing.T) {
 		}
 	}
 }
+
+func TestNewPageIsAwaitedHoweverItPutsOffWork(t *testing.T) {
+	t.Parallel()
+	for _, script := range []string{
+		"requestAnimationFrame(() => requestAnimationFrame(finish))",
+		"setTimeout(finish, 300)",
+		"fetch('/next').then(finish)",
+		"addEventListener('load', () => (location = '/next'))",
+	} {
+		tab, _ := openLive(t, routes{
+			"/":     "<p>" + strings.Repeat("Some text. ", 20) + "<script>const finish = () => document.body.append('Finished');" + script + "</script>",
+			"/next": "<p>Finished",
+		})
+		expect(t, read(t, tab), "Finished")
+	}
+}

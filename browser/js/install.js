@@ -15,6 +15,7 @@ function install() {
   const methods = {
     isParsed: () => document.readyState !== "loading",
     sample: activity.sample,
+    isPlainlyDone: activity.isPlainlyDone,
     capture: () => capture.page(),
     storage: useStorage,
     ...view.methods,

@@ -21,6 +21,8 @@ function watchActivity(isClock) {
   // A clock or a poll holds the page only while it has had an effect this recently.
   const RECURRING_GRACE_MS = 1200;
   const LONGEST_REFRESH_S = 3;
+  const LOAD_WAIT_MS = 100;
+  const SHORT_QUIET_MS = 5;
 
   const now = performance.now.bind(performance);
   const startTimer = window.setTimeout.bind(window);
@@ -109,6 +111,19 @@ function watchActivity(isClock) {
     },
   });
 
+  // Work that is put off in these ways cannot be followed, so only a quiet period shows its end.
+  let defersWork = false;
+  /** @type {ProxyHandler<any>} */
+  const noticeDeferral = {
+    apply: (original, self, args) => ((defersWork = true), Reflect.apply(original, self, args)),
+    construct: (original, args, newTarget) => ((defersWork = true), Reflect.construct(original, args, newTarget)),
+  };
+  for (const name of ["requestAnimationFrame", "requestIdleCallback", "MessageChannel", "IntersectionObserver", "ResizeObserver"]) {
+    intercept(window, name, noticeDeferral);
+  }
+  intercept(IDBFactory.prototype, "open", noticeDeferral);
+  /** @type {any} */ (window).navigation?.addEventListener("navigate", () => (defersWork = true));
+
   const isBlank = () =>
     window === window.top && now() < 2 * LONGEST_LIKELY_TIMER_MS && (document.body?.innerText.length ?? 0) < BLANK_TEXT_LENGTH;
 
@@ -137,6 +152,18 @@ function watchActivity(isClock) {
         pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh(),
         imminent: live.some((timer) => !timer.recurring && timer.delay <= IMMINENT_MS),
       };
+    },
+
+    /** Reports whether a new document is so plain that it is finished as soon as it has loaded. */
+    async isPlainlyDone() {
+      await new Promise((resolve) => {
+        addEventListener("load", resolve, { once: true });
+        startTimer(resolve, document.readyState === "complete" ? 0 : LOAD_WAIT_MS);
+      });
+      const before = changes;
+      await new Promise((resolve) => startTimer(resolve, SHORT_QUIET_MS));
+      const hasOutsideScripts = document.querySelector("script[src], script[type=module]") !== null;
+      return document.readyState === "complete" && changes === before && !defersWork && !hasOutsideScripts && !isBlank();
     },
 
     /**

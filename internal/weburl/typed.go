@@ -4,15 +4,20 @@ import (
 	"net/netip"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 var (
-	hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
-	bareHost  = regexp.MustCompile(`^(localhost|\[[0-9A-Fa-f:]+\]|[\pL\pN-]+(?:\.[\pL\pN-]+)+)(:\d+)?(?:[/?#]|$)`)
+	hasScheme = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
+	})
+	bareHost = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(localhost|\[[0-9A-Fa-f:]+\]|[\pL\pN-]+(?:\.[\pL\pN-]+)+)(:\d+)?(?:[/?#]|$)`)
+	})
 )
 
 // HasScheme reports whether typed starts with a scheme and "//".
-func HasScheme(typed string) bool { return hasScheme.MatchString(typed) }
+func HasScheme(typed string) bool { return hasScheme().MatchString(typed) }
 
 // FromTyped returns the canonical form of an address as a person types it. One with no
 // scheme gets https, or http if its host is this machine or a bare IP address.
@@ -21,7 +26,7 @@ func FromTyped(typed string) (string, bool) {
 	if HasScheme(typed) {
 		return Normalize(typed)
 	}
-	parts := bareHost.FindStringSubmatch(strings.ToLower(typed))
+	parts := bareHost().FindStringSubmatch(strings.ToLower(typed))
 	if parts == nil {
 		return "", false
 	}
