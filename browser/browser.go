@@ -25,6 +25,8 @@ type Options struct {
 	ExecutablePath string
 	// UserDataDir keeps cookies and storage between runs. The default keeps nothing.
 	UserDataDir string
+	// Session names a saved login to start with, which is made if need be and kept up to date.
+	Session string
 	// CDPPort, unless it is zero, opens the DevTools protocol on that loopback port.
 	CDPPort int
 	// CDPURL is the address of a running browser to use instead. It is left running.
@@ -49,6 +51,8 @@ type Browser struct {
 	lifecycle sync.Mutex
 	tools     toolchain
 	running   atomic.Pointer[process]
+	// keeper is that of the latest process.
+	keeper atomic.Pointer[keeper]
 }
 
 // New returns a browser that has started nothing yet.
@@ -94,6 +98,7 @@ func (b *Browser) process(ctx context.Context) (*process, error) {
 func (b *Browser) Stop() bool {
 	b.lifecycle.Lock()
 	defer b.lifecycle.Unlock()
+	_, _ = b.SaveLogin() // A later call tells of a failure.
 	p := b.running.Swap(nil)
 	defer p.stop()
 	return p.isAlive()

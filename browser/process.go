@@ -33,6 +33,8 @@ type process struct {
 	folderLock *flock.Flock
 	// mourned is set once a caller has been told of the death.
 	dead, mourned atomic.Bool
+	// handoff is set while a person has the browser.
+	handoff atomic.Pointer[Handoff]
 
 	mu sync.Mutex
 	// tabs are in the order of their opening, and recent in that of their last use.
@@ -60,6 +62,13 @@ func (b *Browser) start() (_ *process, err error) {
 		return nil, err
 	}
 	p.context.SetDefaultTimeout(0) // Contexts set the deadlines.
+	if b.options.Session != "" {
+		k, err := p.keepLogin(b.options.Session)
+		if err != nil {
+			return nil, err
+		}
+		b.keeper.Store(k)
+	}
 	p.context.OnClose(func(playwright.BrowserContext) { p.dead.Store(true) })
 	p.context.OnPage(func(page playwright.Page) { p.adopt(page) })
 	p.context.OnDialog(func(dialog playwright.Dialog) { go p.answer(dialog) })
@@ -290,6 +299,10 @@ func (p *process) newHiddenTab(ctx context.Context, request reader.RenderRequest
 
 // answer passes a dialog to its tab.
 func (p *process) answer(dialog playwright.Dialog) {
+	if h := p.handoff.Load(); h != nil {
+		h.ask(dialog)
+		return
+	}
 	for _, t := range p.openTabs() {
 		if t.page == dialog.Page() {
 			t.answer(dialog)

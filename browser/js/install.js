@@ -19,6 +19,7 @@ function install() {
     capture: () => capture.page(),
     storage: useStorage,
     ...view.methods,
+    signInState,
     ...createScroller(activity, capture),
   };
   Object.defineProperty(window, key, {
