@@ -8,7 +8,7 @@ type Action struct {
 	// Kind is one of:
 	//
 	//	click           a target; DoubleClick, Button, Modifiers
-	//	type            a target and Text; Submit, Slowly
+	//	type            a target and Text, Secret or Keychain; Submit, Slowly
 	//	fill            Fields
 	//	select          a target and Values
 	//	press           Key; a target, DelayMS
@@ -41,6 +41,10 @@ type Action struct {
 	StartRef    string   `json:"startRef,omitempty"`
 	EndRef      string   `json:"endRef,omitempty"`
 
+	// Secret or Keychain stands in for Text, as in a [Field].
+	Secret   string         `json:"secret,omitempty"`
+	Keychain *KeychainEntry `json:"keychain,omitempty"`
+
 	StartSelector string `json:"startSelector,omitempty"`
 	EndSelector   string `json:"endSelector,omitempty"`
 	// Direction is "down", "up", "left", "right", "top" or "bottom", and Amount is in pixels.
@@ -70,6 +74,16 @@ type Field struct {
 	Ref      string `json:"ref,omitempty"`
 	Selector string `json:"selector,omitempty"`
 	Value    string `json:"value"`
+	// Secret, the NAME of a variable AWR_SECRET_<NAME>, or Keychain stands in for Value. Its
+	// value goes only to the origin that it is bound to, and is never shown.
+	Secret   string         `json:"secret,omitempty"`
+	Keychain *KeychainEntry `json:"keychain,omitempty"`
+}
+
+// KeychainEntry names a password in the system's keychain.
+type KeychainEntry struct {
+	Service string `json:"service"`
+	Account string `json:"account"`
 }
 
 // Result says what an action did, once the page has settled.
