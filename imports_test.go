@@ -14,7 +14,7 @@ var layers = [][]string{
 	{"internal/rank", "internal/guard", "internal/secret", "internal/live", "internal/logins", "internal/text", "internal/web", "internal/weburl"},
 	{"reader"},
 	{"browser", "internal/batch"},
-	{"internal/llm", "internal/websearch"},
+	{"internal/llm", "internal/signin", "internal/websearch"},
 	{"research"},
 	{"internal/apitool", "internal/pilot"},
 	{"internal/httpapi", "internal/tabserver", "internal/mcpserver", "internal/chat"},

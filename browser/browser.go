@@ -219,6 +219,9 @@ func (b *Browser) Render(ctx context.Context, request reader.RenderRequest) (*re
 	if err != nil {
 		return nil, explain(err)
 	}
+	if err := b.checkLogin(ctx, t, request.URL); err != nil {
+		return nil, err
+	}
 	shown.HTML = b.mask.Apply(shown.HTML)
 	return shown, nil
 }

@@ -3,11 +3,10 @@ package browser
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"maps"
-	"net/http"
+	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,30 +18,39 @@ import (
 	"awr/output"
 )
 
-// checkpointInterval is the most of a login that a closed window can take with it.
-const checkpointInterval = 500 * time.Millisecond
+const (
+	// checkpointInterval is the most of a login that a closed window can take with it.
+	checkpointInterval = 500 * time.Millisecond
+	// unjudgedLimit is how long a page whose requests never end goes unjudged.
+	unjudgedLimit = 2 * time.Second
+	// mostReports bounds what a page can queue between two checkpoints.
+	mostReports = 200
+)
 
-// reportAttempts tells the keeper when a password is being entered.
-const reportAttempts = `addEventListener("input", (event) => event.composedPath()[0].type === "password" && awrAttempt(), true)`
-
-// keeper saves a browser's login as it goes, since a closed window can no longer be asked.
-//
-// From the sight of a sign-in form until it has been passed, the browser may be anonymous, and
-// nothing is saved. Passing it replaces the login. At other times the login is only refreshed.
+// keeper saves a browser's login as it goes, since a closed window can no longer be asked. It
+// only gathers what happens, for a [logins.Visit] to judge.
 type keeper struct {
 	service string
 	process *process
-	// attempted is set once a password is entered, or a sign-in goes by way of another site.
-	attempted atomic.Bool
-	nudges    chan struct{}
+	nudges  chan struct{}
+	reports chan signInReport
+	// state is the browser's at the last checkpoint, and known the login as it was last saved.
+	state, known atomic.Pointer[logins.Login]
 
-	mu sync.Mutex
-	// state is the browser's at the last checkpoint, and base the one that was last saved.
-	state, base *logins.Login
-	// formURL is where a sign-in form is waiting to be passed, if one is.
-	formURL string
-	saved   bool
-	failure error
+	mu    sync.Mutex
+	visit *logins.Visit
+	// documents counts those that the tabs have shown, the last of them at arrival.
+	documents int
+	arrival   time.Time
+}
+
+// signInReport is what watchSignIn of signin.js sends.
+type signInReport struct {
+	logins.Sight
+	Kind     string
+	Referred bool
+	// state is the last that was known of the browser when the report came.
+	state *logins.Login
 }
 
 // keepLogin restores the service's login, if it has one, and keeps it from then on.
@@ -53,20 +61,57 @@ func (p *process) keepLogin(service string) (*keeper, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	k := &keeper{service: service, process: p, state: login, base: login, nudges: make(chan struct{}, 1)}
 	ctx, cancel := context.WithTimeout(context.Background(), callLimit)
 	defer cancel()
+	restored, err := await(ctx, func() (*logins.Login, error) { return restore(ctx, p.context, login) })
+	if err != nil {
+		return nil, explain(err)
+	}
+	k := &keeper{
+		service: service, process: p, visit: logins.NewVisit(service, login, restored),
+		nudges: make(chan struct{}, 1), reports: make(chan signInReport, mostReports),
+	}
+	k.state.Store(restored)
+	k.known.Store(login)
+	source, _ := scriptFiles.ReadFile("js/signin.js") // Embedded files are always there.
 	err = do(ctx, func() error {
-		return cmp.Or(restore(ctx, p.context, login),
-			p.context.ExposeFunction("awrAttempt", func(...any) any { k.attempted.Store(true); return nil }),
-			p.context.AddInitScript(playwright.Script{Content: new(reportAttempts)}))
+		return cmp.Or(p.context.ExposeBinding("awrSignIn", k.receive),
+			p.context.AddInitScript(playwright.Script{Content: new(fmt.Sprintf("(() => {\n%s\nwatchSignIn(awrSignIn);\n})()", source))}))
 	})
 	if err != nil {
 		return nil, explain(err)
 	}
+	p.context.OnRequest(func(request playwright.Request) {
+		if signsOut(request) {
+			k.queue(signInReport{Kind: "signedOut", Sight: logins.Sight{URL: request.URL()}})
+		}
+	})
 	p.context.OnRequestFinished(func(playwright.Request) { k.nudge() })
 	go k.watch()
 	return k, nil
+}
+
+func (k *keeper) receive(source *playwright.BindingSource, arguments ...any) any {
+	var report signInReport
+	if len(arguments) != 1 || json.Unmarshal(fmt.Append(nil, arguments[0]), &report) != nil || !weburl.IsWeb(report.URL) {
+		return nil
+	}
+	for _, t := range k.process.openTabs() {
+		if t.page == source.Page {
+			report.Status = t.traffic.document().status
+		}
+	}
+	k.queue(report)
+	return nil
+}
+
+func (k *keeper) queue(report signInReport) {
+	report.state = k.state.Load()
+	select {
+	case k.reports <- report:
+		k.nudge()
+	default:
+	}
 }
 
 func (k *keeper) nudge() {
@@ -80,115 +125,89 @@ func (k *keeper) watch() {
 	for k.process.isAlive() {
 		select {
 		case <-k.nudges:
-			time.Sleep(quietPeriod) // Scripts store what the request brought.
 		case <-time.After(checkpointInterval):
 		}
-		k.checkpoint()
+		_, _ = k.checkpoint(false) // SaveLogin tells of a failure.
+		time.Sleep(2 * pollPeriod) // A busy page nudges without end.
 	}
+	_, _ = k.checkpoint(true)
 }
 
-// checkpoint looks at the browser, if it is still there, and saves what should be saved.
-func (k *keeper) checkpoint() (saved bool, err error) {
+// checkpoint looks at the browser, if it is still there, and saves what should be saved. If a
+// verdict is due, it does not wait for a page to come to rest.
+func (k *keeper) checkpoint(isDue bool) (saved bool, err error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	if seen, ok := k.look(ctx); ok {
-		k.judge(seen)
+	state := *k.state.Load()
+	tabs := slices.DeleteFunc(k.process.openTabs(), func(t *Tab) bool { return !k.process.isAlive() || !weburl.IsWeb(t.page.URL()) })
+	documents, _, _ := progressOf(tabs)
+	sights, isClear := look(ctx, tabs, &state)
+	// The cookies are read after the reports that they are judged with.
+	reports := make([]signInReport, len(k.reports))
+	for i := range reports {
+		reports[i] = <-k.reports
 	}
-	return k.saved && k.formURL == "", k.failure
+	if k.process.isAlive() && readCookies(ctx, k.process.context, &state) != nil {
+		state.Cookies = k.state.Load().Cookies
+	}
+	k.state.Store(&state)
+	k.visit.Holds(&state)
+	for _, report := range reports {
+		k.apply(report)
+	}
+	documentsNow, isBusy, isLeaving := progressOf(tabs)
+	if documentsNow != k.documents {
+		k.documents, k.arrival = documentsNow, time.Now()
+	}
+	// Cookies that came with a page which has not been seen yet may be an anonymous visitor's.
+	if isClear && !isLeaving && documents == documentsNow && len(k.reports) == 0 {
+		k.visit.Shows(sights)
+		if isDue || len(tabs) > 0 && len(reports) == 0 && (!isBusy || time.Since(k.arrival) > unjudgedLimit) {
+			k.visit.Rests()
+		}
+	} else if isDue {
+		k.visit.Ends()
+	}
+	k.known.Store(k.visit.Login())
+	return k.visit.Saved()
 }
 
-// scene is what the tabs of a browser show.
-type scene struct {
-	// formURL is where one asks to sign in, and elsewhere is set if one is on another site than
-	// the keeper's form.
-	formURL   string
-	elsewhere bool
-	// fine is set if one shows a page that is loaded and no error.
-	fine bool
-}
-
-// look brings the state up to date. It is not ok while a page is in no state to be judged.
-func (k *keeper) look(ctx context.Context) (seen scene, ok bool) {
-	next := *k.state
-	for _, t := range k.process.openTabs() {
-		address, status := t.page.URL(), t.traffic.document().status
-		if !weburl.IsWeb(address) {
-			continue
-		}
-		for _, frame := range t.loadedFrames() {
-			isMain := frame == t.page.MainFrame()
-			limited, cancel := context.WithTimeout(ctx, frameTimeout)
-			state, err := call[signInState](limited, frame, "signInState", nil)
-			if err == nil && isMain {
-				err = readStorage(limited, frame, &next)
-			}
-			if cancel(); isMain && (err != nil || state.Loading || t.page.URL() != address) {
-				return seen, false
-			}
-			if state.Asks || status == http.StatusUnauthorized {
-				seen.formURL, _, _ = strings.Cut(weburl.WithoutFragment(address), "?")
-			}
-		}
-		seen.fine = seen.fine || status < http.StatusBadRequest
-		seen.elsewhere = seen.elsewhere || k.formURL != "" && weburl.Origin(address) != weburl.Origin(k.formURL)
-	}
-	cookies, err := await(ctx, func() ([]playwright.Cookie, error) { return k.process.context.Cookies() })
-	if err == nil {
-		next.Cookies, err = recode[[]logins.Cookie](cookies)
-	}
-	if err != nil {
-		return seen, false
-	}
-	k.state = &next
-	return seen, true
-}
-
-// signInState is the result of signin.js.
-type signInState struct{ Asks, Loading bool }
-
-func readStorage(ctx context.Context, frame playwright.Frame, into *logins.Login) error {
-	storage := into.Storage(weburl.Origin(frame.URL()))
-	for kind, items := range map[string]*[]logins.Item{"local": &storage.LocalStorage, "session": &storage.SessionStorage} {
-		reply, err := call[struct{ Values map[string]string }](ctx, frame, "storage", storageCall{Kind: kind})
-		if err != nil {
-			return err
-		}
-		*items = nil
-		for _, name := range slices.Sorted(maps.Keys(reply.Values)) {
-			*items = append(*items, logins.Item{Name: name, Value: reply.Values[name]})
-		}
-	}
-	into.SetStorage(storage)
-	return nil
-}
-
-func (k *keeper) judge(seen scene) {
-	if seen.elsewhere {
-		k.attempted.Store(true)
-	}
-	switch {
-	case seen.formURL != "":
-		k.formURL = seen.formURL
-	case !seen.fine || k.state.IsEmpty():
-	case k.formURL == "":
-		if new(logins.Login).Refresh(k.base, k.state) {
-			k.save(func(stored *logins.Login) { stored.Refresh(k.base, k.state) })
-		}
-		k.saved = k.failure == nil
-	case k.attempted.Swap(false):
-		k.save(func(stored *logins.Login) {
-			stored.Cookies, stored.Origins, stored.About.SignInURL = k.state.Cookies, k.state.Origins, k.formURL
-		})
-		k.formURL, k.saved = "", k.failure == nil
+func (k *keeper) apply(report signInReport) {
+	switch report.Kind {
+	case "sent":
+		k.visit.Submits(report.Sight, report.state)
+	case "left":
+		k.visit.Wanders()
+	case "led":
+		k.visit.IsLed()
+	case "shown":
+		k.visit.Arrives(report.Sight, report.Referred)
+	case "signedOut":
+		k.visit.SignsOut(report.URL)
 	}
 }
 
-func (k *keeper) save(change func(*logins.Login)) {
-	if k.failure = logins.Update(k.service, func(stored *logins.Login) bool { change(stored); return true }); k.failure == nil {
-		k.base = k.state
+// progressOf counts the documents of tabs, and tells whether any request, or a document, is awaited.
+func progressOf(tabs []*Tab) (documents int, isBusy, isLeaving bool) {
+	for _, t := range tabs {
+		_, pending := t.traffic.sample()
+		documents, isBusy, isLeaving = documents+t.traffic.document().navigations, isBusy || pending, isLeaving || t.awaitedDocument() != ""
 	}
+	return documents, isBusy, isLeaving
+}
+
+// look returns what the tabs show, and reads their storage. It is not clear while one is loading.
+func look(ctx context.Context, tabs []*Tab, into *logins.Login) (sights []logins.Sight, isClear bool) {
+	for _, t := range tabs {
+		seen, err := t.sight(ctx)
+		if err != nil || seen.Loading || readStorage(ctx, t.page.MainFrame(), into) != nil {
+			return nil, false
+		}
+		sights = append(sights, seen.Sight)
+	}
+	return sights, true
 }
 
 // SaveLogin brings the login of [Options.Session] up to date, which also happens as the browser
@@ -196,7 +215,7 @@ func (k *keeper) save(change func(*logins.Login)) {
 // form has not been passed. It may be called after the browser has gone.
 func (b *Browser) SaveLogin() (saved bool, err error) {
 	if k := b.keeper.Load(); k != nil {
-		return k.checkpoint()
+		return k.checkpoint(true)
 	}
 	return false, nil
 }

@@ -18,6 +18,8 @@ type RendererOptions struct {
 	Stealth bool
 	// CDPURL is the address of a running browser to use instead. It is left running.
 	CDPURL string
+	// Session names a saved login that each page starts with, and that is kept up to date.
+	Session string
 	// Progress receives word of downloads. Nil discards it.
 	Progress io.Writer
 }
@@ -50,6 +52,9 @@ func (r *Renderer) Install(ctx context.Context) error {
 
 // Render loads a page in a tab of its own, lets it settle, scrolls it and captures it.
 func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
+	if r.options.Session != "" && r.options.CDPURL != "" {
+		return nil, output.Usage.Errorf("a running browser has its own logins, and takes no saved one")
+	}
 	if err := r.Install(ctx); err != nil {
 		return nil, err
 	}
@@ -61,6 +66,9 @@ func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (*r
 		return nil, explain(err)
 	}
 	defer t.close()
+	if r.options.Session != "" {
+		return t.readSignedIn(ctx, request, r.options.Session)
+	}
 	shown, err := t.read(ctx, request)
 	return shown, explain(err)
 }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -19,15 +20,24 @@ const seedSessionStorage = `try {
 	if (sessionStorage.length === 0) for (const {name, value} of (%s)[location.origin] ?? []) sessionStorage.setItem(name, value);
 } catch {}`
 
-// restore puts a login into a context that has shown no page yet.
-func restore(ctx context.Context, into playwright.BrowserContext, login *logins.Login) error {
+// restore puts a login into a context that has shown no page yet, and returns it as the browser
+// now has it, so that later differences are the site's doing.
+func restore(ctx context.Context, into playwright.BrowserContext, login *logins.Login) (*logins.Login, error) {
+	if err := cmp.Or(restoreCookies(into, login), restoreStorage(ctx, into, login)); err != nil {
+		return nil, err
+	}
+	restored := *login
+	return &restored, readCookies(ctx, into, &restored)
+}
+
+func restoreCookies(into playwright.BrowserContext, login *logins.Login) error {
 	fresh := slices.DeleteFunc(slices.Clone(login.Cookies), func(c logins.Cookie) bool { return c.ExpiredAt(time.Now()) })
 	cookies, err := recode[[]playwright.OptionalCookie](fresh)
 	if err != nil {
 		return err
 	}
 	for i := range cookies {
-		if fresh[i].Expires == 0 {
+		if cookies[i].Path = new(cmp.Or(fresh[i].Path, "/")); fresh[i].Expires == 0 {
 			cookies[i].Expires = nil
 		}
 	}
@@ -36,6 +46,10 @@ func restore(ctx context.Context, into playwright.BrowserContext, login *logins.
 			return output.Failed.Errorf("the browser refused a cookie of the saved login").WithHint("Forget the login, and sign in again.")
 		}
 	}
+	return nil
+}
+
+func restoreStorage(ctx context.Context, into playwright.BrowserContext, login *logins.Login) error {
 	sessionStorage := map[string][]logins.Item{}
 	for _, origin := range login.Origins {
 		if len(origin.SessionStorage) > 0 {

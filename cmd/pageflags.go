@@ -12,6 +12,7 @@ import (
 
 	"awr/browser"
 	"awr/internal/batch"
+	"awr/internal/logins"
 	"awr/output"
 	"awr/reader"
 )
@@ -36,6 +37,7 @@ func (f *pageFlags) register(command *cobra.Command, defaultMode reader.RenderMo
 	o.Timeout = 30 * time.Second
 	flags.Var((*seconds)(&o.Timeout), "timeout", "time limit for a page, as 45s or 2m")
 	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send `'Name: value'` to the page's own origin (repeatable)")
+	flags.StringVar(&o.Session, "session", "", "use the login that 'awr login' saved for this `service`")
 	flags.StringVar(&o.UserAgent, "user-agent", "", "User-Agent `text` to send")
 	flags.StringVar(&o.Proxy, "proxy", "", "HTTP or SOCKS5 proxy `URL` (default: HTTPS_PROXY, HTTP_PROXY, ALL_PROXY)")
 	flags.StringVar(&o.WaitFor, "wait-for", "", "render, and wait until this CSS `selector` is visible")
@@ -45,6 +47,7 @@ func (f *pageFlags) register(command *cobra.Command, defaultMode reader.RenderMo
 	flags.IntVar(&o.Scroll.StableRounds, "stable-rounds", 2, "scrolls that must bring nothing new before scrolling stops")
 	flags.BoolVar(&f.browser.Stealth, "stealth", false, "render in the installed Chrome without its automation marks")
 	flags.StringArrayVar(&f.cdpURLs, "cdp-url", nil, "render in the running browser at this `URL`, and leave it running (repeatable)")
+	_ = command.RegisterFlagCompletionFunc("session", completeServices)
 	modes := []string{string(reader.RenderAuto), string(reader.RenderIfEmpty), string(reader.RenderAlways), string(reader.RenderNever)}
 	_ = command.RegisterFlagCompletionFunc("render", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))
 }
@@ -70,6 +73,14 @@ func (f *pageFlags) open(command *cobra.Command) (options reader.Options, closeB
 	}
 	if err := options.Validate(); err != nil {
 		return options, nil, err
+	}
+	if f.browser.Session = options.Session; options.Session != "" {
+		if f.profile != "" || len(f.cdpURLs) > 0 {
+			return options, nil, output.Usage.Errorf("--session cannot be combined with --profile or --cdp-url, whose browsers have their own cookies")
+		}
+		if _, err := logins.Load(options.Session); err != nil {
+			return options, nil, err
+		}
 	}
 	if f.profile != "" {
 		if f.browser.Stealth || len(f.cdpURLs) > 0 {

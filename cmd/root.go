@@ -61,7 +61,7 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newSearch(), newServe(), newTab(), newDoctor())
+	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newSearch(), newServe(), newTab(), newLogin(), newDoctor())
 	adaptBuiltins(root)
 	return root
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/internal/httpapi"
+	"awr/internal/logins"
 	"awr/internal/tabserver"
 	"awr/internal/text"
 	"awr/output"
@@ -43,6 +44,9 @@ IDs that you read. Every action says what it changed.`,
 	}
 	shared := command.PersistentFlags()
 	shared.StringVar(&flags.profile, "profile", "", "use the browser with this `name`, which keeps its own cookies")
+	shared.Var((*sessionProfile)(&flags.profile), "session", "use a browser with the login that 'awr login' saved for this `service`")
+	_ = command.RegisterFlagCompletionFunc("session", completeServices)
+	command.MarkFlagsMutuallyExclusive("profile", "session")
 	shared.StringVar(&flags.tab, "tab", "", "use the tab whose `ID` starts like this, and make it the current one")
 	shared.BoolVar(&flags.json, "json", false, "print the result as JSON")
 	command.AddCommand(flags.actionCommands()...)
@@ -54,6 +58,17 @@ IDs that you read. Every action says what it changed.`,
 		}
 	}
 	return command
+}
+
+// sessionProfile is a flag that takes a service, and holds the profile of its saved login.
+type sessionProfile string
+
+func (p *sessionProfile) String() string { return string(*p) }
+func (*sessionProfile) Type() string     { return "string" }
+
+func (p *sessionProfile) Set(service string) error {
+	*p = sessionProfile(httpapi.SessionProfile + service)
+	return logins.CheckName(service)
 }
 
 // tabClient reaches the background server's browser for a profile.

@@ -88,12 +88,15 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	limited = httptrace.WithClientTrace(limited, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
 		peer, _ = netip.ParseAddrPort(got.Conn.RemoteAddr().String())
 	}})
-	response, err := fetch.Get(limited, fetch.Request{URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy})
+	response, err := c.get(limited, fetch.Request{URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy})
 	if err != nil {
 		return nil, "", err
 	}
 	s := source{body: response.Body, contentType: response.Header.Get("Content-Type"), name: pathOf(response.URL), url: cmp.Or(c.BaseURL, response.URL)}
 	if response.Status >= http.StatusBadRequest {
+		if err := c.checkLogin(address, c.sightOfResponse(s, response)); err != nil {
+			return nil, "", err
+		}
 		page, err := c.afterRefusal(ctx, s, response)
 		return page, "", err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"awr/internal/logins"
 	"awr/internal/weburl"
 	"awr/output"
 	"awr/reader/internal/decode"
@@ -44,6 +45,9 @@ type Options struct {
 	// Header is sent to the origin of the address, and to no other.
 	Header    http.Header
 	UserAgent string
+	// Session names a saved login, whose cookies go with plain requests and are kept up to date.
+	// Give the Renderer the same one. If it has expired, the error is [output.LoginExpired].
+	Session string
 	// Proxy is the address of an HTTP or SOCKS5 proxy. The default is the environment's.
 	Proxy string
 	// PublicOnly refuses loopback, private and link-local addresses, also behind a name, after
@@ -129,6 +133,8 @@ type conversion struct {
 	proxy        *url.URL
 	headerOrigin string
 	deadline     time.Time
+	// login is that of Session, as it was last read.
+	login *logins.Login
 }
 
 // Validate reports the first option that has a bad value, as every conversion does.

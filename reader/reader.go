@@ -38,6 +38,9 @@ func convertURL(ctx context.Context, address, headerOrigin string, options Optio
 	return run(ctx, address, options, func(c *conversion) (*Page, error) {
 		c.headerOrigin = headerOrigin
 		c.signIn(address, user)
+		if c.Session != "" {
+			return c.fromWebSignedIn(ctx, address)
+		}
 		return c.fromWeb(ctx, address)
 	})
 }

@@ -90,6 +90,9 @@ func (s *Server) do(ctx context.Context, request tabRequest, action browser.Acti
 		return nil, err
 	}
 	result, err := tab.Do(ctx, action)
+	if err == nil && action.Kind == "navigate" {
+		err = tab.CheckLogin(ctx, action.URL)
+	}
 	if err != nil {
 		return nil, err
 	}

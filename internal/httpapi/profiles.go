@@ -11,11 +11,16 @@ import (
 	"strings"
 
 	"awr/browser"
+	"awr/internal/logins"
 	"awr/internal/text"
 	"awr/output"
 )
 
 const longestProfileName = 64
+
+// SessionProfile, before the name of a service, names a browser that has that saved login and
+// keeps nothing else. Only a private server has these.
+const SessionProfile = "session:"
 
 // profile is a browser with the options that it was given.
 type profile struct {
@@ -40,6 +45,9 @@ func profileName(written string) (string, error) {
 }
 
 func (s *Server) nameOf(written string) (string, error) {
+	if service, ok := strings.CutPrefix(written, SessionProfile); ok && s.config.Private {
+		return written, logins.CheckName(service)
+	}
 	return profileName(cmp.Or(written, s.config.DefaultProfile))
 }
 
@@ -56,6 +64,11 @@ func (s *Server) Browser(profileName string) (*browser.Browser, error) {
 		return nil, shuttingDown()
 	}
 	p := s.profiles[name]
+	if service, ok := strings.CutPrefix(name, SessionProfile); ok && (p == nil || !p.browser.Status().Running) {
+		if _, err := logins.Load(service); err != nil {
+			return nil, err
+		}
+	}
 	if p.isInUse() {
 		return p.browser, nil
 	}
@@ -116,6 +129,8 @@ func (s *Server) optionsOf(name string) browser.Options {
 	}
 	shared := cmp.Or(c.CDPPort, s.usualCDPPort)
 	switch {
+	case strings.HasPrefix(name, SessionProfile):
+		options.Session = strings.TrimPrefix(name, SessionProfile)
 	case own.CDPURL != "":
 		options.CDPURL = own.CDPURL
 	case c.AttachOnly || own.AttachOnly:

@@ -82,6 +82,9 @@ func (s *Server) openTab(ctx context.Context, request openRequest) (reply, error
 		return nil, err
 	}
 	tab, result, err := b.OpenTab(ctx, request.URL)
+	if err == nil {
+		err = tab.CheckLogin(ctx, request.URL)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -3,9 +3,16 @@
 package logins
 
 import (
+	"cmp"
 	"encoding/json"
+	"net/url"
 	"slices"
+	"strings"
 	"time"
+
+	"golang.org/x/net/publicsuffix"
+
+	"awr/internal/weburl"
 )
 
 // Login is a storageState, with session storage and a note of awr's own.
@@ -19,6 +26,8 @@ type Login struct {
 type About struct {
 	Version int       `json:"version"`
 	SavedAt time.Time `json:"savedAt,omitzero"`
+	// SignedInAt tells one sign-in from the next.
+	SignedInAt time.Time `json:"signedInAt,omitzero"`
 	// SignInURL is where the sign-in form was last seen, without its query.
 	SignInURL string `json:"signInUrl,omitempty"`
 }
@@ -53,7 +62,68 @@ type Item struct {
 }
 
 // ExpiredAt reports whether the cookie has run out by some time.
-func (c Cookie) ExpiredAt(now time.Time) bool { return c.Expires > 0 && c.Expires < float64(now.Unix()) }
+func (c Cookie) ExpiredAt(now time.Time) bool {
+	return c.Expires > 0 && c.Expires < float64(now.Unix())
+}
+
+func (c Cookie) key() string { return c.Name + ";" + c.Domain + ";" + c.Path + ";" + c.PartitionKey }
+
+// isFor reports whether the cookie belongs to a host. A leading dot takes in subdomains.
+func (c Cookie) isFor(host string) bool {
+	domain := strings.ToLower(c.Domain)
+	return host == domain || strings.HasPrefix(domain, ".") && strings.HasSuffix("."+host, domain)
+}
+
+// Covers reports whether the login holds anything for the site of an address.
+func (l *Login) Covers(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	storage := l.Storage(weburl.Origin(address))
+	return len(storage.LocalStorage)+len(storage.SessionStorage) > 0 ||
+		slices.ContainsFunc(l.Cookies, func(c Cookie) bool { return c.isFor(parsed.Hostname()) })
+}
+
+// within returns l without what belongs to other sites than a login's, unless that is empty.
+func (l *Login) within(login *Login) *Login {
+	if login.IsEmpty() {
+		return l
+	}
+	sites := map[string]bool{}
+	for _, cookie := range login.Cookies {
+		sites[cookie.site()] = true
+	}
+	for _, origin := range login.Origins {
+		sites[origin.site()] = sites[origin.site()] || len(origin.LocalStorage)+len(origin.SessionStorage) > 0
+	}
+	return &Login{
+		Cookies: slices.DeleteFunc(slices.Clone(l.Cookies), func(c Cookie) bool { return !sites[c.site()] }),
+		Origins: slices.DeleteFunc(slices.Clone(l.Origins), func(o Origin) bool { return !sites[o.site()] }),
+	}
+}
+
+func (c Cookie) site() string { return siteOf(strings.TrimPrefix(c.Domain, ".")) }
+
+func (o Origin) site() string { return siteOf((&url.URL{Host: weburl.Host(o.Origin)}).Hostname()) }
+
+// siteOf returns the registrable domain of a host, or else the host.
+func siteOf(host string) string {
+	site, _ := publicsuffix.EffectiveTLDPlusOne(host)
+	return cmp.Or(site, host)
+}
+
+// Gained reports whether l holds a value that an earlier state did not.
+func (l *Login) Gained(before *Login) bool {
+	lifeless := func(state *Login) *Login { // A longer life is no new value.
+		cookies := slices.Clone(state.Cookies)
+		for i := range cookies {
+			cookies[i].Expires = 0
+		}
+		return &Login{Cookies: cookies, Origins: state.Origins}
+	}
+	return new(Login).Refresh(lifeless(before), lifeless(l))
+}
 
 // IsEmpty reports whether the login holds nothing that could sign a browser in.
 func (l *Login) IsEmpty() bool {
@@ -78,8 +148,8 @@ func (l *Login) SetStorage(storage Origin) {
 // and it leaves alone what another browser has refreshed meanwhile.
 func (l *Login) Refresh(before, after *Login) (changed bool) {
 	for _, cookie := range after.Cookies {
-		if cookie.Value != "" && !slices.Contains(before.Cookies, cookie) {
-			l.Cookies, changed = put(l.Cookies, cookie, func(c Cookie) string { return c.Name + ";" + c.Domain + ";" + c.Path + ";" + c.PartitionKey }), true
+		if cookie.Value != "" && !cookie.ExpiredAt(time.Now()) && !slices.Contains(before.Cookies, cookie) {
+			l.Cookies, changed = put(l.Cookies, cookie, Cookie.key), true
 		}
 	}
 	refresh := func(kept, was, is []Item) []Item {

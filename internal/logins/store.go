@@ -1,6 +1,7 @@
 package logins
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -76,6 +77,9 @@ func Load(service string) (*Login, error) {
 		return nil, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+		return nil, output.TooLarge.Errorf("the saved login %s is larger than the limit of %d MB", path, maxFileBytes>>20).WithHint("Remove it, then sign in again.")
+	}
 	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxFileBytes), unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return nil, err
@@ -92,18 +96,24 @@ func Load(service string) (*Login, error) {
 	return &login, nil
 }
 
+// lockLogin waits for the sole right to change a login in awr's own folder.
+func lockLogin(service string) (dir string, lock *flock.Flock, err error) {
+	dirs, err := folders()
+	if err = cmp.Or(CheckName(service), err); err != nil {
+		return "", nil, err
+	}
+	if err := os.MkdirAll(dirs[0], 0o700); err != nil {
+		return "", nil, err
+	}
+	lock = flock.New(filepath.Join(dirs[0], "."+service+".lock"))
+	return dirs[0], lock, lock.Lock()
+}
+
 // Update changes a login, or an empty one if none is saved, and writes it if change says so.
 // Other processes wait meanwhile. A corrupt file is never replaced.
 func Update(service string, change func(*Login) bool) error {
-	dirs, err := folders()
-	if err = errors.Join(CheckName(service), err); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dirs[0], 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(dirs[0], "."+service+".lock"))
-	if err := lock.Lock(); err != nil {
+	dir, lock, err := lockLogin(service)
+	if err != nil {
 		return err
 	}
 	defer lock.Close()
@@ -120,13 +130,28 @@ func Update(service string, change func(*Login) bool) error {
 	if err != nil {
 		return err
 	}
-	return output.WriteFiles(dirs[0], 0o600, output.File{Name: service + ".json", Data: append(data, '\n')})
+	return output.WriteFiles(dir, 0o600, output.File{Name: service + ".json", Data: append(data, '\n')})
+}
+
+// Merge saves what a visitor gained at the login's own sites between two states, unless the
+// login has been forgotten or made anew meanwhile.
+func Merge(service string, before, after *Login) error {
+	if after = after.within(before); !new(Login).Refresh(before, after) {
+		return nil
+	}
+	return Update(service, func(stored *Login) bool {
+		isSame := stored.About.SignedInAt.Equal(before.About.SignedInAt) && (!stored.IsEmpty() || before.IsEmpty())
+		return isSame && stored.Refresh(before, after)
+	})
 }
 
 // forSaving stamps a login, and spells out the empty lists that Playwright insists on.
 func (l Login) forSaving() Login {
 	l.About.Version, l.About.SavedAt = formatVersion, time.Now().UTC().Truncate(time.Second)
 	l.Cookies, l.Origins = append([]Cookie{}, l.Cookies...), append([]Origin{}, l.Origins...)
+	for i := range l.Cookies {
+		l.Cookies[i].SameSite = cmp.Or(l.Cookies[i].SameSite, "Lax")
+	}
 	for i := range l.Origins {
 		l.Origins[i].LocalStorage = append([]Item{}, l.Origins[i].LocalStorage...)
 	}
@@ -155,7 +180,12 @@ func Forget(service string) error {
 	if err != nil {
 		return err
 	}
-	if dirs, _ := folders(); filepath.Dir(path) != dirs[0] {
+	dir, lock, err := lockLogin(service)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if filepath.Dir(path) != dir {
 		return output.Forbidden.Errorf("%s belongs to another program, and awr only reads it", path).WithHint("Remove it yourself.")
 	}
 	return os.Remove(path)

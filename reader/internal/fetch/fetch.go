@@ -33,6 +33,8 @@ type Request struct {
 	UserAgent    string
 	// Proxy overrides the proxy variables of the environment.
 	Proxy *url.URL
+	// Jar holds the cookies to start with. The default is an empty one.
+	Jar http.CookieJar
 }
 
 // Response is what the last server in a chain of redirects said, whatever its status.
@@ -52,7 +54,10 @@ func Get(ctx context.Context, r Request) (*Response, error) {
 	}
 	request.Header.Set("User-Agent", cmp.Or(r.UserAgent, defaultUserAgent))
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
-	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // It never fails.
+	jar := r.Jar
+	if jar == nil {
+		jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // It never fails.
+	}
 	client := http.Client{
 		Transport:     scopedHeaders{next: retrying(), header: r.Header, origin: r.HeaderOrigin},
 		Jar:           jar,

@@ -1,0 +1,98 @@
+package cmd
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"awr/internal/secret"
+	"awr/internal/signin"
+	"awr/internal/weburl"
+	"awr/output"
+)
+
+const maxCredentialBytes = 64 << 10
+
+func (f *loginFlags) bindEntry(command *cobra.Command, service, account, address string) error {
+	if err := secret.Bind(service, account, address); err != nil {
+		return err
+	}
+	origin := weburl.Origin(address)
+	return f.print(command, map[string]string{"keychainService": service, "account": account, "origin": origin},
+		"The keychain entry %s/%s may be typed into %s.\n", service, account, origin)
+}
+
+func (f *loginFlags) storeCredentials(command *cobra.Command, service, address string) error {
+	ctx, read := command.Context(), readCredentials
+	if terminal := int(os.Stdin.Fd()); term.IsTerminal(terminal) {
+		read = askCredentials
+		if state, err := term.GetState(terminal); err == nil { // Ctrl-C would leave the echo off.
+			defer func() { _ = term.Restore(terminal, state) }()
+		}
+	}
+	var account, password string
+	reading, finish := context.WithCancelCause(ctx)
+	answers := make(chan [2]string, 1)
+	go func() {
+		account, password, err := read(command, f.account)
+		if err != nil {
+			finish(err)
+			return
+		}
+		answers <- [2]string{account, password}
+	}()
+	defer finish(nil)
+	select {
+	case answer := <-answers:
+		account, password = strings.TrimSpace(answer[0]), answer[1]
+	case <-reading.Done():
+		return context.Cause(reading)
+	}
+	if account == "" || password == "" {
+		return output.Usage.Errorf("the account or the password is empty").WithHint("On stdin, give the account and the password on a line each, or the password alone with --account.")
+	}
+	entry := signin.KeychainService(service)
+	if err := secret.Store(ctx, entry, account, password); err != nil {
+		return err
+	}
+	return f.bindEntry(command, entry, account, address)
+}
+
+// askCredentials prompts at the terminal for the password, and for an account that is "".
+func askCredentials(command *cobra.Command, account string) (_, password string, err error) {
+	prompts := command.ErrOrStderr()
+	if account == "" {
+		fmt.Fprint(prompts, "Account: ")
+		// A terminal gives one line to each read, so nothing of the password is taken.
+		if account, err = bufio.NewReader(os.Stdin).ReadString('\n'); err != nil {
+			return "", "", output.Usage.Errorf("no account was given")
+		}
+	}
+	fmt.Fprint(prompts, "Password: ")
+	typed, err := term.ReadPassword(int(os.Stdin.Fd()))
+	fmt.Fprintln(prompts)
+	return account, string(typed), err
+}
+
+// readCredentials reads the password from stdin, after a line with the account if that is "".
+func readCredentials(command *cobra.Command, account string) (_, password string, err error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(command.InOrStdin(), unicode.BOMOverride(transform.Nop)), maxCredentialBytes+1))
+	if err != nil {
+		return "", "", err
+	}
+	if password = string(data); account == "" {
+		account, password, _ = strings.Cut(password, "\n")
+	}
+	if password = strings.TrimRight(password, "\r\n"); len(data) > maxCredentialBytes || strings.ContainsAny(password, "\r\n") {
+		return "", "", output.Usage.Errorf("stdin holds more than an account and a password").WithHint("Give each on one line, or the password alone with --account.")
+	}
+	return account, password, nil
+}
