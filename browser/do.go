@@ -10,6 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/internal/secret"
 	"awr/internal/web"
 	"awr/output"
 )
@@ -67,6 +68,8 @@ type step struct {
 	// checks run once the page has settled, if it is still the same document.
 	checks []func(context.Context)
 	held   []playwright.ElementHandle
+	// secrets are those that the action names.
+	secrets map[secret.Ref]secret.Secret
 }
 
 // Do carries out an action, waits for the page to settle and says what changed.
@@ -89,10 +92,13 @@ func (t *Tab) Do(ctx context.Context, action Action) (*Result, error) {
 	case action.Kind == "download" && !action.hasTarget():
 		return s.awaitDownloadOutOfTurn(ctx)
 	}
+	if err := s.lookUpSecrets(ctx); err != nil {
+		return nil, err
+	}
 	limit := s.runLimit() + 2*s.timeout + reportLimit
 	return takeTurn(ctx, t, limit, func(ctx context.Context) (*Result, error) {
 		if !kind.leaves {
-			if err := refuseLocal(t.page.URL()); err != nil {
+			if err := cmp.Or(refuseLocal(t.page.URL()), s.refuseLeak()); err != nil {
 				return nil, err
 			}
 		}

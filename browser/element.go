@@ -198,6 +198,9 @@ func (t *Tab) findBySelector(ctx context.Context, selector string) (*element, er
 
 // match returns what a selector matches in any frame: the elements that are shown, if any are.
 func (t *Tab) match(ctx context.Context, selector string) ([]*sighting, error) {
+	if err := t.refuseProbe(selector); err != nil {
+		return nil, err
+	}
 	found, err := t.ask(ctx, "match", func(*frameView) any { return selector })
 	if err != nil {
 		return nil, err

@@ -37,6 +37,15 @@ func (s *step) evaluate(ctx context.Context) error {
 
 // runScript returns the value of the caller's script as JSON. Every such script runs here.
 func (s *step) runScript(ctx context.Context, in scope, asCondition bool) (string, error) {
+	frame := s.tab.page.MainFrame()
+	if target, ok := in.(*element); ok {
+		frame = target.frame
+	}
+	if err := s.tab.admitScript(ctx, frame); err != nil {
+		return "", err
+	}
+	// The script may turn out to run in a document that arrives meanwhile.
+	defer func() { _ = s.tab.claimForScript(reachOf(frame), false) }()
 	// The page sends more than is kept, so that a password across the cut is still masked.
 	request := map[string]any{"source": s.Fn, "hasTarget": s.hasTarget() && !asCondition, "asCondition": asCondition, "longest": 4 * longestResult}
 	outcome, err := ask[struct{ JSON, Thrown string }](ctx, in, "evaluate", request)

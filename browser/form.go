@@ -58,6 +58,7 @@ func (s *step) prepare(ctx context.Context, field Field, values ...string) (_ *e
 	if e.before, err = ask[control](ctx, e, "inspect", nil); err != nil {
 		return nil, err
 	}
+	ref, isSecret := field.secretRef()
 	switch state := e.before; {
 	case s.Kind == "select" && state.Kind != "select":
 		err = output.NotActionable.Errorf("%s is not a select", e.label).WithHint("Click it, and then click the option that appears.")
@@ -69,6 +70,8 @@ func (s *step) prepare(ctx context.Context, field Field, values ...string) (_ *e
 		err = disabledError(e.element)
 	case state.ReadOnly:
 		err = output.NotActionable.Errorf("%s is read-only", e.label).WithHint("If it opens a picker, click it.")
+	case isSecret:
+		err = s.admitSecret(ctx, e, ref)
 	case state.Kind == "select":
 		err = s.matchOptions(e, values)
 	case state.toggles():
@@ -152,6 +155,9 @@ func (s *step) listOptions(options []selectOption) string {
 
 // enter gives a field its value.
 func (s *step) enter(ctx context.Context, e *entry) (err error) {
+	if ref, isSecret := e.field.secretRef(); isSecret {
+		return s.enterSecret(ctx, e, ref)
+	}
 	switch {
 	case e.before.takesText():
 		err = s.typeInto(ctx, e)
@@ -221,7 +227,7 @@ func (s *step) selectOptions(ctx context.Context) error {
 
 // setTarget gives values to the action's own target, and reads them back after settling.
 func (s *step) setTarget(ctx context.Context, values ...string) (*entry, error) {
-	e, err := s.prepare(ctx, Field{Ref: s.Ref, Selector: s.Selector}, values...)
+	e, err := s.prepare(ctx, s.ownField(), values...)
 	if err == nil {
 		err = s.begin(ctx, true)
 	}

@@ -10,6 +10,8 @@ const driver = path.join(__dirname, "..", "..", "package");
 if (process.argv[2] === "--version") {
   console.log(require(path.join(driver, "package.json")).version);
 } else {
+  // Chromium inherits this environment.
+  for (const name of Object.keys(process.env)) if (/^AWR_SECRET_/i.test(name)) delete process.env[name];
   // The driver can exit before it has removed the profile of a browser that crashed.
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "awr-"));
   os.tmpdir = () => scratch;

@@ -37,6 +37,7 @@ type Tab struct {
 	journal journal
 	logs    logs
 	view    liveView
+	custody custody
 }
 
 func newLiveTab(p *process, page playwright.Page) *Tab {
@@ -59,6 +60,7 @@ func (t *Tab) connect() (err error) {
 	if t.session, err = await(ctx, func() (playwright.CDPSession, error) { return t.process.context.NewCDPSession(t.page) }); err != nil {
 		return err
 	}
+	t.watchDocuments()
 	t.watchAnnouncements()
 	target, err := t.target(ctx)
 	t.id = target.TargetID

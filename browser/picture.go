@@ -30,14 +30,14 @@ func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) ([]byte
 			if options.FullPage {
 				shot.Clip = &playwright.Rect{Width: maxScreenshotHeight, Height: maxScreenshotHeight}
 			}
-			return await(ctx, func() ([]byte, error) { return t.page.Screenshot(shot) })
+			return t.concealed(ctx, func() ([]byte, error) { return t.page.Screenshot(shot) })
 		}
 		target, err := t.find(ctx, options.Ref, options.Selector)
 		if err != nil {
 			return nil, err
 		}
 		defer target.release()
-		return await(ctx, func() ([]byte, error) {
+		return t.concealed(ctx, func() ([]byte, error) {
 			if visible, err := target.IsVisible(); err == nil && !visible { //nolint:staticcheck // A locator could come to mean another element.
 				return nil, output.NotActionable.Errorf("%s is not visible", target.label).WithHint("Open what holds it first.")
 			}
@@ -49,6 +49,6 @@ func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) ([]byte
 // PDF returns the page as it would be printed.
 func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
 	return inTurn(ctx, t, callLimit, func(ctx context.Context) ([]byte, error) {
-		return await(ctx, func() ([]byte, error) { return t.page.PDF(playwright.PagePdfOptions{PrintBackground: new(true)}) })
+		return t.concealed(ctx, func() ([]byte, error) { return t.page.PDF(playwright.PagePdfOptions{PrintBackground: new(true)}) })
 	})
 }

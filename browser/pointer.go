@@ -197,6 +197,9 @@ func (s *step) clickOn(ctx context.Context, e *element) error {
 	if before.Disabled {
 		return disabledError(e)
 	}
+	if s.Button == "middle" && before.takesText() && s.tab.mask().HasSecrets() {
+		return errPaste() // On Linux, that button pastes what was last selected.
+	}
 	if err := s.pointAt(ctx, e); err != nil {
 		return err
 	}

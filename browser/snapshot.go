@@ -43,6 +43,9 @@ type Node struct {
 // Snapshot waits for the page to settle and returns its accessibility tree.
 func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot, error) {
 	return inTurn(ctx, t, callLimit, func(ctx context.Context) (*Snapshot, error) {
+		if err := t.refuseProbe(options.Selector); err != nil {
+			return nil, err
+		}
 		var seen *observation
 		settled, err := t.onceSettled(ctx, func() (err error) {
 			seen, err = t.outline(ctx, options.Selector)

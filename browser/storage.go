@@ -41,7 +41,7 @@ func (t *Tab) Cookies(ctx context.Context) ([]Cookie, error) {
 	}
 	cookies, err := recode[[]Cookie](found)
 	for i := range cookies {
-		cookies[i].Value = t.masked(cookies[i].Value)
+		cookies[i].Name, cookies[i].Value = t.masked(cookies[i].Name), t.masked(cookies[i].Value)
 	}
 	return append([]Cookie{}, cookies...), err
 }
@@ -107,9 +107,10 @@ func (t *Tab) useStorage(ctx context.Context, request storageCall) (map[string]s
 		if reply.Refusal != "" {
 			return nil, output.Conflict.Errorf("the page's storage cannot be used (%s)", reply.Refusal).WithHint("Open a web page first, and keep within its quota.")
 		}
+		shown := make(map[string]string, len(reply.Values))
 		for key, value := range reply.Values {
-			reply.Values[key] = t.masked(value)
+			shown[t.masked(key)] = t.masked(value)
 		}
-		return reply.Values, err
+		return shown, err
 	})
 }

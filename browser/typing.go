@@ -89,6 +89,10 @@ func (s *step) readBack(ctx context.Context, e *entry) {
 		s.changed("%s left the page before it could be read back.", e.label)
 		return
 	}
+	if _, isSecret := e.field.secretRef(); isSecret {
+		s.readBackSecret(e, now)
+		return
+	}
 	if now.Secret = now.Secret || e.before.Secret; now.Secret && now.Value != e.before.Value {
 		s.hide(now.Value)
 	}
@@ -127,6 +131,8 @@ func (s *step) describeValue(c control) string {
 		return "is not checked"
 	case strings.TrimRight(c.Value, "\n") == "":
 		return "is empty"
+	case s.tab.mask().ShowsSecret(c.Value):
+		return "holds a secret"
 	case c.Secret:
 		return fmt.Sprintf("holds %d hidden characters", utf8.RuneCountInString(c.Value))
 	}
@@ -141,6 +147,9 @@ func (s *step) press(ctx context.Context) error {
 	if active := s.watchFocus(ctx); active != nil {
 		s.watchValidation(ctx, active)
 		if before, err := ask[control](ctx, active, "inspect", nil); err == nil {
+			if err := s.refuseEdit(before); err != nil {
+				return err
+			}
 			s.watchValue(active, before)
 		}
 	}

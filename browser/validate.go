@@ -75,16 +75,19 @@ func (a *Action) checkKind() (err error) {
 	if a.Ref != "" && a.Selector != "" {
 		return output.Usage.Errorf("give ref or selector, not both")
 	}
+	if _, named := a.ownField().secretRef(); named && a.Kind != "type" {
+		return output.Usage.Errorf("%s takes no secret or keychain", a.Kind).WithHint("Use type, or name it in one of the fields of fill.")
+	}
 	switch a.Kind {
 	case "click", "hover", "scrollIntoView":
 		return target
 	case "type":
-		return cmp.Or(target, needs(!a.Slowly || len([]rune(a.Text)) <= longestSlowText, fmt.Sprintf("text of at most %d characters with slowly", longestSlowText)))
+		return cmp.Or(target, a.ownField().checkSource("text"), needs(!a.Slowly || len([]rune(a.Text)) <= longestSlowText, fmt.Sprintf("text of at most %d characters with slowly", longestSlowText)))
 	case "select":
 		return cmp.Or(target, needs(len(a.Values) > 0, "values, the labels or values of options"))
 	case "fill":
 		for i, field := range a.Fields {
-			err = cmp.Or(err, needs((field.Ref == "") != (field.Selector == ""), fmt.Sprintf("either ref or selector in fields[%d]", i)))
+			err = cmp.Or(err, needs((field.Ref == "") != (field.Selector == ""), fmt.Sprintf("either ref or selector in fields[%d]", i)), field.checkSource("value"))
 		}
 		return cmp.Or(needs(len(a.Fields) > 0 && len(a.Fields) <= mostFields, fmt.Sprintf("fields, a list of 1 to %d of {ref, value}", mostFields)), err)
 	case "press":

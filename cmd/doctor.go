@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"awr/browser"
 	"awr/internal/llm"
+	"awr/internal/secret"
 	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
@@ -40,7 +42,7 @@ func newDoctor() *cobra.Command {
 				installErr = renderer.Install(command.Context())
 			}
 			checks, err := checkBrowser(command.Context(), renderer)
-			checks = append(checks, checkModel(command, &model))
+			checks = append(checks, checkModel(command, &model), checkKeychain(command.Context()))
 			if err = cmp.Or(installErr, err); asJSON {
 				// The report stands in for the error's own JSON.
 				_ = command.Flags().Set("json", "false")
@@ -70,6 +72,16 @@ func checkModel(command *cobra.Command, flags *modelFlags) check {
 		return check{"model", false, text.Line(err.Error() + ". " + output.HintOf(err))}
 	}
 	return check{"model", true, text.Line(client.Name()) + " is configured, and was not called"}
+}
+
+// checkKeychain never fails the report either, and reads no password.
+func checkKeychain(ctx context.Context) check {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	if err := secret.CheckKeychain(ctx); err != nil {
+		return check{"keychain", false, text.Line(err.Error()) + ". Only stored passwords need it."}
+	}
+	return check{"keychain", true, "it can hold passwords for logins"}
 }
 
 func checkBrowser(ctx context.Context, renderer *browser.Renderer) ([]check, error) {

@@ -41,13 +41,15 @@ func (f *tabFlags) actionCommands() []*cobra.Command {
 			},
 		},
 		{
-			use: "type ID TEXT", short: "Replace the text of a field, and read it back", required: []string{"ID", "TEXT"},
-			example: "type I1 'winter fares' --submit",
+			use: "type ID TEXT", short: "Replace the text of a field, and read it back", required: id, optional: 1,
+			example: "type I1 'winter fares' --submit\ntype I2 --keychain shop/ada@example.com",
 			flags: func(flags *pflag.FlagSet, a *browser.Action) {
 				flags.BoolVar(&a.Submit, "submit", false, "press Enter afterwards")
 				flags.BoolVar(&a.Slowly, "slowly", false, "press a key for each character")
+				flags.StringVar(&a.Secret, "secret", "", "in place of TEXT, the variable AWR_SECRET_<`NAME`>")
+				flags.Func("keychain", "in place of TEXT, the keychain's entry `SERVICE/ACCOUNT`", func(entry string) error { return readKeychain(a, entry) })
 			},
-			read: func(a *browser.Action, args []string) error { a.Text = args[1]; return aim(a, args[0]) },
+			read: readType,
 		},
 		{
 			use: "select ID OPTION...", short: "Choose options by label or value", required: []string{"ID", "OPTION"}, optional: anyNumber,
@@ -192,6 +194,28 @@ func aim(action *browser.Action, target string) error {
 		return errors.New("ID is empty")
 	}
 	action.Ref, action.Selector = splitTarget(target)
+	return nil
+}
+
+func readType(action *browser.Action, args []string) error {
+	switch hasText, hasSecret := len(args) > 1, action.Secret != "" || action.Keychain != nil; {
+	case hasText && hasSecret:
+		return errors.New("give only one of TEXT, --secret and --keychain")
+	case hasText:
+		action.Text = args[1]
+	case !hasSecret:
+		return errors.New("missing TEXT")
+	}
+	return aim(action, args[0])
+}
+
+// readKeychain splits at the last slash, since a service may be a URL.
+func readKeychain(action *browser.Action, entry string) error {
+	at := strings.LastIndex(entry, "/")
+	if at <= 0 || at == len(entry)-1 {
+		return errors.New("write it as SERVICE/ACCOUNT")
+	}
+	action.Keychain = &browser.KeychainEntry{Service: entry[:at], Account: entry[at+1:]}
 	return nil
 }
 

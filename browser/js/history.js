@@ -19,7 +19,7 @@ function watchHistory(activity) {
 
   /** @param {Element} element */
   function isSecret(element) {
-    if (!(element instanceof HTMLInputElement)) return false;
+    if (!(element instanceof HTMLInputElement)) return secretFields.has(element);
     takeIn(observer.takeRecords());
     const isText = element.type === "text";
     const isMasked = () => /-password/.test(element.autocomplete) || /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
@@ -76,6 +76,11 @@ function watchHistory(activity) {
 
   return {
     isSecret,
+    /** @type {(field: Element, value: string) => void} */
+    markSecret(field, value) {
+      secretFields.add(field);
+      passwords.add(value);
+    },
     listens: (/** @type {Element} */ element) => listening.has(element),
 
     /** Returns a number that stays the same for as long as nothing is known to have happened. */

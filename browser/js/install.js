@@ -27,7 +27,9 @@ function install() {
       call: async (/** @type {string} */ name, /** @type {unknown} */ argument) => stringify(await methods[name](argument)),
       element: view.element,
       describe: (/** @type {Element} */ element) => stringify(view.describe(element)),
+      describeAll: view.describeAll,
       isSecret: history.isSecret,
+      markSecret: history.markSecret,
       markFrame: (/** @type {Element} */ element, /** @type {string} */ marker) => capture.frames.set(element, marker),
     },
   });

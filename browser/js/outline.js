@@ -49,6 +49,7 @@ function outlineOf({ sight, roles, describe, capture, isSecret, isTicking }, sel
       if (kind === "button" || node.type === "checkbox" || node.type === "radio") return "";
       return node.value && isSecret(node) ? "••••••" : node.value;
     }
+    if (node instanceof HTMLTextAreaElement && node.value && isSecret(node)) return "••••••";
     if (node.matches("textarea, progress, meter")) return String(/** @type {HTMLTextAreaElement} */ (node).value);
     const holdsText = kind === "input" ? !node.hasAttribute("aria-checked") : node.matches("[role=combobox][aria-label], [role=combobox][aria-labelledby]");
     return node.getAttribute("aria-valuenow") ?? (holdsText ? sight.textOf(node) : "");

@@ -172,5 +172,8 @@ function createView(capture, history, ticks) {
     return { ...look.describe(node), value: look.sight.textOf(node) };
   }
 
-  return { methods, element, describe };
+  /** @param {Element[]} nodes */
+  const describeAll = (nodes) => nodes.map(begin().describe);
+
+  return { methods, element, describe, describeAll };
 }

@@ -76,7 +76,7 @@ func Store(ctx context.Context, service, account, value string) error {
 	if value == "" {
 		return output.Usage.Errorf("the password is empty")
 	}
-	_, err := askKeychain(ctx, func() (any, error) { return nil, keyring.Set(service, account, value) })
+	_, err := askKeychain(ctx, func() (any, error) { return nil, setEntry(service, account, value) })
 	return err
 }
 

@@ -11,10 +11,20 @@ import (
 	ss "github.com/zalando/go-keyring/secret_service"
 )
 
+// connect first makes sure of a session bus, or the library would start one and leave it running.
+func connect() (*ss.SecretService, error) {
+	probe, err := dbus.SessionBusPrivateNoAutoStartup()
+	if err != nil {
+		return nil, err
+	}
+	_ = probe.Close()
+	return ss.NewSecretService()
+}
+
 // findItems maps the accounts of a service to their items. The library knows an account only by
 // the attribute "username", while secret-tool's users and keytar call it "account".
 func findItems(service string) (*ss.SecretService, map[string]dbus.ObjectPath, error) {
-	bus, err := ss.NewSecretService()
+	bus, err := connect()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -62,9 +72,16 @@ func listAccounts(service string) ([]string, error) {
 	return slices.Sorted(maps.Keys(items)), err
 }
 
+func setEntry(service, account, value string) error {
+	if _, err := connect(); err != nil {
+		return err
+	}
+	return keyring.Set(service, account, value)
+}
+
 // probeKeychain asks without unlocking, which would prompt.
 func probeKeychain() error {
-	bus, err := ss.NewSecretService()
+	bus, err := connect()
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,8 @@ import (
 
 func getEntry(service, account string) (string, error) { return keyring.Get(service, account) }
 
+func setEntry(service, account, value string) error { return keyring.Set(service, account, value) }
+
 func listAccounts(service string) ([]string, error) { return keyring.ListUsers(service) }
 
 func probeKeychain() error {

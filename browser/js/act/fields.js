@@ -48,18 +48,21 @@ function inspect(element) {
   const hasDots = kind === "line" && !["", "none"].includes(getComputedStyle(control).getPropertyValue("-webkit-text-security"));
   // A file chooser's input is handed over in an isolated world, which lacks the page's script.
   const wasSecret = Reflect.get(window, Symbol.for("awr"))?.isSecret(control) === true;
+  const secret = hasDots || wasSecret || control.matches("input[type=password], input[autocomplete$=password]");
+  // The browser's message for a bad address quotes parts of it.
+  const problem = secret && control.validity?.typeMismatch ? `It takes a value of type ${control.type}.` : control.validationMessage;
   return {
     kind,
     type: control instanceof HTMLInputElement ? control.type : "",
     value: heldValue(control, kind),
-    secret: hasDots || wasSecret || control.matches("input[type=password], input[autocomplete$=password]"),
+    secret,
     gone: !control.isConnected,
     disabled: isDisabled(element),
     fieldDisabled: isDisabled(control),
     readOnly: control.matches("[readonly]:not(select, [type=checkbox], [type=radio]), [aria-readonly=true]"),
     multiple: control.multiple === true,
     maxLength: control.maxLength ?? -1,
-    problem: (control.willValidate && control.validationMessage) || "",
+    problem: (control.willValidate && problem) || "",
     options: (kind === "select" ? [...control.options] : []).map((option) => ({
       label: option.label,
       value: option.value,

@@ -1,0 +1,180 @@
+package browser
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"awr/internal/secret"
+	"awr/internal/secret/keyringtest"
+	"awr/output"
+)
+
+const (
+	secretValue = `Zq7xK <&"é'+/%>Wv9tail`
+	secretForm  = `<form action=/done method=post><label>Password <input id=pw name=pw type=password></label>
+		<input id=plain aria-label=Plain><input id=mail type=email aria-label=Mail><input id=short maxlength=5 aria-label=Short>
+		<textarea id=area aria-label=Area></textarea><button type=button id=show onclick="pw.type='text'">Show</button></form><p id=echo>Nothing</p>`
+	secretEcho = `<script>oninput = ({target}) => {
+		const v = target.value, all = [v, encodeURIComponent(v), btoa(unescape(encodeURIComponent("ada:" + v)))].join(" | ");
+		echo.textContent = document.title = all; target.setAttribute("value", v); console.log(all);
+		localStorage[v] = all; document.cookie = "c=" + encodeURIComponent(v); fetch("/log?" + new URLSearchParams({v})); throw Error(all) }</script>`
+)
+
+// secretSuite has a browser of its own, since one that was given a secret stays wary.
+type secretSuite struct{ browser *Browser }
+
+func (s secretSuite) open(t *testing.T, pages routes) (*Tab, *site) {
+	t.Helper()
+	at := serve(t, pages)
+	t.Setenv("AWR_SECRET_PW", secretValue)
+	t.Setenv("AWR_SECRET_PW_ORIGIN", at.url)
+	return s.tab(t, at.url), at
+}
+
+func (s secretSuite) tab(t *testing.T, address string) *Tab {
+	t.Helper()
+	tab, _, err := s.browser.OpenTab(t.Context(), address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(tab.Close)
+	return tab
+}
+
+func secretInto(selector string) Action {
+	return Action{Kind: "type", Selector: selector, Secret: "PW"}
+}
+
+func secretRefused(t *testing.T, tab *Tab, action Action, kind output.Kind, says string) {
+	t.Helper()
+	if _, err := tab.Do(t.Context(), action); !errors.Is(err, kind) || !strings.Contains(err.Error()+output.HintOf(err), says) {
+		t.Fatalf("%+v: got %v, want %s with %q", action, err, kind, says)
+	}
+}
+
+func TestSecrets(t *testing.T) {
+	t.Setenv("AWR_HOME", t.TempDir())
+	t.Setenv("AWR_SECRET_EARLY", "inherited")
+	s := secretSuite{New(Options{Headless: true})}
+	defer s.browser.Stop()
+	for name, run := range map[string]func(*testing.T){
+		"keychain": s.keychain, "outputs": s.outputs, "origins": s.origins, "focus": s.focus,
+		"scripts": s.scripts, "copying": s.copying, "pictures": s.pictures,
+	} {
+		t.Run(name, run)
+	}
+	environment := must[[]byte](t)(os.ReadFile(fmt.Sprintf("/proc/%d/environ", s.browser.running.Load().pid)))
+	if bytes.Contains(environment, []byte("AWR_SECRET_")) {
+		t.Error("Chromium inherited a secret")
+	}
+}
+
+func (s secretSuite) keychain(t *testing.T) {
+	for _, pair := range keyringtest.Start(t) {
+		name, value, _ := strings.Cut(pair, "=")
+		t.Setenv(name, value)
+	}
+	tab, at := s.open(t, routes{"/": secretForm + `<script>pw.onchange = () => fetch("/got?" + new URLSearchParams({v: pw.value}))</script>`})
+	fill := Action{Kind: "fill", Fields: []Field{{Selector: "#plain", Value: "ada"}, {Selector: "#pw", Keychain: &KeychainEntry{"shop", "ada"}}}}
+	must[any](t)(nil, secret.Store(t.Context(), "shop", "ada", secretValue+"\n"))
+	secretRefused(t, tab, fill, output.Forbidden, "awr login --bind shop ada URL")
+	must[any](t)(nil, secret.Bind("shop", "ada", at.url))
+	expect(t, act(t, tab, fill).Changes, "(keychain: shop/ada)", "!Zq7", "!altered", "!characters")
+	if got := at.asked("/got"); len(got) != 1 || got[0].URL.Query().Get("v") != secretValue {
+		t.Fatalf("the site got %v", got)
+	}
+}
+
+func (s secretSuite) outputs(t *testing.T) {
+	tab, _ := s.open(t, routes{"/": secretForm + secretEcho})
+	ctx := t.Context()
+	var shown []any
+	for _, action := range []Action{secretInto("#short"), secretInto("#mail"), secretInto("#area"), secretInto("#plain"), secretInto("#pw"), {Kind: "click", Selector: "#show"}} {
+		shown = append(shown, act(t, tab, action).Changes)
+	}
+	shown = append(shown, read(t, tab), must[*Snapshot](t)(tab.Snapshot(ctx, SnapshotOptions{})), must[[]FormField](t)(tab.Forms(ctx)), tab.Logs(),
+		must[[]Cookie](t)(tab.Cookies(ctx)), must[map[string]string](t)(tab.Storage(ctx, "local")), must[TabInfo](t)(tab.Info(ctx)))
+	expect(t, fmt.Sprintf("%+v", shown), "(secret: PW)", "cut or altered", secret.Hidden, "!Zq7", "!9tail", "!N3hL")
+	// The page has stored it, so a new document could still read it.
+	act(t, tab, Action{Kind: "reload"})
+	secretRefused(t, tab, Action{Kind: "evaluate", Fn: "1"}, output.Forbidden, "holds a secret")
+	must[any](t)(nil, tab.ClearCookies(ctx))
+}
+
+func (s secretSuite) origins(t *testing.T) {
+	tab, at := s.open(t, routes{
+		"/":      `<iframe src="{other}/claim"></iframe><iframe sandbox=allow-scripts src=/boxed></iframe><iframe srcdoc="<input id=blank>"></iframe>`,
+		"/claim": `<input id=claim><script>origin = "{self}"</script>`, "/boxed": `<input id=boxed><script>origin = "{self}"</script>`,
+		"/outer": `<input id=outer><iframe src="{self}/inner"></iframe>`, "/inner": `<input id=inner>`,
+	})
+	for _, selector := range []string{"#claim", "#boxed", "#blank"} {
+		secretRefused(t, tab, secretInto(selector), output.Forbidden, "is bound to "+at.url)
+	}
+	act(t, tab, Action{Kind: "navigate", URL: at.other + "/outer"})
+	secretRefused(t, tab, secretInto("#outer"), output.Forbidden, "belongs to "+at.other)
+	expect(t, act(t, tab, secretInto("#inner")).Changes, "(secret: PW)", "!The page")
+}
+
+func (s secretSuite) focus(t *testing.T) {
+	tab, at := s.open(t, routes{
+		"/": `<input id=now onfocus="next.focus()"><input id=next oninput="fetch('/got')">
+			<input id=soon onfocus="frames[0].postMessage(1, '*')"><iframe src="{other}/frame"></iframe>`,
+		"/frame": `<input id=a oninput="fetch('/got')"><script>onmessage = () => a.focus()</script>`,
+	})
+	secretRefused(t, tab, secretInto("#now"), output.NotActionable, "focus")
+	expect(t, act(t, tab, secretInto("#soon")).Changes, "(secret: PW)", "!did not take")
+	if len(at.asked("/got")) > 0 {
+		t.Fatal("another field got the value")
+	}
+}
+
+func (s secretSuite) scripts(t *testing.T) {
+	tab, at := s.open(t, routes{"/": secretForm, "/done": "Welcome"})
+	sibling, stranger, script := s.tab(t, at.url), s.tab(t, at.other), Action{Kind: "evaluate", Fn: "history.pushState(0, '', '#a')"}
+	act(t, tab, script)
+	secretRefused(t, tab, secretInto("#pw"), output.Forbidden, "Reload the page")
+	secretRefused(t, sibling, secretInto("#pw"), output.Forbidden, "close that tab")
+	act(t, tab, Action{Kind: "reload"})
+	act(t, tab, secretInto("#pw"))
+	secretRefused(t, tab, script, output.Forbidden, "holds a secret")
+	secretRefused(t, tab, Action{Kind: "wait", Fn: "true"}, output.Forbidden, "holds a secret")
+	secretRefused(t, sibling, script, output.Forbidden, "holds a secret")
+	act(t, stranger, script)
+	act(t, tab, Action{Kind: "navigate", URL: at.url + "/done"})
+	act(t, tab, Action{Kind: "evaluate", Fn: "void open('/')"})
+	act(t, tab, Action{Kind: "reload"})
+	secretRefused(t, sibling, secretInto("#pw"), output.Forbidden, "was opened by")
+}
+
+func (s secretSuite) copying(t *testing.T) {
+	tab, _ := s.open(t, routes{"/": secretForm})
+	act(t, tab, secretInto("#plain"))
+	for _, action := range []Action{
+		{Kind: "press", Key: "ctrl+C"}, {Kind: "press", Key: "Control+KeyX"}, {Kind: "press", Key: "Backspace"}, {Kind: "press", Key: "Shift+Insert", Selector: "#area"},
+		{Kind: "drag", StartSelector: "#plain", EndSelector: "#area"}, {Kind: "click", Selector: "#area", Button: "middle"},
+		{Kind: "hover", Selector: "[value^=Z]"}, {Kind: "wait", Selector: "[value*=Z]"},
+	} {
+		secretRefused(t, tab, action, output.Forbidden, "secret")
+	}
+	act(t, tab, Action{Kind: "press", Key: "Tab"})
+	expect(t, act(t, tab, Action{Kind: "type", Selector: "#plain"}).Changes, "is empty")
+	secretRefused(t, tab, Action{Kind: "type", Selector: "#pw", Text: "a", Secret: "PW"}, output.Usage, "only one")
+}
+
+// pictures shows that two secrets of one length look the same.
+func (s secretSuite) pictures(t *testing.T) {
+	tab, _ := s.open(t, routes{"/": `<input id=plain oninput="echo.textContent = value"><p id=echo></p>`})
+	var shots [][]byte
+	for _, value := range []string{"first-Qx81-secret", "OTHER_zz77_hidden"} {
+		t.Setenv("AWR_SECRET_PW", value)
+		act(t, tab, Action{Kind: "fill", Fields: []Field{{Selector: "#plain", Secret: "PW"}}})
+		shots = append(shots, must[[]byte](t)(tab.Screenshot(t.Context(), ScreenshotOptions{})))
+	}
+	if !bytes.Equal(shots[0], shots[1]) {
+		t.Error("the pictures differ")
+	}
+}
