@@ -1,11 +1,13 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"awr/internal/httpapi"
+	"awr/internal/mcpserver"
 	"awr/output"
 )
 
@@ -13,30 +15,28 @@ import (
 type serveFlags struct {
 	configPath string
 	given      httpapi.Config
+	mcp        mcpFlags
 }
 
 func newServe() *cobra.Command {
 	var f serveFlags
 	command := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve a live browser over HTTP",
-		Long:  "serve lets programs and models drive a real browser over HTTP. GET /openapi.json describes the routes.",
+		Short: "Serve the web to programs and models, over HTTP and MCP",
+		Long: `serve lets programs and models drive a real browser over HTTP. GET /openapi.json describes
+the routes, and MCP clients connect to /mcp. With --stdio it speaks MCP alone, and opens no port.`,
 		Example: `  awr serve --headless
   curl 127.0.0.1:27182/tabs/open -d '{"url": "https://example.com"}'
   curl 127.0.0.1:27182/read
-  curl 127.0.0.1:27182/act -d '{"kind": "click", "ref": "L1"}'`,
+  curl 127.0.0.1:27182/act -d '{"kind": "click", "ref": "L1"}'
+  awr serve --stdio`,
 		Args:              exactArgs(),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(command *cobra.Command, _ []string) error {
-			config, err := f.config(command)
-			if err != nil {
-				return err
-			}
-			return serve(command, config)
-		},
+		RunE:              func(command *cobra.Command, _ []string) error { return f.run(command) },
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
+	flags.BoolVar(&f.mcp.stdio, "stdio", false, "speak MCP on standard input and output, in place of HTTP")
 	flags.IntVar(&f.given.ServerPort, "port", 0, "listen on port `N`, or on a free one for 0 (default 27182)")
 	flags.StringVar(&f.given.BindAddress, "bind", "", "listen on this `address`; beyond loopback, a token is required (default 127.0.0.1)")
 	flags.StringVar(&f.given.Token, "token", "", "require this bearer `token`; AWR_TOKEN keeps it out of the process list")
@@ -45,6 +45,7 @@ func newServe() *cobra.Command {
 	flags.StringVar(&f.given.FileDir, "file-dir", "", "the one `folder` for uploads, downloads, screenshots and PDFs (default AWR_HOME/files)")
 	flags.StringVar(&f.configPath, "config", "", "read settings from this `file` (default browser-controller.json)")
 	_ = command.MarkFlagDirname("file-dir")
+	f.mcp.register(command)
 	return command
 }
 
@@ -69,16 +70,36 @@ func override[T any](command *cobra.Command, flag string, setting *T, value T) {
 	}
 }
 
-func serve(command *cobra.Command, config httpapi.Config) error {
-	server, err := httpapi.New(config)
+func (f *serveFlags) run(command *cobra.Command) error {
+	researchOptions, err := f.mcp.settle(command)
 	if err != nil {
 		return err
 	}
-	defer server.Close()
-	listener, err := server.Listen()
+	config, err := f.config(command)
+	if err != nil {
+		return err
+	}
+	browserOptions, err := sharedOptions(config)
+	if err != nil {
+		return err
+	}
+	config.FileDir, config.Private = browserOptions.FileDir, f.mcp.stdio
+	api, err := httpapi.New(config) // It checks the settings, for both.
+	if err != nil {
+		return err
+	}
+	defer api.Close()
+	tools := mcpserver.New(mcpserver.Config{Version: buildVersion(), Browser: browserOptions, Research: researchOptions})
+	defer tools.Close()
+	if f.mcp.stdio {
+		return serveStdio(command, tools)
+	}
+	api.Handle("/mcp", tools.Handler())
+	listener, err := api.Listen()
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(command.ErrOrStderr(), "Listening on http://%s\n", listener.Addr())
-	return server.Serve(command.Context(), listener)
+	context.AfterFunc(command.Context(), tools.Close) // Logins are saved without waiting for clients to leave.
+	return api.Serve(command.Context(), listener)
 }

@@ -1,0 +1,75 @@
+package cmd
+
+import (
+	"cmp"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"awr/browser"
+	"awr/internal/httpapi"
+	"awr/internal/mcpserver"
+	"awr/internal/websearch"
+	"awr/output"
+	"awr/research"
+)
+
+// mcpFlags choose the MCP transport, and set up the research tool.
+type mcpFlags struct {
+	stdio      bool
+	model      modelFlags
+	research   research.Options
+	limitsPath string
+}
+
+func (f *mcpFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	f.model.register(command)
+	flags.StringVar(&f.research.Engine, "engine", "", "the `engine` that research searches with: auto (the default chain), "+strings.Join(websearch.Names(), ", "))
+	flags.StringVar(&f.research.Corpus, "corpus", "", "have research search the pages of a bulk convert in this `folder`")
+	flags.BoolVar(&f.research.AllowPrivate, "allow-private", false, "let research follow links and results to loopback and private addresses")
+	flags.StringVar(&f.limitsPath, "research-config", "llm-search.config.json", "JSON `file` with the limits of a research run")
+	_ = command.MarkFlagDirname("corpus")
+}
+
+// settle checks the flags, and returns the options of every research run.
+func (f *mcpFlags) settle(command *cobra.Command) (options research.Options, err error) {
+	for _, name := range []string{"port", "bind", "token"} {
+		if f.stdio && command.Flags().Changed(name) {
+			return options, output.Usage.Errorf("--stdio opens no port, so it takes no --%s", name)
+		}
+	}
+	if _, err := os.Stat(f.limitsPath); err != nil && command.Flags().Changed("research-config") {
+		return options, output.NotFound.Errorf("--research-config: %w", err).WithHint("Leave it out to use the default limits.")
+	}
+	options = f.research
+	if options.Limits, err = readLimits(f.limitsPath, false); err != nil {
+		return options, err
+	}
+	model, err := f.model.load(command)
+	options.Model = research.Model(model)
+	return options, err
+}
+
+// sharedOptions returns the settings that MCP's browsers share with the HTTP API's.
+func sharedOptions(config httpapi.Config) (browser.Options, error) {
+	home, err := output.Home()
+	if err != nil {
+		return browser.Options{}, err
+	}
+	fileDir, err := filepath.Abs(cmp.Or(config.FileDir, filepath.Join(home, "files")))
+	return browser.Options{
+		Headless: config.Headless, ExecutablePath: config.ExecutablePath, FileDir: fileDir, NoEvaluate: config.NoEvaluate, Progress: config.Progress,
+	}, err
+}
+
+func serveStdio(command *cobra.Command, tools *mcpserver.Server) error {
+	// Otherwise a write to a client that has died would end awr before it has saved the logins.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return tools.Serve(command.Context(), &mcp.StdioTransport{})
+}
