@@ -32,7 +32,7 @@ cat >/dev/null`
 // the variables, as NAME=value, that lead a process there: add them to the rest of its environment.
 func Start(t testing.TB) []string {
 	t.Helper()
-	dir, err := os.MkdirTemp("", "keyring-") // A test's own folder can be too long for a socket's path.
+	dir, err := os.MkdirTemp("", "keyring-") //nolint:usetesting // A test's own folder can be too long for a socket's path.
 	if err != nil {
 		t.Fatal(err)
 	}
