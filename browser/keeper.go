@@ -49,8 +49,8 @@ type signInReport struct {
 	logins.Sight
 	Kind     string
 	Referred bool
-	// state is the last that was known of the browser when the report came.
-	state *logins.Login
+	// state returns the browser's as the report came.
+	state func() *logins.Login
 }
 
 // keepLogin restores the service's login, if it has one, and keeps it from then on.
@@ -106,9 +106,18 @@ func (k *keeper) receive(source *playwright.BindingSource, arguments ...any) any
 }
 
 func (k *keeper) queue(report signInReport) {
-	report.state = k.state.Load()
+	state := *k.state.Load()
+	report.state = sync.OnceValue(func() *logins.Login {
+		if report.Kind == "shown" { // The next checkpoint may find another page's cookies, or no browser.
+			ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+			defer cancel()
+			_ = readCookies(ctx, k.process.context, &state)
+		}
+		return &state
+	})
 	select {
 	case k.reports <- report:
+		go report.state()
 		k.nudge()
 	default:
 	}
@@ -149,8 +158,13 @@ func (k *keeper) checkpoint(isDue bool) (saved bool, err error) {
 	for i := range reports {
 		reports[i] = <-k.reports
 	}
-	if k.process.isAlive() && readCookies(ctx, k.process.context, &state) != nil {
-		state.Cookies = k.state.Load().Cookies
+	if !k.process.isAlive() || readCookies(ctx, k.process.context, &state) != nil {
+		isClear = false
+		for _, report := range reports {
+			if report.Kind == "shown" {
+				state.Cookies = report.state().Cookies
+			}
+		}
 	}
 	k.state.Store(&state)
 	k.visit.Holds(&state)
@@ -177,13 +191,13 @@ func (k *keeper) checkpoint(isDue bool) (saved bool, err error) {
 func (k *keeper) apply(report signInReport) {
 	switch report.Kind {
 	case "sent":
-		k.visit.Submits(report.Sight, report.state)
+		k.visit.Submits(report.Sight, report.state())
 	case "left":
 		k.visit.Wanders()
 	case "led":
 		k.visit.IsLed()
 	case "shown":
-		k.visit.Arrives(report.Sight, report.Referred)
+		k.visit.Arrives(report.Sight, report.Referred, report.state())
 	case "signedOut":
 		k.visit.SignsOut(report.URL)
 	}

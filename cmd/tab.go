@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -43,10 +44,9 @@ IDs that you read. Every action says what it changed.`,
 		RunE: showHelp,
 	}
 	shared := command.PersistentFlags()
-	shared.StringVar(&flags.profile, "profile", "", "use the browser with this `name`, which keeps its own cookies")
-	shared.Var((*sessionProfile)(&flags.profile), "session", "use a browser with the login that 'awr login' saved for this `service`")
+	shared.Var(profileFlag{&flags.profile, ""}, "profile", "use the browser with this `name`, which keeps its own cookies")
+	shared.Var(profileFlag{&flags.profile, httpapi.SessionProfile}, "session", "use a browser with the login that 'awr login' saved for this `service`")
 	_ = command.RegisterFlagCompletionFunc("session", completeServices)
-	command.MarkFlagsMutuallyExclusive("profile", "session")
 	shared.StringVar(&flags.tab, "tab", "", "use the tab whose `ID` starts like this, and make it the current one")
 	shared.BoolVar(&flags.json, "json", false, "print the result as JSON")
 	command.AddCommand(flags.actionCommands()...)
@@ -60,15 +60,23 @@ IDs that you read. Every action says what it changed.`,
 	return command
 }
 
-// sessionProfile is a flag that takes a service, and holds the profile of its saved login.
-type sessionProfile string
+// profileFlag is --profile or --session, which both choose the browser.
+type profileFlag struct {
+	profile *string
+	prefix  string
+}
 
-func (p *sessionProfile) String() string { return string(*p) }
-func (*sessionProfile) Type() string     { return "string" }
+func (profileFlag) String() string { return "" }
+func (profileFlag) Type() string   { return "string" }
 
-func (p *sessionProfile) Set(service string) error {
-	*p = sessionProfile(httpapi.SessionProfile + service)
-	return logins.CheckName(service)
+func (p profileFlag) Set(name string) error {
+	if *p.profile != "" {
+		return errors.New("give one --profile or --session")
+	}
+	if *p.profile = p.prefix + name; p.prefix != "" {
+		return logins.CheckName(name)
+	}
+	return nil
 }
 
 // tabClient reaches the background server's browser for a profile.

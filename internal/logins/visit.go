@@ -16,8 +16,9 @@ type Visit struct {
 	service string
 	// login is as it was last saved, base the browser's state at that time, and state its latest.
 	login, base, state *Login
-	// page is the latest that the visitor saw.
-	page Sight
+	// page is the latest that the visitor saw, and onPage the browser's state then.
+	page   Sight
+	onPage *Login
 	// anonymous is set from a sign of it until a sign-in, and form is where one was asked for.
 	anonymous bool
 	form      string
@@ -33,7 +34,7 @@ type Visit struct {
 
 // NewVisit starts with a login, which may be empty, and the state that it gave a browser.
 func NewVisit(service string, login, restored *Login) *Visit {
-	return &Visit{service: service, login: login, base: restored, state: restored}
+	return &Visit{service: service, login: login, base: restored, state: restored, onPage: restored, anonymous: login.IsEmpty()}
 }
 
 // Login returns the login as it was last saved.
@@ -73,8 +74,8 @@ func (v *Visit) SignsOut(address string) {
 	}
 }
 
-// Arrives notes a new document, which has a referrer or none.
-func (v *Visit) Arrives(page Sight, referred bool) {
+// Arrives notes a new document, which has a referrer or none, and the state that it came with.
+func (v *Visit) Arrives(page Sight, referred bool, state *Login) {
 	if !referred && !v.led {
 		v.Wanders()
 	} else if v.form != "" && weburl.Origin(page.URL) != weburl.Origin(v.form) {
@@ -84,13 +85,14 @@ func (v *Visit) Arrives(page Sight, referred bool) {
 		v.attempt = nil
 	}
 	v.Shows([]Sight{page})
+	v.onPage = state
 }
 
 // Shows notes what the tabs show, with the newest last.
 func (v *Visit) Shows(pages []Sight) {
 	for _, page := range pages {
-		v.page = page
-		if v.concerns(page.URL) && (page.IsAnonymous() || v.login.IsEmpty() && (page.HasPassword() || page.OffersSignIn())) {
+		v.page, v.onPage = page, v.state
+		if v.concerns(page.URL) && page.IsAnonymous() {
 			v.anonymous = true
 		}
 		if v.anonymous && v.form == "" && page.Asks() {
@@ -103,7 +105,7 @@ func (v *Visit) concerns(address string) bool { return v.login.IsEmpty() || v.lo
 
 // Rests saves what is due, once the pages have come to rest.
 func (v *Visit) Rests() {
-	if v.Ends(); v.anonymous || v.attempt != nil || v.page.URL == "" || v.page.IsRefusal() || !new(Login).Refresh(v.base, v.state) {
+	if v.Ends(); v.anonymous || v.page.URL == "" || v.page.IsRefusal() || !new(Login).Refresh(v.base, v.state) {
 		return
 	}
 	if v.failure = Merge(v.service, v.base, v.state); v.failure == nil {
@@ -128,7 +130,7 @@ func (v *Visit) Ends() {
 	}
 	login := &Login{Cookies: v.state.Cookies, Origins: v.state.Origins, About: about}
 	if v.failure = Update(v.service, func(stored *Login) bool { *stored = *login; return true }); v.failure == nil {
-		*v = Visit{service: v.service, login: login, base: login, state: v.state, page: v.page}
+		*v = Visit{service: v.service, login: login, base: login, state: v.state, page: v.page, onPage: v.onPage}
 	}
 }
 
@@ -141,7 +143,7 @@ func (v *Visit) hasSignedIn() bool {
 		return v.attempt != nil || v.concerns(page.URL)
 	case page.OffersSignIn() && (v.attempt == nil || !v.login.IsEmpty()):
 		return false
-	case v.attempt != nil && v.state.Gained(v.attempt):
+	case v.attempt != nil && v.onPage.Gained(v.attempt):
 		return true
 	}
 	// Weaker signs do for a first login, which replaces nothing: a site that keeps its cookie
