@@ -138,12 +138,12 @@ func (f *loginFlags) signIn(command *cobra.Command, service, address string) err
 		return err
 	}
 	if noCredentials == nil {
-		outcome, err := signin.Fill(ctx, tab, service, f.auto)
-		if err == nil {
+		switch outcome, err := signin.Fill(ctx, tab, service, f.auto); {
+		case err == nil:
 			fmt.Fprintln(progress, text.Printable(outcome.String()))
-		} else if f.auto {
+		case f.auto:
 			return err
-		} else {
+		default:
 			fmt.Fprintln(progress, text.Printable("The form is left to you: "+err.Error()))
 		}
 	}

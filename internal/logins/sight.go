@@ -162,16 +162,14 @@ func (l *Login) Check(service, requested string, shown Sight) error {
 		return nil
 	}
 	redirected := strings.TrimSuffix(shown.Place(), "/") != strings.TrimSuffix(Sight{URL: requested}.Place(), "/")
-	reason, signInURL := "", shown.Place()
+	reason, signInURL := "asks to sign in", shown.Place()
 	switch {
 	case shown.Status == http.StatusUnauthorized:
 		reason, signInURL = "answered 401", cmp.Or(l.About.SignInURL, signInURL)
 	case shown.offersSignOut() || !shown.asksPassword() && !shown.AsksAccount():
 		return nil
-	case redirected && IsSignInAddress(shown.URL), shown.isBrief(), saysSignIn(shown.Heading) && redirected:
-		reason = "asks to sign in"
-	default: // A page of its own, with a box for signing in.
-		return nil
+	case !shown.isBrief() && (!redirected || !IsSignInAddress(shown.URL) && !saysSignIn(shown.Heading)):
+		return nil // A page of its own, with a box for signing in.
 	}
 	return output.LoginExpired.Errorf("the login for %s has expired: %s %s", service, weburl.Host(requested), reason).
 		WithHint("Run 'awr login %s %s'.", service, text.Clip(signInURL, 300))
