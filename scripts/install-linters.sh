@@ -6,16 +6,6 @@ source "$(dirname "$0")/lib.sh"
 golangci_version=2.12.2
 python_tools=(ruff==0.17.8 mypy==2.5.0)
 
-# once NAME VERSION COMMAND... fills .tools/NAME, unless it already holds that version.
-once() {
-  local dir=$PWD/.tools/$1 version=$2
-  [[ $(cat "$dir.version" 2>/dev/null) != "$version" ]] || return 0
-  echo "Installing .tools/$1..." >&2
-  rm -rf "$dir" "$dir.version"
-  "${@:3}" "$dir"
-  echo "$version" >"$dir.version"
-}
-
 install_golangci() {
   # Building it takes minutes, so a prebuilt one comes first.
   if have micromamba; then
@@ -35,13 +25,6 @@ install_shellcheck() {
   fi
 }
 
-install_npm() {
-  have npm || fail "Install Node.js 20 or later, with npm."
-  mkdir "$1"
-  cp package.json package-lock.json .npmrc "$1"
-  npm ci --prefix "$1" --ignore-scripts --loglevel=error
-}
-
 install_python() {
   python3 -m venv "$1"
   "$1/bin/pip" install -q --disable-pip-version-check "${python_tools[@]}"
@@ -49,6 +32,7 @@ install_python() {
 
 mkdir -p .tools
 once golangci "$golangci_version" install_golangci
-once npm "$(cksum <package-lock.json)" install_npm
+npm_tools npm .
+npm_tools mcp-client scripts/mcp-client # Its types are needed to check the script that uses it.
 have shellcheck || once shellcheck any install_shellcheck
 [[ -z $(sources '*.py') ]] || once python "${python_tools[*]}" install_python

@@ -7,10 +7,13 @@ read -ra packages <<<"$(grep -v '^#' scripts/debian-test-packages.txt | xargs)"
 
 if on_debian; then
   have node || packages+=(nodejs)
+  have npm || packages+=(npm)
   apt_install "${packages[@]}"
 else
   echo "This is not Debian. If a test misses a program, install your system's equivalent of: ${packages[*]}" >&2
 fi
+
+npm_tools mcp-client scripts/mcp-client
 
 # This fetches the Playwright driver, and Node.js and Chromium if they are still missing.
 ./awr doctor --install

@@ -33,3 +33,23 @@ apt_install() {
 
 # sources PATTERN... lists the project's files, committed or not.
 sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+# once NAME VERSION COMMAND... fills .tools/NAME, unless it already holds that version.
+once() {
+  local dir=$PWD/.tools/$1 version=$2
+  [[ $(cat "$dir.version" 2>/dev/null) != "$version" ]] || return 0
+  echo "Installing .tools/$1..." >&2
+  rm -rf "$dir" "$dir.version"
+  "${@:3}" "$dir"
+  echo "$version" >"$dir.version"
+}
+
+# npm_tools NAME FOLDER fills .tools/NAME with the packages that the folder's lock file names.
+npm_tools() { once "$1" "$(cksum <"$2/package-lock.json")" install_npm "$2"; }
+
+install_npm() {
+  have npm || fail "Install Node.js 20 or later, with npm."
+  mkdir -p "$2"
+  cp "$1/package.json" "$1/package-lock.json" .npmrc "$2"
+  npm ci --prefix "$2" --ignore-scripts --loglevel=error
+}
