@@ -95,7 +95,7 @@ func TestFetchPagePagesAndFollows(t *testing.T) {
 	}
 	c.want(c.call("fetch_page", `{"page_id": "p1", "link_id": "[L1]", "outline": true}`), "Page ID: P2", "Fares", "section=N")
 	plain := c.call("fetch_page", `{"page_id": "P2", "format": "text"}`)
-	c.want(plain, "\nFares\nA return is 2*3 [L7] coins.\nx [L1] \\*\n")
+	c.want(plain, "\nFares\nA return is 2*3 [L7] coins.\n", "\nx [L1] \\*\n")
 	html := c.call("fetch_page", `{"page_id": "P2", "format": "html", "max_tokens": 300}`)
 	c.want(html, "Page ID: P3", "<b>return</b>", "Note: Cut")
 	if all := readAll(html, `{"page_id": "P3", "format": "html", "offset": %s}`); !strings.Contains(all, "</main>") {
