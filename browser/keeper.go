@@ -184,6 +184,9 @@ func (k *keeper) checkpoint(isDue bool) (saved bool, err error) {
 	} else if isDue {
 		k.visit.Ends()
 	}
+	if isDue {
+		k.visit.Concludes()
+	}
 	k.known.Store(k.visit.Login())
 	return k.visit.Saved()
 }

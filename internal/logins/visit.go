@@ -10,8 +10,8 @@ import (
 // Visit follows what happens in a browser, and decides what of it is saved.
 //
 // From any sign that the visitor is anonymous, nothing is saved. Signing in ends that, and
-// replaces the login. At other times the login is only refreshed. It is not safe for
-// concurrent use.
+// replaces the login. At other times the login is only refreshed. A first login needs no sign
+// of signing in: see [Visit.Concludes]. It is not safe for concurrent use.
 type Visit struct {
 	service string
 	// login is as it was last saved, base the browser's state at that time, and state its latest.
@@ -121,15 +121,35 @@ func (v *Visit) refreshed(old *Login) *Login {
 
 // Ends saves a new login if the latest page shows that the visitor has signed in.
 func (v *Visit) Ends() {
-	if !v.hasSignedIn() {
-		return
+	if v.hasSignedIn() {
+		v.replace(func(*Login) bool { return true })
 	}
+}
+
+// Concludes saves whatever the browser holds if the service has no login yet and no sign-in is
+// pending. A mailed link or a plain button can sign in without any sign of it.
+func (v *Visit) Concludes() {
+	isPending := v.attempt != nil || v.page.IsAnonymous() || v.page.IsRefusal()
+	if v.login.IsEmpty() && !v.state.IsEmpty() && v.page.URL != "" && !isPending {
+		v.replace((*Login).IsEmpty) // Another browser may have signed in meanwhile.
+	}
+}
+
+// replace saves the browser's state as a new login, if the stored one may give way.
+func (v *Visit) replace(givesWay func(stored *Login) bool) {
 	about := About{SignedInAt: time.Now().UTC(), SignInURL: v.form}
 	if v.form == "" {
 		about.SignInURL = v.login.About.SignInURL
 	}
 	login := &Login{Cookies: v.state.Cookies, Origins: v.state.Origins, About: about}
-	if v.failure = Update(v.service, func(stored *Login) bool { *stored = *login; return true }); v.failure == nil {
+	isReplaced := false
+	v.failure = Update(v.service, func(stored *Login) bool {
+		if isReplaced = givesWay(stored); isReplaced {
+			*stored = *login
+		}
+		return isReplaced
+	})
+	if v.failure == nil && isReplaced {
 		*v = Visit{service: v.service, login: login, base: login, state: v.state, page: v.page, onPage: v.onPage}
 	}
 }

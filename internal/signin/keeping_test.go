@@ -137,12 +137,49 @@ func TestRotatedCookieIsKept(t *testing.T) {
 	v.expect(true)
 }
 
-func TestFailedFirstVisitSavesNothing(t *testing.T) {
+func TestFirstVisitIsSavedWithoutASignOfSigningIn(t *testing.T) {
+	t.Parallel()
+	for name, steps := range map[string][]string{
+		"mailed link":            {"/login", "/magic"},
+		"after a wrong password": loginSteps("/login", "wrong", "/magic"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := loginStart(t, false)
+			v.do(steps...)
+			v.expect(true)
+		})
+	}
+}
+
+func TestFirstVisitYieldsToALoginSavedMeanwhile(t *testing.T) {
 	v := loginStart(t, false)
-	v.do(loginSteps("/login?then=vague", "wrong", "#news")...)
-	saved, _ := v.browser.SaveLogin()
-	if _, err := logins.Find(v.service); saved || !errors.Is(err, output.NotFound) {
-		t.Errorf("saved is %t: %v", saved, err)
+	v.do("/news")
+	err := logins.Update(v.service, func(l *logins.Login) bool {
+		l.Cookies = []logins.Cookie{{Name: "sid", Value: v.site.NewSession(), Domain: "127.0.0.1", Path: "/", Expires: -1}}
+		return true
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	v.expect(false)
+}
+
+func TestFirstVisitWithASignInPendingSavesNothing(t *testing.T) {
+	t.Parallel()
+	for name, steps := range map[string][]string{
+		"form":          {"/news", "/login"},
+		"error page":    loginSteps("/login?then=error", "wrong"),
+		"vague answer":  loginSteps("/login?then=vague", "wrong"),
+		"second factor": loginSteps("/login?then=code", loginstest.Password),
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := loginStart(t, false)
+			v.do(steps...)
+			saved, _ := v.browser.SaveLogin()
+			if _, err := logins.Find(v.service); saved || !errors.Is(err, output.NotFound) {
+				t.Errorf("saved is %t: %v", saved, err)
+			}
+		})
 	}
 }
 

@@ -29,6 +29,7 @@ const (
 //	           the form again. With "then=code", a right one gets a second factor
 //	/signin    a form of two steps
 //	/signup    a form that ends in a session
+//	/magic     a mailed link, which signs in at once
 //	/app       a form that scripts send, whose token goes to local and session storage
 //	/members   redirects a stranger to /login, and /two-step to /signin
 //	/inline    shows a stranger the form, and /api answers 401
@@ -107,6 +108,9 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		e.form("Sign in", "/signin", accountField)
 	case r.URL.Path == "/signup":
 		e.form("Join us", "/signup", accountField+passwordField+`<input id=again type=password>`)
+	case r.URL.Path == "/magic":
+		e.setCookie("sid", s.NewSession())
+		e.redirect("/members")
 	case r.URL.Path == "/app":
 		e.page(app)
 	case r.URL.Path == "/public":
