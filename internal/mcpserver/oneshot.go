@@ -8,9 +8,13 @@ import (
 
 	"awr/browser"
 	"awr/internal/logins"
+	"awr/internal/weburl"
 	"awr/output"
 	"awr/reader"
 )
+
+// livePageID marks a page whose IDs must not pass for those of a fetched one.
+const livePageID = "live"
 
 // place is a page to open for one call, or else a live browser.
 type place struct {
@@ -89,6 +93,10 @@ func (s *Server) browseAction(ctx context.Context, a actionArguments) (any, erro
 		return nil, err
 	}
 	return s.at(ctx, a.place, func(ctx context.Context, tab *browser.Tab) (any, error) {
+		if len(actions) == 0 && a.URL != "" && !weburl.IsWeb(tab.URL()) {
+			page, err := readDocument(ctx, a.place, view)
+			return prose(page), err
+		}
 		if len(actions) == 0 {
 			page, err := readTab(ctx, tab, view)
 			return prose(page), err
@@ -111,7 +119,21 @@ func readTab(ctx context.Context, tab *browser.Tab, view reader.View) (string, e
 	if err != nil {
 		return "", err
 	}
-	page.ID = "live" // Its IDs are for clicks, and must not pass for those of a fetched page.
+	page.ID = livePageID
+	return show(page, view)
+}
+
+// readDocument reads what a browser downloads in place of showing it, such as a PDF.
+func readDocument(ctx context.Context, p place, view reader.View) (string, error) {
+	address, err := webAddress(p.URL)
+	if err != nil {
+		return "", err
+	}
+	page, err := reader.ConvertURL(ctx, address, reader.Options{Session: p.Service, Render: reader.RenderNever})
+	if err != nil {
+		return "", err
+	}
+	page.ID = livePageID
 	return show(page, view)
 }
 
