@@ -70,7 +70,9 @@ func (v *remoteView) watch(ctx context.Context, t *Tab, session playwright.CDPSe
 		picture, _ := event["data"].(string)
 		size, _ := recode[struct{ DeviceWidth, DeviceHeight float64 }](event["metadata"])
 		v.Update(func(s *liveview.Scene) { s.Picture, s.Width, s.Height = picture, size.DeviceWidth, size.DeviceHeight })
-		go func() { _, _ = session.Send("Page.screencastFrameAck", map[string]any{"sessionId": event["sessionId"]}) }()
+		go func() {
+			_, _ = session.Send("Page.screencastFrameAck", map[string]any{"sessionId": event["sessionId"]})
+		}()
 	})
 	runInEveryDocument(ctx, session, id, fmt.Sprintf(inlineSelects, id))
 	_, _ = send[any](ctx, session, "Page.startScreencast", map[string]any{"format": "jpeg", "quality": 75})
