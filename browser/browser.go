@@ -27,6 +27,9 @@ type Options struct {
 	UserDataDir string
 	// Session names a saved login to start with, which is made if need be and kept up to date.
 	Session string
+	// RequireSignIn makes that login only on a sign of signing in. Otherwise a first visit is
+	// saved unless it ends with a sign-in pending.
+	RequireSignIn bool
 	// CDPPort, unless it is zero, opens the DevTools protocol on that loopback port.
 	CDPPort int
 	// CDPURL is the address of a running browser to use instead. It is left running.

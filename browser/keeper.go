@@ -184,7 +184,7 @@ func (k *keeper) checkpoint(isDue bool) (saved bool, err error) {
 	} else if isDue {
 		k.visit.Ends()
 	}
-	if isDue {
+	if isDue && !k.process.owner.options.RequireSignIn {
 		k.visit.Concludes()
 	}
 	k.known.Store(k.visit.Login())

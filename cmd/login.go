@@ -131,7 +131,7 @@ func (f *loginFlags) signIn(command *cobra.Command, service, address string) err
 	} else if f.auto {
 		return output.KindOf(noCredentials).Errorf("no credentials for %s: %w", service, noCredentials).WithHint("Store them with 'awr login --store %s URL'.", service)
 	}
-	b := browser.New(browser.Options{Headless: f.auto, Session: service, Progress: progress})
+	b := browser.New(browser.Options{Headless: f.auto, Session: service, RequireSignIn: f.auto, Progress: progress})
 	defer b.Stop()
 	tab, _, err := b.OpenTab(ctx, address)
 	if err != nil {
