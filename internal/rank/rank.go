@@ -5,8 +5,12 @@ package rank
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
+	"strings"
+
+	"awr/internal/text"
 )
 
 // BM25's usual constants: how fast repeats stop counting, and how much length does.
@@ -58,7 +62,7 @@ func (x *Index) Search(query string) []Hit {
 	count := float64(len(x.lengths))
 	for _, term := range queryTerms(query) {
 		list := x.postings[term]
-		rarity := math.Log(1 + (count-float64(len(list))+0.5)/(float64(len(list))+0.5))
+		rarity := x.rarity(list)
 		for _, p := range list {
 			relativeLength := float64(x.lengths[p.text]) * count / float64(x.total)
 			repeats := float64(p.count)
@@ -71,4 +75,42 @@ func (x *Index) Search(query string) []Hit {
 	}
 	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Index-b.Index) })
 	return hits
+}
+
+// Coverage returns, for each text, the share of it that a query has too, with rare words
+// counting for more. It tells a name that the query spells out from a longer one.
+func (x *Index) Coverage(query string) []float64 {
+	asked := queryTerms(query)
+	shares, totals := make([]float64, len(x.lengths)), make([]float64, len(x.lengths))
+	for _, term := range slices.Sorted(maps.Keys(x.postings)) { // In order, since sums round.
+		list := x.postings[term]
+		for _, p := range list {
+			if totals[p.text] += x.rarity(list); slices.Contains(asked, term) {
+				shares[p.text] += x.rarity(list)
+			}
+		}
+	}
+	for i, total := range totals {
+		if total > 0 {
+			shares[i] /= total
+		}
+	}
+	return shares
+}
+
+func (x *Index) rarity(list []posting) float64 {
+	return math.Log(1 + (float64(len(x.lengths)-len(list))+0.5)/(float64(len(list))+0.5))
+}
+
+// Key is the same for the forms of a word or a name, such as "order_ids" and "OrderID".
+func Key(name string) string { return strings.Join(terms(strings.Join(Words(name), " "), true), "") }
+
+// Words splits a name such as "listHTTPServers" or "chat.post_message" into its words.
+func Words(name string) (words []string) {
+	for _, run := range strings.FieldsFunc(name, func(r rune) bool { return !text.IsWordRune(r) }) {
+		for _, part := range camelParts([]rune(run)) {
+			words = append(words, string(part))
+		}
+	}
+	return words
 }

@@ -72,17 +72,23 @@ func appendPairs(found []string, run []rune, isQuery bool) []string {
 // appendWord adds a word, and the parts of one such as "listUsers" or "HTTPServer".
 func appendWord(found []string, word []rune) []string {
 	found = append(found, stem(fold(string(word))))
+	if parts := camelParts(word); len(parts) > 1 {
+		for _, part := range parts {
+			found = append(found, stem(fold(string(part))))
+		}
+	}
+	return found
+}
+
+func camelParts(word []rune) (parts [][]rune) {
 	start := 0
 	for i := 1; i < len(word); i++ {
 		beforeWord := i+2 < len(word) && unicode.IsLower(word[i+1])
 		if unicode.IsUpper(word[i]) && (unicode.IsLower(word[i-1]) || beforeWord) {
-			found, start = append(found, stem(fold(string(word[start:i])))), i
+			parts, start = append(parts, word[start:i]), i
 		}
 	}
-	if start > 0 {
-		found = append(found, stem(fold(string(word[start:]))))
-	}
-	return found
+	return append(parts, word[start:])
 }
 
 // fold drops letter case, accents and the commas in a number.

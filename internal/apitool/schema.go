@@ -1,0 +1,109 @@
+package apitool
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// DefsPrefix starts every reference in a [Schema].
+const DefsPrefix = "#/$defs/"
+
+// maxRefChain ends a chain of references that leads back to itself.
+const maxRefChain = 32
+
+// Resolve follows a schema's reference, if it is one.
+func (s *Source) Resolve(schema Schema) Schema {
+	for range maxRefChain {
+		ref, _ := schema["$ref"].(string)
+		target, ok := s.Defs[strings.TrimPrefix(ref, DefsPrefix)]
+		if ref == "" || !ok {
+			break
+		}
+		schema = target
+	}
+	return schema
+}
+
+// Properties returns the properties of an object's schema, with those of its allOf.
+func (s *Source) Properties(schema Schema) (properties map[string]Schema, required []string) {
+	properties = map[string]Schema{}
+	parts := []Schema{schema}
+	for i := 0; i < min(len(parts), maxRefChain); i++ {
+		part := s.Resolve(parts[i])
+		own, _ := part["properties"].(map[string]any)
+		for name, property := range own {
+			properties[name], _ = property.(Schema)
+		}
+		required = append(required, listOf[string](part["required"])...)
+		parts = append(parts, listOf[Schema](part["allOf"])...)
+	}
+	slices.Sort(required)
+	return properties, slices.Compact(required)
+}
+
+// listOf reads a list of a schema, whether it was built in Go or decoded.
+func listOf[T any](value any) []T {
+	list, _ := value.([]T)
+	decoded, _ := value.([]any)
+	for _, entry := range decoded {
+		if typed, ok := entry.(T); ok {
+			list = append(list, typed)
+		}
+	}
+	return list
+}
+
+// Input is one input of a request, for [Source.NewHTTPTool].
+type Input struct {
+	Parameter
+	Schema   Schema
+	Required bool
+}
+
+// NewHTTPTool makes the tool of a request. The fields of a plain object body stand beside the
+// parameters as arguments. Any other body, or one with a field of a parameter's name, is the
+// argument "body". The source's Defs must be in place.
+func (s *Source) NewHTTPTool(request HTTP, inputs []Input, body Schema) *Tool {
+	properties, required := Schema{}, []any{}
+	add := func(name, place string, schema Schema, isRequired bool) string {
+		for properties[name] != nil {
+			name = place + "_" + name
+		}
+		if properties[name] = orEmpty(schema); isRequired {
+			required = append(required, name)
+		}
+		return name
+	}
+	for _, input := range inputs {
+		input.Argument = add(input.Name, input.In, input.Schema, input.Required || input.In == "path")
+		request.Parameters = append(request.Parameters, input.Parameter)
+	}
+	input := Schema{"type": "object", "properties": properties, "additionalProperties": false}
+	if request.Body != nil {
+		fields, needed := s.Properties(body)
+		whole := s.Resolve(body)
+		names := slices.Sorted(maps.Keys(fields))
+		if len(fields) == 0 || whole["oneOf"] != nil || whole["anyOf"] != nil || slices.ContainsFunc(names, func(name string) bool { return properties[name] != nil }) {
+			request.Body.Argument = add("body", "request", body, request.Body.Required)
+		} else {
+			for _, name := range names {
+				add(name, "", fields[name], slices.Contains(needed, name) && s.Resolve(fields[name])["readOnly"] != true)
+			}
+			input["additionalProperties"] = whole["additionalProperties"] != nil && whole["additionalProperties"] != false
+		}
+	}
+	if len(required) > 0 {
+		input["required"] = required
+	}
+	reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, request.Method)
+	return &Tool{Input: input, HTTP: &request, Writes: !reads}
+}
+
+func orEmpty(schema Schema) Schema {
+	if schema == nil {
+		return Schema{}
+	}
+	return schema
+}
