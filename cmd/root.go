@@ -61,7 +61,7 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newSearch(), newServe(), newTab(), newLogin(), newDoctor())
+	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newSearch(), newServe(), newTab(), newAPI(), newLogin(), newDoctor())
 	adaptBuiltins(root)
 	return root
 }

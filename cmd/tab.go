@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -18,7 +17,6 @@ import (
 	"awr/internal/httpapi"
 	"awr/internal/logins"
 	"awr/internal/tabserver"
-	"awr/internal/text"
 	"awr/output"
 )
 
@@ -133,18 +131,7 @@ func (f *tabFlags) run(command *cobra.Command, call tabCall) error {
 	if err := json.Unmarshal(raw, &reply); err != nil {
 		return err
 	}
-	return f.print(command, raw, call.show(reply))
-}
-
-func (f *tabFlags) print(command *cobra.Command, machine any, shown string) error {
-	if f.json {
-		return printJSON(command.OutOrStdout(), machine)
-	}
-	if shown == "" {
-		return nil
-	}
-	_, err := io.WriteString(command.OutOrStdout(), strings.TrimRight(text.Printable(shown), "\n")+"\n")
-	return err
+	return printResult(command, f.json, raw, call.show(reply))
 }
 
 // newTabServer is the background process, which the other commands start.

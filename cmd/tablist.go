@@ -40,7 +40,7 @@ func (f *tabFlags) newList() *cobra.Command {
 		Use: "list", Short: "List the tabs, with a star at the current one", Args: exactArgs(), Example: "  awr tab list",
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !tabClient(command, f.profile).Running(command.Context()) {
-				return f.print(command, map[string]any{"running": false, "tabs": []any{}}, "")
+				return printResult(command, f.json, map[string]any{"running": false, "tabs": []any{}}, "")
 			}
 			f.tab = ""
 			return f.run(command, tabCall{method: http.MethodGet, path: "/tabs", show: func(reply tabReply) string {
@@ -77,7 +77,7 @@ func (f *tabFlags) newStop() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return f.print(command, map[string]bool{"ok": true, "stopped": stopped}, "")
+			return printResult(command, f.json, map[string]bool{"ok": true, "stopped": stopped}, "")
 		},
 	}
 }

@@ -87,7 +87,7 @@ func (f *tabFlags) newScreenshot() *cobra.Command {
 				}
 				reply["path"] = out
 			}
-			return f.print(command, reply, fmt.Sprint(reply["path"]))
+			return printResult(command, f.json, reply, fmt.Sprint(reply["path"]))
 		},
 	}
 	command.Flags().BoolVar(&fullPage, "full-page", false, "show the whole page, not only the window")

@@ -78,7 +78,7 @@ func TestImportingAgainUpdatesOnlyThatSource(t *testing.T) {
 		t.Error("an empty source was imported")
 	}
 	var names []string
-	for _, tool := range must(Open()).Tools() {
+	for _, tool := range must(Open("")).Tools() {
 		names = append(names, tool.Name)
 	}
 	if !slices.Equal(names, []string{"list", "new", "list_2"}) {

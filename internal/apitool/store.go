@@ -80,23 +80,29 @@ func LoadOrNew(name string) (*Collection, error) {
 	return collection, err
 }
 
-// Open reads the named collections, or all if none is named.
-func Open(names ...string) (Catalog, error) {
-	if names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }); len(names) == 0 {
-		dir, err := folder()
-		if err != nil {
-			return nil, err
+// Names lists the collections.
+func Names() ([]string, error) {
+	dir, err := folder()
+	entries, _ := os.ReadDir(dir) // A folder that is not there holds none.
+	names := []string{}
+	for _, entry := range entries {
+		if name, isJSON := strings.CutSuffix(entry.Name(), ".json"); isJSON {
+			names = append(names, name)
 		}
-		entries, _ := os.ReadDir(dir) // A folder that is not there holds none.
-		for _, entry := range entries {
-			if name, isJSON := strings.CutSuffix(entry.Name(), ".json"); isJSON {
-				names = append(names, name)
-			}
+	}
+	return names, err
+}
+
+// Open reads the collection with a name, or all if that is empty.
+func Open(name string) (_ Catalog, err error) {
+	names := []string{name}
+	if name == "" {
+		if names, err = Names(); err != nil {
+			return nil, err
 		}
 	}
 	catalog := make(Catalog, len(names))
 	for i, name := range names {
-		var err error
 		if catalog[i], err = Load(name); err != nil {
 			return nil, err
 		}
