@@ -36,6 +36,9 @@ func newAPI() *cobra.Command {
 	command.AddCommand(f.newSearch())
 	command.AddCommand(f.newShow())
 	command.AddCommand(f.newRemove())
+	command.AddCommand(f.newCapture())
+	command.AddCommand(f.newCall())
+	command.AddCommand(f.newAuth())
 	return command
 }
 

@@ -66,6 +66,10 @@ func (s *Server) Run(ctx context.Context) error {
 	defer s.api.Close()
 	s.api.Handle("POST /render", answer(s.render))
 	s.api.Handle("POST /stage", answer(s.stage))
+	recordings := &captures{api: s.api}
+	s.api.Handle("POST /capture/start", answer(recordings.start))
+	s.api.Handle("POST /capture/analyse", answer(recordings.analyse))
+	s.api.Handle("POST /capture/discard", answer(recordings.discard))
 	s.api.Handle("POST /exit", answer(func(*http.Request) (any, error) { s.end(); return struct{}{}, nil }))
 
 	listener, err := dir.listen()

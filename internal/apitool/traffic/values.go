@@ -32,7 +32,8 @@ const (
 	// commonWords are structure wherever they stand.
 	commonWords = " id ids name title type kind status state data items item results result error errors message meta count total page limit offset cursor next previous " +
 		"url email phone address user users account accounts profile settings me self current search list new all create update delete edit login logout signin signup register auth token session " +
-		"api graphql value key text description date time price amount query sort filter content comments files orders products events groups members messages batch bulk invite export import "
+		"api graphql value key text description date time price amount query sort filter content comments files orders products events groups members messages batch bulk invite export import " +
+		"admin support billing info contact sales team default "
 )
 
 func (v values) learnSample(s *sample) {

@@ -1,0 +1,34 @@
+package importers
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+)
+
+func TestPostmanKeepsOnlyTheSchema(t *testing.T) {
+	source, err := fromPostman([]byte(`{"info":{"name":"Shop"},
+	"variable":[{"key":"base","value":"https://shop.test/v1/"},{"key":"id","value":"planted"}],
+	"auth":{"type":"apikey","apikey":[{"key":"key","value":"X-Shop-Key"},{"key":"value","value":"planted"}]},
+	"item":[{"name":"Orders","event":[{"script":{"exec":["planted()"]}}],"item":[
+		{"name":"Get an order","request":"{{base}}/orders/:id?expand=planted","response":[{"code":200,"body":"{\"total\":3}"}]},
+		{"name":"Get it again","request":{"url":{"host":["{{base}}"],"path":["orders","{{id}}"],"query":[{"key":"lang"}]}}},
+		{"name":"Add an order","request":{"method":"POST","url":"{{base}}/orders","auth":{"type":"basic","basic":{"password":"planted"}},
+			"body":{"mode":"raw","raw":"{\"count\": {{n}}, // planted\n\"link\": \"http://planted/{{x}}\"}"}}},
+		{"name":"Upload","request":{"method":"POST","url":"{{base}}/files","body":{"mode":"formdata","formdata":[{"key":"scan","type":"file","src":"planted"}]}}},
+		{"name":"Ask","request":{"method":"POST","url":"{{unknown}}/graphql","body":{"mode":"graphql","graphql":{"query":"{ shop(name: \"planted\") { id } }"}}}},
+		{"name":"Broken","request":{"method":7}}]}]}`), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	encoded, _ := json.Marshal([]any{source, source.Warnings})
+	for _, want := range []string{`"name":"getAnOrder"`, `"baseUrl":"https://shop.test/v1","path":"/orders/{id}"`, `"lang"`, `"expand"`, `"total"`, `"tags":["Orders"]`,
+		`"name":"X-Shop-Key"`, `"kind":"basic"`, `"count":{}`, `"link":{"type":"string"}`, `"binary"`, `"baseUrl":"","path":"/graphql"`, "$name", "item[0].item[5]"} {
+		if !strings.Contains(string(encoded), want) {
+			t.Errorf("%s is missing", want)
+		}
+	}
+	if len(source.Tools) != 4 || strings.Contains(string(encoded), "planted") || t.Failed() {
+		t.Errorf("want 4 tools and no value, got %s", encoded)
+	}
+}
