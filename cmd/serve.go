@@ -89,7 +89,7 @@ func (f *serveFlags) run(command *cobra.Command) error {
 		return err
 	}
 	defer api.Close()
-	tools := mcpserver.New(mcpserver.Config{Version: buildVersion(), Browser: browserOptions, Research: researchOptions})
+	tools := mcpserver.New(mcpserver.Config{Version: buildVersion(), Browser: browserOptions, Research: researchOptions, AllowWrites: f.mcp.allowWrites})
 	defer tools.Close()
 	if f.mcp.stdio {
 		return serveStdio(command, tools)

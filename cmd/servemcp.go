@@ -21,10 +21,11 @@ import (
 
 // mcpFlags choose the MCP transport, and set up the research tool.
 type mcpFlags struct {
-	stdio      bool
-	model      modelFlags
-	research   research.Options
-	limitsPath string
+	stdio       bool
+	model       modelFlags
+	research    research.Options
+	limitsPath  string
+	allowWrites bool
 }
 
 func (f *mcpFlags) register(command *cobra.Command) {
@@ -34,6 +35,7 @@ func (f *mcpFlags) register(command *cobra.Command) {
 	flags.StringVar(&f.research.Corpus, "corpus", "", "have research search the pages of a bulk convert in this `folder`")
 	flags.BoolVar(&f.research.AllowPrivate, "allow-private", false, "let research follow links and results to loopback and private addresses")
 	flags.StringVar(&f.limitsPath, "research-config", "llm-search.config.json", "JSON `file` with the limits of a research run")
+	flags.BoolVar(&f.allowWrites, "allow-writes", false, "let the MCP tool api_call run imported tools that may change data")
 	_ = command.MarkFlagDirname("corpus")
 }
 

@@ -18,6 +18,9 @@ type schema struct {
 // schemaOf describes a type by the tags json, doc, enum and required. A field with the tag
 // unlisted is accepted, and costs the tool list nothing.
 func schemaOf(t reflect.Type) *schema {
+	if t == reflect.TypeFor[freeObject]() {
+		return &schema{Type: "object"}
+	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		return schemaOf(t.Elem())

@@ -35,6 +35,8 @@ type Config struct {
 	Browser browser.Options
 	// Research sets up every run. URLs, Reader and OnEvent are set by each call.
 	Research research.Options
+	// AllowWrites lets api_call run tools that may change data.
+	AllowWrites bool
 }
 
 // Server is the tools with the browsers behind them. All its clients share those. It must be

@@ -48,6 +48,12 @@ func (s *Server) addTools() {
 		"Save a live browser's login and close it.")
 	add(s, "browse_list", readsLocally, s.browseList,
 		"List the live browsers and their tabs.")
+	add(s, "api_search", readsLocally, s.apiSearch,
+		"Find tools for a task among the APIs that the user has imported.")
+	add(s, "api_describe", readsLocally, s.apiDescribe,
+		"Give the arguments and reply of a tool from api_search.")
+	add(s, "api_call", map[bool]mcp.ToolAnnotations{false: reads, true: changes}[s.config.AllowWrites], s.apiCall,
+		"Call a tool from api_search. Credentials are added for you. A long reply is trimmed to max_bytes.")
 }
 
 // add offers a tool whose schema comes from its arguments' struct tags. It returns either a
@@ -88,6 +94,9 @@ func errShuttingDown() error { return output.Interrupted.Errorf("the server is s
 func decode(ctx context.Context, arguments []byte, into any) error {
 	if string(arguments) == "null" {
 		arguments = nil
+	}
+	if partial, ok := into.(interface{ setAside([]byte) []byte }); ok {
+		arguments = partial.setAside(arguments)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "/", bytes.NewReader(arguments))
 	if err != nil {

@@ -1,0 +1,234 @@
+package apitool
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"awr/internal/logins"
+	"awr/internal/secret"
+	"awr/internal/web"
+	"awr/internal/weburl"
+	"awr/output"
+)
+
+// shortestMaskedCookie leaves settings such as "en" or "true" in replies.
+const shortestMaskedCookie = 8
+
+// String says where the secret is found.
+func (c Credential) String() string {
+	switch {
+	case c.StorageKey != "":
+		return "the key " + c.StorageKey + " of the login " + c.Session
+	case c.Session != "":
+		return "the cookies of the login " + c.Session
+	}
+	return c.ref().String()
+}
+
+func (c Credential) ref() secret.Ref {
+	return secret.Ref{Name: c.Secret, Service: c.KeychainService, Account: c.KeychainAccount}
+}
+
+// caller sends requests to one origin, with that origin's credential, and to no other.
+type caller struct {
+	origin string
+	// header and query are added to each request, and the jar's cookies.
+	header http.Header
+	query  string
+	jar    *logins.Jar
+
+	credential *Credential
+	mask       secret.Mask
+	transport  http.RoundTripper
+}
+
+func newCaller(address string) *caller {
+	proxy := func(r *http.Request) (*url.URL, error) { return web.Proxy(nil, r.URL) }
+	// With no connection used twice, the transport never sends a request twice.
+	return &caller{origin: originOf(address), header: http.Header{}, transport: &http.Transport{Proxy: proxy, DisableKeepAlives: true}}
+}
+
+func originOf(address string) string {
+	address, _ = weburl.Normalize(address)
+	address, _ = weburl.SplitCredentials(address)
+	return weburl.Origin(address)
+}
+
+func (c *caller) client() *http.Client {
+	const mostRedirects = 10
+	client := &http.Client{Transport: c, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		if len(via) > mostRedirects || originOf(next.URL.String()) != c.origin {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}}
+	if c.jar != nil {
+		client.Jar = c.jar
+	}
+	return client
+}
+
+// RoundTrip implements [http.RoundTripper]. The credential is added this late so that no error can quote it.
+func (c *caller) RoundTrip(request *http.Request) (*http.Response, error) {
+	if origin := originOf(request.URL.String()); origin != c.origin {
+		return nil, output.Forbidden.Errorf("a call to %s may not go on to %s", c.origin, origin)
+	}
+	request = request.Clone(request.Context())
+	for name, values := range c.header {
+		if name == "Cookie" {
+			values = []string{strings.Join(slices.Concat(values, request.Header[name]), "; ")}
+		}
+		request.Header[name] = values
+	}
+	if name, _, isSet := strings.Cut(c.query, "="); isSet {
+		others := slices.DeleteFunc(strings.Split(request.URL.RawQuery, "&"), func(pair string) bool { return pair == "" || strings.HasPrefix(pair, name+"=") })
+		request.URL.RawQuery = strings.Join(append(others, c.query), "&")
+	}
+	return c.transport.RoundTrip(request)
+}
+
+// signIn takes up the credential of a call, or else the one that is stored for the origin.
+func (c *caller) signIn(ctx context.Context, tool *Tool, given *Credential) error {
+	var stored Credential
+	if tool.Collection != nil {
+		stored = tool.Collection.Credentials[c.origin]
+	}
+	credential := cmp.Or(given, &stored)
+	if *credential == (Credential{}) {
+		return nil
+	}
+	c.credential = credential
+	auth := credential.Auth
+	if auth == nil && tool.HTTP != nil {
+		auth = tool.HTTP.Auth
+	}
+	if credential.Session == "" {
+		found, err := secret.Lookup(ctx, credential.ref())
+		if err != nil {
+			return err
+		}
+		if !found.Allows(c.origin) {
+			return output.Forbidden.Errorf("the credential (%s) is bound to %s, not to %s", credential, found.Origin(), c.origin).
+				WithHint("Use one that is bound to %s.", c.origin)
+		}
+		return c.present(found.Reveal(), auth)
+	}
+	login, err := logins.Load(credential.Session)
+	if err != nil {
+		return err
+	}
+	isVouched := stored.Session == credential.Session && stored.StorageKey == credential.StorageKey
+	if credential.StorageKey == "" {
+		return c.useCookies(login, isVouched)
+	}
+	token, err := c.storedToken(login, isVouched)
+	if err != nil {
+		return err
+	}
+	return c.present(token, auth)
+}
+
+// present puts a secret where the API takes it, which by default is a bearer token.
+func (c *caller) present(value string, auth *Auth) error {
+	value, auth = strings.TrimSpace(value), cmp.Or(auth, &Auth{})
+	token := strings.TrimPrefix(value, "Bearer ")
+	c.mask.AddSecret(token)
+	switch isKey := auth.Kind == "apiKey" && auth.Name != ""; {
+	case strings.ContainsAny(value, "\r\n\x00"):
+		return output.Usage.Errorf("the credential (%s) has a line break", c.credential).WithHint("Store the token alone.")
+	case auth.Kind == "basic":
+		user, password, _ := strings.Cut(value, ":")
+		if account := c.credential.KeychainAccount; account != "" && user != account {
+			user, password = account, value
+		}
+		encoded := base64.StdEncoding.EncodeToString([]byte(user + ":" + password))
+		c.mask.AddSecret(password)
+		c.mask.AddSecret(encoded)
+		c.header.Set("Authorization", "Basic "+encoded)
+	case isKey && auth.In == "query":
+		c.query = escapeAll(auth.Name) + "=" + escapeAll(value)
+	case isKey && auth.In == "cookie":
+		c.header.Set("Cookie", auth.Name+"="+escapeCookie(value))
+	case isKey:
+		c.header.Set(auth.Name, value)
+	default:
+		c.header.Set("Authorization", "Bearer "+token)
+	}
+	return nil
+}
+
+// useCookies sends a login's cookies. They name no port, so a login that was made at another port
+// of this host is refused, unless a person has stored it for this origin.
+func (c *caller) useCookies(login *logins.Login, isVouched bool) error {
+	homes := []string{originOf(login.About.SignInURL)}
+	for _, storage := range login.Origins {
+		homes = append(homes, storage.Origin)
+	}
+	isNeighbour := func(origin string) bool { return hostnameOf(origin) == hostnameOf(c.origin) }
+	if at := slices.IndexFunc(homes, isNeighbour); at >= 0 && !isVouched && !slices.Contains(homes, c.origin) {
+		return c.foreignLogin(homes[at])
+	}
+	for _, cookie := range login.Cookies {
+		if len(cookie.Value) >= shortestMaskedCookie {
+			c.mask.Add(cookie.Value)
+		}
+	}
+	c.jar = logins.NewJar(login)
+	return nil
+}
+
+func hostnameOf(origin string) string { return (&url.URL{Host: weburl.Host(origin)}).Hostname() }
+
+// storedToken reads a token from the storage of this origin. If a person has stored the login for
+// this origin, it may come from the one other origin that has the key, such as the app's.
+func (c *caller) storedToken(login *logins.Login, isVouched bool) (string, error) {
+	var holders []string
+	tokens, key := map[string]string{}, c.credential.StorageKey
+	for _, storage := range login.Origins {
+		items := slices.Concat(storage.LocalStorage, storage.SessionStorage)
+		if at := slices.IndexFunc(items, func(item logins.Item) bool { return item.Name == key && item.Value != "" }); at >= 0 {
+			token := items[at].Value
+			_ = json.Unmarshal([]byte(token), &token) // Many apps store it as a JSON string.
+			holders, tokens[storage.Origin] = append(holders, storage.Origin), token
+		}
+	}
+	switch {
+	case tokens[c.origin] != "":
+		return tokens[c.origin], nil
+	case len(holders) == 0:
+		return "", output.NotFound.Errorf("the login %s has no storage key %s", c.credential.Session, brief(key)).
+			WithHint("Check the key, or sign in again with 'awr login %s URL'.", c.credential.Session)
+	case !isVouched:
+		return "", c.foreignLogin(holders[0])
+	case len(holders) > 1:
+		return "", output.Conflict.Errorf("the login %s has that key at each of %s", c.credential.Session, strings.Join(holders, ", ")).
+			WithHint("Save a separate login for each instance.")
+	}
+	return tokens[holders[0]], nil
+}
+
+func (c *caller) foreignLogin(home string) error {
+	return output.Forbidden.Errorf("the login %s belongs to %s, not to %s", c.credential.Session, home, c.origin).
+		WithHint("If both are one service, the user can allow it with 'awr api auth %s'.", c.origin)
+}
+
+// refusal says how to set or renew a credential, after a 401.
+func (c *caller) refusal(tool *Tool) error {
+	const refused = "%s answered 401 Unauthorized"
+	switch {
+	case c.credential == nil:
+		collection := cmp.Or(tool.Collection, &Collection{Name: "NAME"}).Name
+		return output.HTTPStatus.Errorf(refused, c.origin).
+			WithHint("Set a credential: awr api auth %s --collection %s with --secret NAME, --keychain SERVICE/ACCOUNT or --session SERVICE.", c.origin, collection)
+	case c.credential.Session != "":
+		return output.LoginExpired.Errorf(refused+" to %s", c.origin, c.credential).WithHint("Sign in again with 'awr login %s URL'.", c.credential.Session)
+	}
+	return output.HTTPStatus.Errorf(refused+" to the credential (%s)", c.origin, c.credential).
+		WithHint("Renew it, or say how it is sent with the --as of 'awr api auth'.")
+}
