@@ -20,8 +20,9 @@ dist:
 
 # BENCH names the benchmarks to run, as in 'make bench BENCH=cold-render'. The default is all.
 # PAGES names a folder of real pages, html/*.html.gz, for bulk-cpu and bulk-jobs.
+# SAMPLES names a folder of API descriptions, NAME.FORMAT.json.gz, for api-import.
 bench: build
-	go run ./bench -pages '$(PAGES)' $(BENCH)
+	go run ./bench -pages '$(PAGES)' -samples '$(SAMPLES)' $(BENCH)
 
 # PAGES names a folder of labelled pages: see docs/classifier.md.
 train:

@@ -32,6 +32,8 @@ func newAPI() *cobra.Command {
 	}
 	command.PersistentFlags().StringVarP(&f.collection, "collection", "c", "", "use the collection with this `name` only")
 	command.PersistentFlags().BoolVar(&f.json, "json", false, "print the result as JSON")
+	command.AddCommand(f.newImport())
+	command.AddCommand(f.newExport())
 	command.AddCommand(f.newList())
 	command.AddCommand(f.newSearch())
 	command.AddCommand(f.newShow())

@@ -1,0 +1,237 @@
+package importers
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pb33f/go-yaml"
+	"github.com/pb33f/libopenapi/datamodel"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"awr/output"
+)
+
+const (
+	maxDescriptionBytes = 50 << 20
+	// Aliases may make a document this many times its size, plus the allowance.
+	aliasGrowth    = 4
+	aliasAllowance = 4 << 20
+	// maxNesting leaves room under the depth at which a stored collection could not be read again.
+	maxNesting = 500
+)
+
+func errTooLarge() error {
+	return output.TooLarge.Errorf("the description is larger than %d MB", maxDescriptionBytes>>20).WithHint("Split it, and import the parts into one collection.")
+}
+
+func readLimited(stream io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(stream, maxDescriptionBytes+1))
+	if len(data) > maxDescriptionBytes {
+		return nil, errTooLarge()
+	}
+	return data, err
+}
+
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, output.NotFound.Errorf("there is no file %s", path)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readLimited(file)
+}
+
+// plainText undoes gzip, UTF-16, a byte order mark and CRLF.
+func plainText(data []byte) (_ []byte, err error) {
+	if len(data) > maxDescriptionBytes {
+		return nil, errTooLarge()
+	}
+	if bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
+		unpacked, err := gzip.NewReader(bytes.NewReader(data))
+		if err == nil {
+			data, err = readLimited(unpacked)
+		}
+		if errors.Is(err, output.TooLarge) {
+			return nil, err
+		} else if err != nil {
+			return nil, output.Failed.Errorf("the gzip data is damaged: %w", err)
+		}
+	}
+	// A description starts with ASCII, so a zero byte there is UTF-16 without a mark.
+	var unmarked transform.Transformer = transform.Nop
+	if len(data) > 1 && data[0] == 0 {
+		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	} else if len(data) > 1 && data[1] == 0 {
+		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(unmarked), data)
+	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), err
+}
+
+// parse reads JSON or YAML into the values that encoding/json would make.
+func parse(data []byte) (any, error) {
+	trimmed := bytes.TrimSpace(data)
+	if len(trimmed) == 0 {
+		return nil, output.Failed.Errorf("the description is empty")
+	} else if trimmed[0] == '<' {
+		return nil, errUnrecognised
+	}
+	// The error also stands for a document that is well-formed but not OpenAPI.
+	info, err := datamodel.ExtractSpecInfoWithConfig(data, &datamodel.DocumentConfiguration{SkipJSONConversion: true})
+	if info == nil || info.RootNode == nil {
+		var syntax *json.SyntaxError
+		if (trimmed[0] == '{' || trimmed[0] == '[') && errors.As(json.Unmarshal(data, &ignored{}), &syntax) {
+			return nil, errAtOffset(data, syntax.Offset, syntax.Error())
+		}
+		return nil, output.Failed.Errorf("%s", strings.TrimPrefix(err.Error(), "unable to parse specification: "))
+	}
+	if len(info.RootNode.Content) == 0 {
+		return nil, errUnrecognised
+	}
+	sizes := expansion{limit: aliasGrowth*len(data) + aliasAllowance, anchors: map[*yaml.Node]extent{}}
+	if _, err := sizes.measure(info.RootNode); err != nil {
+		return nil, err
+	}
+	return valueOf(info.RootNode.Content[0]), nil
+}
+
+func errAtOffset(data []byte, offset int64, cause string) error {
+	before := data[:min(max(int(offset)-1, 0), len(data))]
+	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	return output.Failed.Errorf("line %d, column %d: %s", bytes.Count(before, []byte("\n"))+1, column, cause)
+}
+
+// expansion finds how large aliases make a document, without expanding them.
+type expansion struct {
+	limit   int
+	anchors map[*yaml.Node]extent
+}
+
+type extent struct{ bytes, depth int }
+
+func (e expansion) measure(node *yaml.Node) (extent, error) {
+	if node.Kind == yaml.AliasNode {
+		size, isComplete := e.anchors[node.Alias]
+		if !isComplete {
+			return size, output.Failed.Errorf("line %d, column %d: the alias *%s contains itself", node.Line, node.Column, node.Value).WithHint("Use $ref for a cycle.")
+		}
+		return size, nil
+	}
+	size := extent{bytes: len(node.Value) + 2}
+	for _, child := range node.Content {
+		part, err := e.measure(child)
+		if err != nil {
+			return size, err
+		}
+		size = extent{size.bytes + part.bytes, max(size.depth, part.depth+1)}
+		if size.bytes > e.limit {
+			return size, output.TooLarge.Errorf("line %d: YAML aliases make the description too large", child.Line).WithHint("Use $ref for what is repeated.")
+		} else if size.depth > maxNesting {
+			return size, output.TooLarge.Errorf("line %d: the description is nested more than %d deep", child.Line, maxNesting)
+		}
+	}
+	if node.Anchor != "" {
+		e.anchors[node] = size
+	}
+	return size, nil
+}
+
+// valueOf differs from the node's own decoding in that keys and dates stay text.
+func valueOf(node *yaml.Node) any {
+	switch node.Kind {
+	case yaml.AliasNode:
+		return valueOf(node.Alias)
+	case yaml.SequenceNode:
+		list := make([]any, len(node.Content))
+		for i, child := range node.Content {
+			list[i] = valueOf(child)
+		}
+		return list
+	case yaml.MappingNode:
+		merged := object{}
+		fields := make(object, len(node.Content)/2)
+		for pair := range slices.Chunk(node.Content, 2) {
+			if value := valueOf(pair[1]); pair[0].ShortTag() != "!!merge" {
+				fields[pair[0].Value] = value
+			} else {
+				for _, part := range slices.Backward(append(asList(value), value)) {
+					maps.Copy(merged, asObject(part))
+				}
+			}
+		}
+		if len(merged) == 0 {
+			return fields
+		}
+		maps.Copy(merged, fields)
+		return merged
+	}
+	switch node.ShortTag() {
+	case "!!null":
+		return nil
+	case "!!bool":
+		return strings.EqualFold(node.Value, "true")
+	case "!!int", "!!float":
+		var number float64
+		if node.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
+			return number
+		}
+	}
+	return node.Value
+}
+
+// object is a mapping of a description. The as functions give a zero value for one of another type.
+type object = map[string]any
+
+func asObject(value any) object {
+	fields, _ := value.(object)
+	return fields
+}
+
+func asList(value any) []any {
+	list, _ := value.([]any)
+	return list
+}
+
+// asText also takes a number, which is what YAML makes of an unquoted version or name.
+func asText(value any) string {
+	if number, ok := value.(float64); ok {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	written, _ := value.(string)
+	return written
+}
+
+func asTexts(value any) (texts []string) {
+	for _, entry := range asList(value) {
+		if written := asText(entry); written != "" {
+			texts = append(texts, written)
+		}
+	}
+	return texts
+}
+
+func keysOf(fields object) []string { return slices.Sorted(maps.Keys(fields)) }
+
+// firstOf returns the value of the first of the keys that has one.
+func firstOf(fields object, keys ...string) any {
+	for _, key := range keys {
+		if fields[key] != nil {
+			return fields[key]
+		}
+	}
+	return nil
+}

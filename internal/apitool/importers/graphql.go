@@ -1,0 +1,259 @@
+package importers
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
+	"github.com/vektah/gqlparser/v2/validator"
+	"github.com/vektah/gqlparser/v2/validator/rules"
+
+	"awr/internal/apitool"
+	"awr/output"
+)
+
+func introspectionQuery() string {
+	return `query IntrospectionQuery { __schema { queryType { name } mutationType { name } subscriptionType { name }
+types { kind name description inputFields { ...Input } enumValues(includeDeprecated: true) { name } possibleTypes { name }
+fields(includeDeprecated: true) { name description isDeprecated args { ...Input } type { ...Type } } } } }
+fragment Input on __InputValue { name description defaultValue type { ...Type } }
+fragment Type on __Type { kind name` + strings.Repeat(" ofType { kind name", 7) + strings.Repeat(" }", 8)
+}
+
+type introspection struct {
+	QueryType, MutationType, SubscriptionType struct{ Name string }
+	Types                                     []struct {
+		Kind, Name, Description   string
+		Fields, InputFields       []introspectedField
+		EnumValues, PossibleTypes []struct{ Name string }
+	}
+}
+
+type introspectedField struct {
+	Name, Description string
+	IsDeprecated      bool
+	DefaultValue      *string
+	Args              []introspectedField
+	Type              *introspectedType
+}
+
+type introspectedType struct {
+	Kind, Name string
+	OfType     *introspectedType
+}
+
+func (t *introspectedType) ast() *ast.Type {
+	switch {
+	case t == nil:
+		return &ast.Type{NamedType: "?"}
+	case t.Kind == "NON_NULL":
+		inner := t.OfType.ast()
+		inner.NonNull = true
+		return inner
+	case t.Kind == "LIST":
+		return &ast.Type{Elem: t.OfType.ast()}
+	}
+	return &ast.Type{NamedType: cmp.Or(t.Name, "?")}
+}
+
+func (f introspectedField) ast() *ast.FieldDefinition {
+	field := &ast.FieldDefinition{Name: f.Name, Description: f.Description, Type: f.Type.ast()}
+	if f.DefaultValue != nil {
+		field.DefaultValue = &ast.Value{Raw: *f.DefaultValue}
+	}
+	if f.IsDeprecated {
+		field.Directives = ast.DirectiveList{{Name: "deprecated"}}
+	}
+	for _, given := range f.Args {
+		arg := given.ast()
+		field.Arguments = append(field.Arguments, &ast.ArgumentDefinition{Name: arg.Name, Description: arg.Description, Type: arg.Type, DefaultValue: arg.DefaultValue})
+	}
+	return field
+}
+
+// ast builds the schema without judging it, since servers run schemas that break today's rules.
+func (i *introspection) ast() *ast.Schema {
+	schema := &ast.Schema{Types: map[string]*ast.Definition{}, PossibleTypes: map[string][]*ast.Definition{}}
+	for _, name := range []string{"String", "Int", "Float", "Boolean", "ID"} {
+		schema.Types[name] = &ast.Definition{Kind: ast.Scalar, Name: name}
+	}
+	for _, t := range i.Types {
+		definition := &ast.Definition{Kind: ast.DefinitionKind(t.Kind), Name: t.Name, Description: t.Description}
+		for _, field := range append(t.Fields, t.InputFields...) {
+			definition.Fields = append(definition.Fields, field.ast())
+		}
+		for _, value := range t.EnumValues {
+			definition.EnumValues = append(definition.EnumValues, &ast.EnumValueDefinition{Name: value.Name})
+		}
+		schema.Types[t.Name] = definition
+	}
+	for _, t := range i.Types {
+		if t.Kind == string(ast.Object) {
+			schema.AddPossibleType(t.Name, schema.Types[t.Name])
+		}
+		for _, possible := range t.PossibleTypes {
+			if member := schema.Types[possible.Name]; member != nil {
+				schema.AddPossibleType(t.Name, member)
+			}
+		}
+	}
+	schema.Query, schema.Mutation = schema.Types[i.QueryType.Name], schema.Types[i.MutationType.Name]
+	return schema
+}
+
+// graphQL makes tools of a schema's queries and mutations.
+type graphQL struct {
+	schema *ast.Schema
+	source *apitool.Source
+	rules  *rules.Rules
+}
+
+// fromIntrospection imports the reply to an introspection query. The endpoint may be empty.
+func fromIntrospection(data []byte, endpoint string) (*apitool.Source, error) {
+	var reply struct {
+		Schema *introspection `json:"__schema"`
+		Data   struct {
+			Schema *introspection `json:"__schema"`
+		}
+	}
+	if wrong := (*json.UnmarshalTypeError)(nil); errors.As(json.Unmarshal(data, &reply), &wrong) {
+		return nil, errAtOffset(data, wrong.Offset, fmt.Sprintf("%s cannot be a JSON %s", wrong.Field, wrong.Value))
+	}
+	found := cmp.Or(reply.Schema, reply.Data.Schema)
+	if found == nil {
+		// The server's own words are left out, since they may repeat a credential.
+		return nil, output.Failed.Errorf("the GraphQL endpoint refused introspection").WithHint("Add --header with a credential, or import its introspection JSON with --base-url.")
+	}
+	address, err := url.Parse(endpoint)
+	if err != nil {
+		return nil, err
+	}
+	g := graphQL{found.ast(), &apitool.Source{Kind: "graphql", Title: address.Host, Defs: map[string]apitool.Schema{}}, rules.NewDefaultRules()}
+	request := apitool.HTTP{Method: http.MethodPost, BaseURL: bare(&url.URL{Scheme: address.Scheme, Host: address.Host}), Path: cmp.Or(address.EscapedPath(), "/")}
+	g.addTools(ast.Query, g.schema.Query, request)
+	g.addTools(ast.Mutation, g.schema.Mutation, request)
+	if found.SubscriptionType.Name != "" {
+		g.source.Warnings = append(g.source.Warnings, "Subscriptions are streams, so they are not tools.")
+	}
+	pruneDefs(g.source)
+	return g.source, nil
+}
+
+func (g graphQL) addTools(operation ast.Operation, root *ast.Definition, request apitool.HTTP) {
+	if root == nil {
+		return
+	}
+	for _, field := range root.Fields {
+		if tool, err := g.tool(operation, field, request); err != nil {
+			g.source.Warnings = append(g.source.Warnings, fmt.Sprintf("Skipped the %s %s: %v.", operation, field.Name, err))
+		} else {
+			g.source.Tools = append(g.source.Tools, tool)
+		}
+	}
+}
+
+func (g graphQL) tool(operation ast.Operation, field *ast.FieldDefinition, request apitool.HTTP) (*apitool.Tool, error) {
+	if g.schema.Types[field.Type.Name()] == nil {
+		return nil, fmt.Errorf("its type %s is not defined", field.Type.Name())
+	}
+	var variables, arguments []string
+	var fields ast.FieldList
+	for _, arg := range field.Arguments {
+		if g.schema.Types[arg.Type.Name()] == nil {
+			return nil, fmt.Errorf("the type %s of its argument %s is not defined", arg.Type.Name(), arg.Name)
+		}
+		variable := *arg.Type
+		variable.NonNull = variable.NonNull && arg.DefaultValue == nil
+		variables, arguments = append(variables, "$"+arg.Name+": "+variable.String()), append(arguments, arg.Name+": $"+arg.Name)
+		fields = append(fields, &ast.FieldDefinition{Name: arg.Name, Description: arg.Description, Type: arg.Type, DefaultValue: arg.DefaultValue})
+	}
+	selection, reply := g.selection(field.Type)
+	document := fmt.Sprintf("%s %s%s { %s%s%s }", operation, field.Name, parenthesised(variables), field.Name, parenthesised(arguments), selection)
+	parsed, err := parser.ParseQuery(&ast.Source{Input: document})
+	if err != nil {
+		return nil, err
+	}
+	if faults := validator.ValidateWithRules(g.schema, parsed, g.rules); len(faults) > 0 {
+		return nil, faults[0]
+	} else if len(parsed.Operations) != 1 || parsed.Operations[0].Name != field.Name {
+		return nil, errors.New("it has a name that GraphQL does not allow")
+	}
+	request.GraphQL = &apitool.GraphQL{Document: document, OperationName: field.Name}
+	return &apitool.Tool{
+		Name: field.Name, Description: strings.TrimSpace(field.Description), Tags: []string{string(operation)},
+		Deprecated: len(field.Directives) > 0, Writes: operation == ast.Mutation, HTTP: &request,
+		Input: g.inputObject(fields), Output: objectSchema(object{"data": objectSchema(object{field.Name: reply})}),
+	}, nil
+}
+
+func parenthesised(list []string) string {
+	if len(list) == 0 {
+		return ""
+	}
+	return "(" + strings.Join(list, ", ") + ")"
+}
+
+func objectSchema(properties object) apitool.Schema {
+	return apitool.Schema{"type": "object", "properties": properties}
+}
+
+func (g graphQL) inputObject(fields ast.FieldList) apitool.Schema {
+	properties, required := object{}, []any{}
+	for _, field := range fields {
+		property := g.valueSchema(field.Type)
+		if !field.Type.NonNull {
+			property = orNull(property)
+		} else if field.DefaultValue == nil {
+			required = append(required, field.Name)
+		}
+		var fallback any
+		if field.DefaultValue != nil && json.Unmarshal([]byte(field.DefaultValue.Raw), &fallback) == nil && fallback != nil {
+			property["default"] = fallback
+		}
+		properties[field.Name] = described(property, object{"description": field.Description})
+	}
+	schema := objectSchema(properties)
+	if schema["additionalProperties"] = false; len(required) > 0 {
+		schema["required"] = required
+	}
+	return schema
+}
+
+// valueSchema is the schema of an input or a leaf.
+func (g graphQL) valueSchema(t *ast.Type) apitool.Schema {
+	if t.Elem != nil {
+		return apitool.Schema{"type": "array", "items": g.valueSchema(t.Elem)}
+	}
+	switch t.NamedType {
+	case "String", "Boolean":
+		return apitool.Schema{"type": strings.ToLower(t.NamedType)}
+	case "Int":
+		return apitool.Schema{"type": "integer"}
+	case "Float":
+		return apitool.Schema{"type": "number"}
+	case "ID":
+		return apitool.Schema{"type": []any{"string", "integer"}}
+	}
+	switch definition := g.schema.Types[t.NamedType]; {
+	case definition != nil && definition.Kind == ast.Enum:
+		values := []any{}
+		for _, value := range definition.EnumValues {
+			values = append(values, value.Name)
+		}
+		return apitool.Schema{"type": "string", "enum": values}
+	case definition != nil && definition.Kind == ast.InputObject:
+		name := apitool.PlainDefName(definition.Name)
+		if g.source.Defs[name] == nil {
+			g.source.Defs[name] = apitool.Schema{} // Ends a cycle.
+			g.source.Defs[name] = g.inputObject(definition.Fields)
+		}
+		return apitool.Schema{"$ref": apitool.DefsPrefix + name}
+	}
+	return apitool.Schema{"title": t.NamedType} // A custom scalar may be any JSON.
+}
