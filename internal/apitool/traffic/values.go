@@ -183,7 +183,7 @@ func last(list []string) string {
 func isPlural(word string) bool { return singular(word) != word }
 
 func singular(word string) string {
-	for _, rule := range [][2]string{{"people", "person"}, {"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"ches", "ch"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""}} {
+	for _, rule := range [][2]string{{"people", "person"}, {"ies", "y"}, {"sses", "ss"}, {"liases", "lias"}, {"tatuses", "tatus"}, {"xes", "x"}, {"ches", "ch"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""}} {
 		if stem, ok := strings.CutSuffix(word, rule[0]); ok {
 			return stem + rule[1]
 		}
