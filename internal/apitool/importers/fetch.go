@@ -35,8 +35,8 @@ func FromURL(ctx context.Context, address string, options Options) (*apitool.Sou
 		return nil, output.Usage.Errorf("the source is not an http or https address")
 	}
 	source, err := probe(ctx, location, options)
-	if err != nil {
-		return nil, err
+	if err != nil || source.MCP != nil {
+		return source, err
 	}
 	if source.ID = bare(location); location.RawQuery != "" {
 		// The title tells apart descriptions whose addresses differ only in a query's values.
