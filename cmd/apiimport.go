@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -122,18 +121,4 @@ func splitCommandLine(line string) (words []string) {
 		return nil
 	}
 	return words
-}
-
-// parseHeaders reads the values of --header.
-func parseHeaders(lines []string) (http.Header, error) {
-	header := http.Header{}
-	for _, line := range lines {
-		name, value, ok := strings.Cut(line, ":")
-		if !ok {
-			// The value is not repeated, since it may be a secret.
-			return nil, output.Usage.Errorf("a --header has no colon").WithHint("Write it as --header 'Name: value'.")
-		}
-		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
-	}
-	return header, nil
 }

@@ -62,14 +62,8 @@ func (f *pageFlags) open(command *cobra.Command) (options reader.Options, closeB
 	options.Scroll.Wait = max(time.Duration(f.scrollWaitMS)*time.Millisecond, time.Nanosecond)
 	f.cdpURLs = slices.DeleteFunc(f.cdpURLs, func(address string) bool { return address == "" })
 	options.BrowserOnly = f.browser.Stealth || len(f.cdpURLs) > 0 || f.profile != ""
-	options.Header = http.Header{}
-	for _, header := range f.headers {
-		name, value, ok := strings.Cut(header, ":")
-		if !ok {
-			// The value is not repeated, since it may be a secret.
-			return options, nil, output.Usage.Errorf("a --header has no colon").WithHint("Write it as --header 'Name: value'.")
-		}
-		options.Header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	if options.Header, err = parseHeaders(f.headers); err != nil {
+		return options, nil, err
 	}
 	if err := options.Validate(); err != nil {
 		return options, nil, err
@@ -100,6 +94,20 @@ func (f *pageFlags) open(command *cobra.Command) (options reader.Options, closeB
 	}
 	options.Renderer = pool
 	return options, pool.Close, nil
+}
+
+// parseHeaders reads the values of --header.
+func parseHeaders(lines []string) (http.Header, error) {
+	header := http.Header{}
+	for _, line := range lines {
+		name, value, ok := strings.Cut(line, ":")
+		if !ok {
+			// The value is not repeated, since it may be a secret.
+			return nil, output.Usage.Errorf("a --header has no colon").WithHint("Write it as --header 'Name: value'.")
+		}
+		header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	}
+	return header, nil
 }
 
 // seconds is a duration flag that reads a bare number as seconds.
