@@ -73,7 +73,11 @@ func (c *Collection) Put(source *Source) Report {
 	c.Sources[at] = &Source{}
 	if source.Kind == "capture" {
 		c.Sources[at].Tools = slices.DeleteFunc(slices.Clone(earlier), func(old *Tool) bool {
-			return slices.ContainsFunc(source.Tools, func(t *Tool) bool { return t.operation() == old.operation() })
+			again := slices.IndexFunc(source.Tools, func(t *Tool) bool { return t.operation() == old.operation() })
+			if again >= 0 {
+				source.Tools[again].absorb(old)
+			}
+			return again >= 0
 		})
 	}
 	kept := c.Sources[at].Tools

@@ -30,17 +30,32 @@ func (s *Source) Resolve(schema Schema) Schema {
 func (s *Source) Properties(schema Schema) (properties map[string]Schema, required []string) {
 	properties = map[string]Schema{}
 	parts := []Schema{schema}
-	for i := 0; i < min(len(parts), maxRefChain); i++ {
+	for i := 0; i < len(parts) && i < maxRefChain; i++ {
 		part := s.Resolve(parts[i])
 		own, _ := part["properties"].(map[string]any)
 		for name, property := range own {
-			properties[name], _ = property.(Schema)
+			described, _ := property.(Schema)
+			properties[name] = s.refine(properties[name], described)
 		}
 		required = append(required, listOf[string](part["required"])...)
 		parts = append(parts, listOf[Schema](part["allOf"])...)
 	}
 	slices.Sort(required)
 	return properties, slices.Compact(required)
+}
+
+// refine joins two descriptions of one property. Where both have a keyword, the later one holds.
+func (s *Source) refine(earlier, later Schema) Schema {
+	if len(earlier) == 0 {
+		return later
+	}
+	joined := Schema{}
+	maps.Copy(joined, s.Resolve(earlier))
+	maps.Copy(joined, s.Resolve(later))
+	if s.Resolve(earlier)["properties"] != nil && s.Resolve(later)["properties"] != nil {
+		return Schema{"allOf": []any{earlier, later}}
+	}
+	return joined
 }
 
 // listOf reads a list of a schema, whether it was built in Go or decoded.
@@ -71,7 +86,7 @@ func (s *Source) NewHTTPTool(request HTTP, inputs []Input, body Schema) *Tool {
 		for properties[name] != nil {
 			name = place + "_" + name
 		}
-		if properties[name] = orEmpty(schema); isRequired {
+		if properties[name] = orEmpty(schema); isRequired && (place == "path" || !request.repeatsCredential(name, place)) {
 			required = append(required, name)
 		}
 		return name
@@ -99,6 +114,13 @@ func (s *Source) NewHTTPTool(request HTTP, inputs []Input, body Schema) *Tool {
 	}
 	reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, request.Method)
 	return &Tool{Input: input, HTTP: &request, Writes: !reads}
+}
+
+// repeatsCredential reports whether an input is only another way to send the request's bearer token.
+// Such an input is not required, so that nobody has to write a secret among the arguments.
+func (h *HTTP) repeatsCredential(name, place string) bool {
+	isJSONField := place == "" && h.Body != nil && strings.Contains(h.Body.ContentType, "json")
+	return h.Auth != nil && h.Auth.Kind == "bearer" && !isJSONField && slices.Contains([]string{"token", "access_token"}, strings.ToLower(name))
 }
 
 func orEmpty(schema Schema) Schema {

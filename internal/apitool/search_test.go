@@ -100,3 +100,17 @@ func must[T any](value T, err error) T {
 	}
 	return value
 }
+
+func TestTheBestSupplierIsChosen(t *testing.T) {
+	source := shopSource("shop", "scheduled GET /scheduled", "rooms GET /rooms", "everything GET /search", "notesOf GET /files/all/notes",
+		"say POST /say/{channelId}", "dropFile DELETE /files/{fileId}", "dropNote DELETE /notes/{noteId}")
+	record := func(field string) Schema { return Schema{"properties": Schema{field: Schema{}}} }
+	source.Tools[0].Output = Schema{"properties": Schema{"channel_id": Schema{}, "channel": record("id")}}
+	source.Tools[1].Output = Schema{"properties": Schema{"channels": Schema{"type": "array", "items": Schema{"anyOf": []any{record("id")}}}}}
+	new(Collection).Put(source)
+	for i, want := range []string{"rooms", "everything", "notesOf"} {
+		if tool := source.Tools[4+i]; len(tool.suppliers()) != 1 || tool.suppliers()[0].tool.Name != want {
+			t.Errorf("%s is not supplied by %s", tool.Name, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package apitool
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -42,38 +43,80 @@ func (t *Tool) linkedTo(argument string) *Tool {
 	return nil
 }
 
+// How well a tool supplies an argument, from worst to best.
+const (
+	noSupply     = iota
+	searches     // It searches everything, and its reply is not described.
+	mentions     // Its reply has a field of the argument's name.
+	namesRecords // Its path ends in that kind of record.
+	hasRecords   // Its reply has such records, with their IDs.
+	listsRecords // Its reply has a list of them.
+	isParent     // Its path is the one that the argument extends.
+)
+
 func (t *Tool) likelySupplier(argument string) (best *Tool) {
 	listPath, _, inPath := strings.Cut(t.Path(), "/{"+argument+"}")
-	key, fewest := rank.Key(argument), 0
-	if !inPath && !strings.HasSuffix(key, "id") && !strings.HasSuffix(key, "key") && !strings.HasSuffix(key, "reference") {
+	key := rank.Key(argument)
+	isID := strings.HasSuffix(key, "id")
+	if !inPath && !isID && !strings.HasSuffix(key, "key") && !strings.HasSuffix(key, "reference") {
 		key += "id" // As "channel" stands for a channel's ID.
 	}
+	bestFit, fewest := noSupply, 0
 	for _, other := range t.Source.Tools {
-		if other == t || other.Writes {
+		_, needs := t.Source.Properties(other.Input)
+		if other == t || other.Writes || slices.Contains(needs, argument) {
 			continue
 		}
-		if inPath && other.Path() == listPath {
-			return other
+		fit, end := noSupply, rank.Key(path.Base(other.Path()))
+		switch {
+		case inPath && strings.TrimSuffix(other.Path(), "/") == listPath:
+			fit = isParent
+		case key == "id":
+		case len(other.Output) > 0:
+			fit = t.Source.supply(other.Output, key, other.subject(), fieldDepth)
+		case end+"id" == key && !strings.HasSuffix(other.Path(), "}"):
+			fit = namesRecords
+		case isID && end == rank.Key("search"):
+			fit = searches
 		}
-		_, needs := t.Source.Properties(other.Input)
-		if key != "id" && !slices.Contains(needs, argument) && (best == nil || len(needs) < fewest) &&
-			t.Source.hasField(other.Output, key, other.subject(), fieldDepth) {
-			best, fewest = other, len(needs)
+		isSimpler := best != nil && cmp.Or(len(needs)-fewest, len(other.Path())-len(best.Path())) < 0
+		if fit > bestFit || fit == bestFit && isSimpler {
+			best, bestFit, fewest = other, fit, len(needs)
 		}
 	}
 	return best
 }
 
-// hasField reports whether a reply has a field with this key, alone or after its owner's name.
-func (s *Source) hasField(schema Schema, key, owner string, depth int) bool {
-	if items, isList := s.Resolve(schema)["items"].(Schema); isList {
-		schema = items
-	}
-	properties, _ := s.Properties(schema)
-	for name, property := range properties {
-		if own := rank.Key(name); own == key || own == "id" && rank.Key(owner)+own == key || depth > 1 && s.hasField(property, key, name, depth-1) {
-			return true
+// supply says whether a reply has a field with this key, alone or after its owner's name.
+func (s *Source) supply(schema Schema, key, owner string, depth int) int {
+	fit := noSupply
+	for _, record := range s.records(schema) {
+		properties, _ := s.Properties(record)
+		for name, property := range properties {
+			switch own := rank.Key(name); {
+			case own == "id" && rank.Key(owner)+own == key && depth > 1:
+				if fit = max(fit, hasRecords); s.Resolve(schema)["type"] == "array" {
+					return listsRecords
+				}
+			case own == key || own == "id" && rank.Key(owner)+own == key:
+				fit = max(fit, mentions)
+			case depth > 1:
+				fit = max(fit, s.supply(property, key, name, depth-1))
+			}
 		}
 	}
-	return false
+	return fit
+}
+
+// records lists a schema with its items and alternatives.
+func (s *Source) records(schema Schema) []Schema {
+	found := []Schema{schema}
+	for i := 0; i < len(found) && i < maxRefChain; i++ {
+		part := s.Resolve(found[i])
+		found = append(found, listOf[Schema]([]any{part["items"]})...)
+		for _, keyword := range []string{"items", "prefixItems", "oneOf", "anyOf"} {
+			found = append(found, listOf[Schema](part[keyword])...)
+		}
+	}
+	return found
 }

@@ -81,6 +81,37 @@ func (s *sample) readGraphQL() bool {
 	return g.operation.Operation != ast.Subscription
 }
 
+// teach adds the document's strings to the values, since an alias or a path may repeat one.
+func (g *graphQL) teach(v values) {
+	if g == nil {
+		return
+	}
+	var learn func(name string, value *ast.Value)
+	learn = func(name string, value *ast.Value) {
+		if value.Kind == ast.StringValue {
+			v.learn(name, value.Raw)
+		}
+		for _, child := range value.Children {
+			learn(cmp.Or(child.Name, name), child.Value)
+		}
+	}
+	pending := slices.Clone(g.operation.SelectionSet)
+	for _, fragment := range g.unused {
+		pending = append(pending, fragment.SelectionSet...)
+	}
+	for i := 0; i < len(pending); i++ {
+		switch selection := pending[i].(type) {
+		case *ast.Field:
+			for _, argument := range selection.Arguments {
+				learn(argument.Name, argument.Value)
+			}
+			pending = append(pending, selection.SelectionSet...)
+		case *ast.InlineFragment:
+			pending = append(pending, selection.SelectionSet...)
+		}
+	}
+}
+
 // strip writes the document without literals, defaults, comments and other operations.
 func (g *graphQL) strip(v values) {
 	operation := g.operation

@@ -32,7 +32,8 @@ type route struct {
 // argument is a value that a request sent, with its name there.
 type argument struct{ name, value string }
 
-func (v values) route(address *url.URL) route {
+// route is more wary of a path that was recorded than of one that an author wrote.
+func (v values) route(address *url.URL, recorded bool) route {
 	var (
 		r        route
 		previous string
@@ -62,7 +63,7 @@ func (v values) route(address *url.URL) route {
 			continue
 		case rest != stem && (rest == "" || !v.isPrivate(rest)) && !v.isPrivate(strings.NewReplacer("{", "", "}", "").Replace(stem)):
 			segments[i] = placeholderPattern().ReplaceAllStringFunc(segment, func(name string) string { return add(strings.Trim(name, "{}"), "") })
-		case v.isArgument(stem, previous):
+		case v.isArgument(stem, previous), recorded && mayBeChosen(stem, previous, r.endsInArgument && i+1 < len(segments) && isPlural(segments[i+1])):
 			if previous == "api" {
 				resource = nil
 			} else if n := len(resource); n > 0 {
@@ -100,6 +101,20 @@ func (v values) isArgument(segment, previous string) bool {
 	}
 	return v.isData(segment) || among(peopleResources, strings.ToLower(previous)) || slices.Contains(words(previous), "by") ||
 		isPlural(previous) && v[capitalised(segment)] != 0
+}
+
+// routeWords are the views and actions that follow a resource in a path.
+const routeWords = " active all archive archived autocomplete available check config content dashboard detail feed history latest lookup mine my overview password pending popular preview public read recent reset restore summary sync trash unread validate verify "
+
+// mayBeChosen reports whether a segment stands where users put words of their own: after a kind
+// of record or a search, or between an argument and a kind of record, as in /repos/OWNER/NAME/issues.
+func mayBeChosen(segment, previous string, isBetween bool) bool {
+	if among(commonWords+actionWords+routeWords, strings.ToLower(segment)) {
+		return false
+	}
+	isForeign := strings.ContainsFunc(segment, func(r rune) bool { return r > unicode.MaxASCII })
+	followsKind := isPlural(previous) || among(" search p ", previous)
+	return isForeign || isBetween || followsKind && (!isPlural(segment) || previous == "search" && !among(commonWords, singular(segment)))
 }
 
 func kindOfID(value string) string {

@@ -48,6 +48,12 @@ func newSample(example Example) *sample {
 	if s.url, s.query = address, formFields(address.Query()); address.Host != "" {
 		s.BaseURL = address.Scheme + "://" + strings.ToLower(address.Host)
 	}
+	for pair := range strings.SplitSeq(address.RawQuery, "&") {
+		// A bare word, as in /lookup?mira, is a value.
+		if word, _ := url.QueryUnescape(pair); !strings.Contains(pair, "=") && !among(commonWords, word) {
+			delete(s.query, word)
+		}
+	}
 	if s.Body != "" || strings.HasPrefix(s.Header.Get("Content-Type"), Multipart) {
 		s.readBody()
 	}

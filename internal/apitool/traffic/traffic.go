@@ -44,6 +44,7 @@ type Example struct {
 // Analyse makes tools of a recording, and says in the warnings what it set aside.
 func Analyse(exchanges []Exchange) *apitool.Source {
 	a := newAnalysis()
+	a.recorded = true
 	for _, exchange := range exchanges {
 		s := a.read(Example{Exchange: exchange})
 		if reason := s.noise(); reason != "" {
@@ -72,6 +73,8 @@ func FromExamples(examples []Example) *apitool.Source {
 type analysis struct {
 	values  values
 	samples []*sample
+	// recorded is false for examples, which an author wrote.
+	recorded bool
 	// aside counts requests by the reason that they make no tool.
 	aside map[string]int
 }
@@ -89,6 +92,7 @@ func (a *analysis) keep(s *sample) {
 	for _, one := range s.unbatched() {
 		if one.readGraphQL() {
 			a.samples = append(a.samples, one)
+			one.graphQL.teach(a.values)
 		} else {
 			a.aside["GraphQL without a usable document"]++
 		}
@@ -164,7 +168,7 @@ func (a *analysis) source() *apitool.Source {
 	source, byKey, names := &apitool.Source{}, map[string]*operation{}, map[string]int{}
 	var operations []*operation
 	for _, s := range a.samples {
-		s.route = a.values.route(s.url)
+		s.route = a.values.route(s.url, a.recorded)
 		key := s.Method + " " + s.BaseURL + s.route.shape
 		if s.graphQL != nil {
 			s.graphQL.strip(a.values)

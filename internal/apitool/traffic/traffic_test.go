@@ -110,3 +110,14 @@ func TestFromHAR(t *testing.T) {
 		t.Error("an archive without entries was accepted")
 	}
 }
+
+func TestWordsThatUsersChoseAreNotKept(t *testing.T) {
+	var exchanges []Exchange
+	for _, path := range strings.Fields(`/teams/acme/boards /search/diabetes /search/users /repos/jane/diary/issues /files/taxreturn.pdf
+		/p/jane.doe /wiki/%E5%B1%B1%E7%94%B0 /lookup?john /orders/recent /settings/notifications`) {
+		exchanges = append(exchanges, seen("GET /api"+path, "", "{}"))
+	}
+	exchanges = append(exchanges, seen("POST /graphql", `{"query":"{ gina: user(login: \"gina\") { id } }"}`, `{"data":{"gina":{"id":1}}}`))
+	check(t, Analyse(exchanges), []string{"/teams/{teamId}/boards", "/repos/{repoId}/{id}/issues", "/search/users", "/orders/recent", "/settings/notifications"},
+		"acme diabetes jane diary taxreturn 山田 %e5 john gina")
+}
