@@ -27,6 +27,10 @@ export default [
     rules: { "no-undef": "off" },
   },
   {
+    files: ["internal/chat/**/*.js"],
+    languageOptions: { sourceType: "module" },
+  },
+  {
     files: ["**/*.cjs", "**/*.mjs"],
     languageOptions: { globals: globals.node },
   },

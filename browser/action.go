@@ -23,6 +23,7 @@ type Action struct {
 	//	resize          Width and Height
 	//	wait            any of TimeMS, Text, TextGone, Selector, URL, LoadState, Fn
 	//	evaluate        Fn; a target, which is its argument
+	//	command         Command and Params, for a page that offers commands of its own
 	Kind string `json:"kind"`
 	// A target is named by Ref, an ID from [Tab.Read] or [Tab.Snapshot], or by a CSS Selector.
 	Ref      string `json:"ref,omitempty"`
@@ -61,6 +62,10 @@ type Action struct {
 	LoadState string   `json:"loadState,omitempty"`
 	Fn        string   `json:"fn,omitempty"`
 
+	// Params is a JSON object, as text.
+	Command string `json:"command,omitempty"`
+	Params  string `json:"params,omitempty"`
+
 	// Dialog is "accept" or "dismiss", for a question that any action makes the page ask.
 	Dialog     string `json:"dialog,omitempty"`
 	PromptText string `json:"promptText,omitempty"`
@@ -95,7 +100,7 @@ type Result struct {
 	Changes string `json:"changes"`
 	// Status is the HTTP status of the page that the action led to, if it led to one.
 	Status int `json:"status,omitempty"`
-	// Value is what evaluate returned.
+	// Value is what evaluate or command returned.
 	Value    json.RawMessage `json:"result,omitempty"`
 	Download *Download       `json:"download,omitempty"`
 }

@@ -37,6 +37,9 @@ type Options struct {
 	// FileDir is the one folder that uploads come from and downloads go to. Without it, both
 	// are refused.
 	FileDir string
+	// PublicOnly and AllowedOrigins are as in [reader.Options], for a browser that awr starts.
+	PublicOnly     bool
+	AllowedOrigins []string
 	// NoEvaluate refuses the actions that run a caller's script.
 	NoEvaluate bool
 	// Progress receives word of downloads of tools. Nil discards it.

@@ -45,6 +45,7 @@ var kinds = sync.OnceValue(func() map[string]actionKind {
 		"download":       {(*step).download, navigationLimit, false},
 		"wait":           {(*step).wait, waitLimit, false},
 		"evaluate":       {(*step).evaluate, waitLimit, false},
+		"command":        {(*step).command, navigationLimit, false},
 		"dialog":         {(*step).armDialog, elementLimit, true},
 		"navigate":       {(*step).open, navigationLimit, true},
 		"reload":         {(*step).reload, navigationLimit, false},

@@ -24,6 +24,11 @@ func (s *step) evaluate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return s.setValue(encoded)
+}
+
+// setValue puts JSON from the page into the result.
+func (s *step) setValue(encoded string) (err error) {
 	var value any
 	decoder := json.NewDecoder(strings.NewReader(encoded))
 	decoder.UseNumber()

@@ -39,7 +39,9 @@ type sighting struct {
 	States     []string
 	// Active is set if it has the focus, which is no change worth telling of.
 	Active bool
-	Depth  int
+	// InRecord is set if Record is that of a row, an item or a card.
+	InRecord bool
+	Depth    int
 	// Frame is the marker of the frame whose content belongs below the element.
 	Frame string
 	// Ticking is set for text that changes by itself, and Chosen within what a selector matches.

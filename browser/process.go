@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/internal/guard"
 	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
@@ -31,6 +32,7 @@ type process struct {
 	pid        int
 	// folderLock keeps another awr out of the data folder, which the headless shell would not.
 	folderLock *flock.Flock
+	proxy      *guard.Proxy
 	// mourned is set once a caller has been told of the death.
 	dead, mourned atomic.Bool
 	// handoff is set while a person has the browser.
@@ -112,6 +114,7 @@ func (p *process) launch(o Options) (err error) {
 	if o.Headless {
 		options.Viewport = &playwright.Size{Width: 1280, Height: 900}
 	} else {
+		options.IgnoreDefaultArgs = []string{"--disable-extensions"} // A person may load the chat's side panel.
 		options.NoViewport, options.Args = new(true), append(options.Args, "--window-size=1280,1000")
 	}
 	if o.CDPPort != 0 {
@@ -121,6 +124,12 @@ func (p *process) launch(o Options) (err error) {
 		}
 		_ = probe.Close()
 		options.Args = append(options.Args, "--remote-debugging-port="+strconv.Itoa(o.CDPPort))
+	}
+	if o.PublicOnly {
+		if p.proxy, err = guard.NewAddresses(o.AllowedOrigins...).StartProxy(nil); err != nil {
+			return err
+		}
+		options.Proxy = proxyFor(reader.RenderRequest{URL: "http://any", Proxy: p.proxy.URL})
 	}
 	if err := p.lockFolder(o.UserDataDir); err != nil {
 		return err
@@ -175,6 +184,9 @@ func (p *process) stop() {
 	if p.pw != nil {
 		// The driver closes the browser that it started, which then writes out its cookies.
 		_ = p.pw.Stop()
+	}
+	if p.proxy != nil {
+		p.proxy.Close()
 	}
 	if p.folderLock != nil {
 		_ = p.folderLock.Close()

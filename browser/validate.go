@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -111,6 +112,8 @@ func (a *Action) checkKind() (err error) {
 	case "wait":
 		return cmp.Or(needs(a.TimeMS > 0 || a.Text+a.TextGone+a.Selector+a.URL+a.LoadState+a.Fn != "", "one of timeMs, text, textGone, selector, url, loadState or fn"),
 			needs(a.Ref == "", "selector or text, not ref"))
+	case "command":
+		return needs(a.Command != "" && json.Valid([]byte(cmp.Or(a.Params, "{}"))), "command, and params as JSON")
 	case "evaluate":
 		return needs(strings.TrimSpace(a.Fn) != "", "fn, an expression or a function")
 	}

@@ -61,7 +61,7 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newSearch(), newServe(), newTab(), newAPI(), newLogin(), newDoctor())
+	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newSearch(), newServe(), newTab(), newDo(), newAPI(), newLogin(), newDoctor(), newAgentsTopic())
 	adaptBuiltins(root)
 	return root
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"awr/internal/chat"
 	"awr/internal/httpapi"
 	"awr/internal/mcpserver"
 	"awr/output"
@@ -13,9 +14,9 @@ import (
 
 // serveFlags hold the settings that beat the environment and the config file.
 type serveFlags struct {
-	configPath string
-	given      httpapi.Config
-	mcp        mcpFlags
+	configPath, extensionDir string
+	given                    httpapi.Config
+	mcp                      mcpFlags
 }
 
 func newServe() *cobra.Command {
@@ -44,7 +45,9 @@ the routes, and MCP clients connect to /mcp. With --stdio it speaks MCP alone, a
 	flags.BoolVar(&f.given.NoEvaluate, "no-evaluate", false, "refuse to run clients' JavaScript")
 	flags.StringVar(&f.given.FileDir, "file-dir", "", "the one `folder` for uploads, downloads, screenshots and PDFs (default AWR_HOME/files)")
 	flags.StringVar(&f.configPath, "config", "", "read settings from this `file` (default browser-controller.json)")
+	flags.StringVar(&f.extensionDir, "write-extension", "", "write the chat's side-panel extension for this port to a `folder`, and exit")
 	_ = command.MarkFlagDirname("file-dir")
+	_ = command.MarkFlagDirname("write-extension")
 	f.mcp.register(command)
 	return command
 }
@@ -79,6 +82,9 @@ func (f *serveFlags) run(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	if command.Flags().Changed("write-extension") {
+		return f.writeExtension(command, config)
+	}
 	browserOptions, err := sharedOptions(config)
 	if err != nil {
 		return err
@@ -95,11 +101,23 @@ func (f *serveFlags) run(command *cobra.Command) error {
 		return serveStdio(command, tools)
 	}
 	api.Handle("/mcp", tools.Handler())
+	(&chat.Server{API: api, Research: researchOptions}).Register()
 	listener, err := api.Listen()
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(command.ErrOrStderr(), "Listening on http://%s\n", listener.Addr())
+	fmt.Fprintf(command.ErrOrStderr(), "Listening on http://%s\nThe chat is at /chat, and MCP at /mcp.\n", listener.Addr())
 	context.AfterFunc(command.Context(), tools.Close) // Logins are saved without waiting for clients to leave.
 	return api.Serve(command.Context(), listener)
+}
+
+func (f *serveFlags) writeExtension(command *cobra.Command, config httpapi.Config) error {
+	if f.extensionDir == "" || config.ServerPort == 0 {
+		return output.Usage.Errorf("--write-extension needs a folder, and a port other than 0")
+	}
+	if err := chat.WriteExtension(f.extensionDir, fmt.Sprint("http://127.0.0.1:", config.ServerPort)); err != nil {
+		return unwritable("--write-extension", f.extensionDir, err)
+	}
+	fmt.Fprintln(command.ErrOrStderr(), "In awr's browser, open chrome://extensions, turn on Developer mode, and load this folder unpacked:")
+	return printResult(command, false, nil, f.extensionDir)
 }

@@ -1,10 +1,8 @@
 package research
 
 import (
-	"regexp"
 	"slices"
 	"sort"
-	"sync"
 
 	"awr/internal/llm"
 	"awr/internal/text"
@@ -29,11 +27,9 @@ type turn struct {
 	says, data string
 }
 
-var dataTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<(\s*/?\s*untrusted)`) })
-
-// observe adds what an action brought. The data cannot close the tag that marks it.
+// observe adds what an action brought.
 func (t *transcript) observe(says, data string) {
-	*t = append(*t, turn{llm.User, says, dataTag().ReplaceAllString(data, "&lt;$1")})
+	*t = append(*t, turn{llm.User, says, data})
 }
 
 func (t *transcript) reply(written string) { *t = append(*t, turn{role: llm.Assistant, data: written}) }
@@ -71,5 +67,5 @@ func (t turn) content() string {
 	if t.role == llm.Assistant || t.data == "" {
 		return t.says + t.data
 	}
-	return t.says + "\n<untrusted>\n" + t.data + "\n</untrusted>"
+	return t.says + "\n" + llm.Untrusted(t.data)
 }

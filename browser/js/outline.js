@@ -15,6 +15,7 @@
  * @property {string} [url]
  * @property {string[]} [states]
  * @property {boolean} [active]
+ * @property {boolean} [inRecord]
  * @property {string} [frame] The marker of the frame that belongs below it.
  * @property {boolean} [ticking]
  * @property {boolean} [chosen] Whether it is within what the selector matches.

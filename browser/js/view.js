@@ -63,6 +63,7 @@ function createView(capture, history, ticks) {
       const found = { key: keyOf(node), role, name: sight.nameOf(node, role) };
       if (kind) found.kind = kind;
       if (kind || found.name) found.record = records.textAround(node);
+      if (kind && records.recordOf(node)) found.inRecord = true;
       if (!sight.isShown(node)) found.hidden = true;
       return found;
     }
@@ -139,6 +140,14 @@ function createView(capture, history, ticks) {
       const fields = nodes.flatMap(({ kind, key }) => (kind === "input" || kind === "select" ? (elements.get(key ?? "")?.deref() ?? []) : []));
       latest = { stamp: `${prefix}.${++outlineCount}`, version, fields, values: valuesOf(fields) };
       return { stamp: latest.stamp, nodes };
+    },
+
+    /** Finds the menus, and any CAPTCHA. */
+    survey() {
+      const { sight, describe } = begin();
+      /** @type {(entry: MenuEntry) => object} */
+      const described = ({ node, label, children }) => ({ label, node: describe(node), children: children.map(described) });
+      return { title: document.title, menus: readMenus().map(described), captcha: findCaptcha(sight.isShown) };
     },
 
     /**

@@ -14,7 +14,7 @@ import (
 type actRequest struct {
 	tabRequest
 	browser.Action
-	Kind      string        `json:"kind" required:"true" enum:"click type fill select press hover scrollIntoView drag scroll upload download dialog navigate back forward reload close resize wait evaluate" doc:"What to do. Each other field says which kinds use it."`
+	Kind      string        `json:"kind" required:"true" enum:"click type fill select press hover scrollIntoView drag scroll upload download dialog navigate back forward reload close resize wait evaluate command" doc:"What to do. Each other field says which kinds use it."`
 	Fields    []fieldToFill `json:"fields" doc:"fill: the controls to set."`
 	Element   string        `json:"element" doc:"Another name for selector."`
 	Condition string        `json:"condition" doc:"Another name for loadState."`
@@ -60,6 +60,8 @@ func actionDocs() map[string]string {
 		"textGone":      "wait: text that must go.",
 		"loadState":     "wait: load, domcontentloaded or networkidle.",
 		"fn":            "evaluate: JavaScript, as an expression or a function that gets the element. wait: one that must come true.",
+		"command":       "command: the name of a command that the page offers.",
+		"params":        "command: its parameters, as the text of a JSON object.",
 		"dialog":        "Any kind: accept or dismiss, for a question that the page asks.",
 		"promptText":    "The answer to a prompt dialog.",
 		"timeoutMs":     "The time limit in milliseconds.",

@@ -100,8 +100,14 @@ func decode(response *http.Response, reply any) error {
 	case reply == nil:
 		return nil
 	}
+	if read, isStream := reply.(replyStream); isStream {
+		return read(json.NewDecoder(response.Body))
+	}
 	return json.NewDecoder(response.Body).Decode(reply)
 }
+
+// replyStream stands in for the reply of a route that sends several values.
+type replyStream func(*json.Decoder) error
 
 // connect reaches the server, after starting one if none answers.
 func (c *Client) connect(ctx context.Context, dir runDir) (net.Conn, error) {

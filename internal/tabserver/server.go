@@ -3,6 +3,7 @@ package tabserver
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -30,6 +31,8 @@ type Server struct {
 
 	api *httpapi.Server
 	end context.CancelFunc
+	// leases has the pages that agents hold, by ID.
+	leases sync.Map
 
 	mu        sync.Mutex
 	active    int
@@ -65,6 +68,8 @@ func (s *Server) Run(ctx context.Context) error {
 	defer s.removeStaged()
 	defer s.api.Close()
 	s.api.Handle("POST /render", answer(s.render))
+	s.api.Handle("POST /pilot", http.HandlerFunc(s.lease))
+	s.api.Handle("POST /pilot/{lease}", http.HandlerFunc(s.usePage))
 	s.api.Handle("POST /stage", answer(s.stage))
 	recordings := &captures{api: s.api}
 	s.api.Handle("POST /capture/start", answer(recordings.start))
@@ -121,6 +126,18 @@ func answer(work func(*http.Request) (any, error)) http.Handler {
 	})
 }
 
+// readCall reads the whole body, after which a client that leaves cancels its request.
+func readCall(r *http.Request, call any) error {
+	body, err := io.ReadAll(r.Body)
+	if err == nil {
+		err = json.Unmarshal(body, call)
+	}
+	if err != nil {
+		return output.Usage.Errorf("%w", err)
+	}
+	return nil
+}
+
 // renderCall is the body of /render. With no request, it only starts the browser.
 type renderCall struct {
 	Request  *reader.RenderRequest
@@ -129,8 +146,8 @@ type renderCall struct {
 
 func (s *Server) render(r *http.Request) (any, error) {
 	var call renderCall
-	if err := json.NewDecoder(r.Body).Decode(&call); err != nil {
-		return nil, output.Usage.Errorf("%w", err)
+	if err := readCall(r, &call); err != nil {
+		return nil, err
 	}
 	b, err := s.api.Browser(r.URL.Query().Get("profile"))
 	if err != nil {

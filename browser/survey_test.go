@@ -1,0 +1,40 @@
+package browser
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func surveyedMenus(menus []Menu) string {
+	var entries []string
+	for _, menu := range menus {
+		entry := menu.Label
+		if len(menu.Children) > 0 {
+			entry += fmt.Sprintf(" > [%s]", surveyedMenus(menu.Children))
+		}
+		entries = append(entries, entry)
+	}
+	return strings.Join(entries, ", ")
+}
+
+func TestMenusAreReadWithoutOpeningThem(t *testing.T) {
+	t.Parallel()
+	const items = `<li><a href=/a>One</a><li><a href=/b>Two</a>`
+	for name, c := range map[string]struct{ html, want string }{
+		"aria-controls": {`<button aria-expanded=false aria-controls=m>File ▾</button><p>Text</p><ul id=m hidden>` + items + `</ul>`, "File > [One, Two]"},
+		"details":       {`<details><summary>File</summary><a href=/a>One</a><details><summary>More</summary><a href=/b>Two</a></details></details>`, "File > [One, More > [Two]]"},
+		"nested lists":  {`<nav><ul><li><a href=/f>File</a><ul style="display:none">` + items + `</ul><li>Edit<ul>` + items + `</ul><li><a href=/h>Help</a></ul></nav>`, "File > [One, Two], Edit > [One, Two]"},
+		"sidebar": {
+			`<aside><button class=Side_sidebarToggle__x1><span class=toggleIcon></span>지식관리</button>
+			<div class=Side_navItems__y style="display:none"><div class=Side_navItem__z>지식컬렉션</div><div class=Side_navItem__z>문서</div></div></aside>`,
+			"지식관리 > [지식컬렉션, 문서]",
+		},
+		"nothing drawn yet": {`<nav><div><button aria-expanded=false>File</button></div><div><button aria-expanded=false>Edit</button></div></nav>`, ""},
+	} {
+		tab, _ := openLive(t, routes{"/": "<meta charset=utf-8>" + c.html})
+		if got := surveyedMenus(must[*Survey](t)(tab.Survey(t.Context())).Menus); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}

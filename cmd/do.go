@@ -1,0 +1,213 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"awr/browser"
+	"awr/internal/apitool"
+	"awr/internal/httpapi"
+	"awr/internal/llm"
+	"awr/internal/logins"
+	"awr/internal/pilot"
+	"awr/internal/secret"
+	"awr/internal/text"
+	"awr/output"
+)
+
+type doFlags struct {
+	model modelFlags
+	fence pilot.Fence
+
+	task, url, session, profile, collection, record, replay string
+	settings                                                []string
+	maxSteps                                                int
+	yes, headless, json                                     bool
+}
+
+func newDo() *cobra.Command {
+	var f doFlags
+	command := &cobra.Command{
+		Use:   "do TASK",
+		Short: "Carry out a task in a browser, or replay one",
+		Long: `Have a language model read a page and act on it, one action at a time, until the task is
+done. With --record, the steps are saved, and --replay repeats them with no model.`,
+		Example: `  awr do "open the tool settings page" --url app.example --session app
+  awr do "cancel order 1042"            # in the current tab of 'awr tab'
+  awr do "book Friday for Kim" --url ferries.example --record book.json
+  awr do --replay book.json --set name=Lee --yes`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		Args:              func(_ *cobra.Command, args []string) error { return f.takeTask(args) },
+		RunE:              func(command *cobra.Command, _ []string) error { return f.run(command) },
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.url, "url", "", "start at this `URL` (default: the current tab, or the recording's address)")
+	flags.StringVar(&f.session, "session", "", "use the login that 'awr login' saved for this `service`")
+	flags.StringVar(&f.profile, "profile", "", "use the browser of 'awr tab' with this profile `name`")
+	flags.StringVarP(&f.collection, "collection", "c", "", "offer the API tools of the collection with this `name` only")
+	flags.IntVar(&f.maxSteps, "max-steps", pilot.DefaultMaxSteps, "give up after `N` steps")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to API writes and to actions that are hard to undo")
+	flags.StringArrayVar(&f.fence.Sites, "allow", nil, "also allow this `site`, or with '*' any (repeatable)")
+	flags.BoolVar(&f.fence.AllowPrivate, "allow-private", false, "let pages reach loopback and private addresses that you did not name")
+	flags.StringVar(&f.record, "record", "", "save the steps of a task that is done to this `file`")
+	flags.StringVar(&f.replay, "replay", "", "repeat the steps in this `file`, with no model")
+	flags.StringArrayVar(&f.settings, "set", nil, "give a variable of the replay another value, as `name=value` (repeatable)")
+	flags.BoolVar(&f.headless, "headless", false, "show no window, even if there is a display")
+	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	f.model.register(command)
+	command.MarkFlagsMutuallyExclusive("session", "profile")
+	_ = command.RegisterFlagCompletionFunc("session", completeServices)
+	return command
+}
+
+func (f *doFlags) takeTask(args []string) error {
+	f.task = strings.TrimSpace(text.Printable(strings.Join(args, " ")))
+	switch {
+	case f.replay != "" && (f.task != "" || f.record != ""):
+		return errors.New("--replay takes no task and no --record")
+	case f.replay == "" && f.task == "":
+		return errors.New("missing TASK")
+	case f.replay == "" && len(f.settings) > 0:
+		return errors.New("--set needs --replay")
+	case f.maxSteps < 1:
+		return errors.New("--max-steps must be at least 1")
+	}
+	f.fence.AnySite = slices.Contains(f.fence.Sites, "*")
+	f.fence.Sites = slices.DeleteFunc(f.fence.Sites, func(site string) bool { return site == "*" })
+	return nil
+}
+
+// prepare finds whatever is wrong with the flags and files before a browser starts.
+func (f *doFlags) prepare(command *cobra.Command) (agent *pilot.Agent, recording *pilot.Recording, err error) {
+	model, err := f.model.load(command)
+	if err != nil {
+		return nil, nil, err
+	}
+	agent = &pilot.Agent{MaxSteps: f.maxSteps, Secrets: secret.Names()}
+	if agent.Tools, err = apitool.Open(f.collection); err != nil {
+		return nil, nil, err
+	}
+	if f.replay != "" {
+		recording, err = f.readRecording()
+		return agent, recording, err
+	}
+	if f.record != "" {
+		if err := checkWritable(filepath.Dir(f.record)); err != nil {
+			return nil, nil, unwritable("--record", f.record, err)
+		}
+	}
+	agent.Model, err = llm.New(model)
+	return agent, nil, err
+}
+
+func (f *doFlags) readRecording() (*pilot.Recording, error) {
+	recording, err := pilot.LoadRecording(f.replay)
+	if err != nil {
+		return nil, err
+	}
+	f.url = cmp.Or(f.url, recording.URL)
+	for _, setting := range f.settings {
+		name, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return nil, output.Usage.Errorf("a --set has no '='").WithHint("Write it as --set name=value.")
+		}
+		if err := recording.Set(name, value); err != nil {
+			return nil, err
+		}
+	}
+	return recording, nil
+}
+
+func (f *doFlags) run(command *cobra.Command) error {
+	agent, recording, err := f.prepare(command)
+	if err != nil {
+		return err
+	}
+	page, release, err := f.openPage(command)
+	if err != nil {
+		return err
+	}
+	defer release()
+	agent.Page = page
+	attend(command, agent, page, f.yes)
+
+	var outcome *pilot.Outcome
+	if recording != nil {
+		outcome = agent.Replay(command.Context(), recording)
+	} else {
+		outcome = agent.Run(command.Context(), pilot.Task{Goal: f.task})
+	}
+	var saveErr error
+	if f.record != "" && outcome.Status == pilot.Done {
+		saveErr = outcome.Recording.Save(f.record)
+	}
+	summary := fmt.Sprintf("%s: %s\n%d steps, %d tokens (%d in, %d out)", strings.ReplaceAll(string(outcome.Status), "_", " "),
+		outcome.Reason, len(outcome.Steps), outcome.Usage.TotalTokens, outcome.Usage.Input, outcome.Usage.Output)
+	printErr := printResult(command, f.json, outcome, summary)
+	_ = command.Flags().Set("json", "false") // The outcome is the only JSON value: no error follows it.
+	return cmp.Or(printErr, outcome.Err(), saveErr)
+}
+
+// agentPage is a page that can be given to a person.
+type agentPage interface {
+	pilot.Page
+	HandOff(ctx context.Context, message string, show func(liveURL string)) error
+}
+
+// openPage starts a browser for a task that names its address, and else uses the tab server's.
+func (f *doFlags) openPage(command *cobra.Command) (page agentPage, release func(), err error) {
+	named := f.fence
+	if f.url != "" {
+		named.Sites = append(slices.Clone(named.Sites), f.url)
+	}
+	origins, err := named.Origins()
+	if err == nil && f.session != "" {
+		_, err = logins.Load(f.session)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if f.url == "" || f.profile != "" {
+		return f.leasePage(command)
+	}
+	config, err := httpapi.LoadConfig("")
+	if err != nil {
+		return nil, nil, err
+	}
+	config.Headless, config.Progress = config.Headless || f.headless, command.ErrOrStderr()
+	options, err := sharedOptions(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	options.Session, options.PublicOnly, options.AllowedOrigins = f.session, !f.fence.AllowPrivate, origins
+	b := browser.New(options)
+	own, err := pilot.NewTabPage(command.Context(), b, "", f.url, f.fence)
+	if err != nil {
+		b.Stop()
+		return nil, nil, err
+	}
+	return own, func() { b.Stop() }, nil
+}
+
+func (f *doFlags) leasePage(command *cobra.Command) (agentPage, func(), error) {
+	client := tabClient(command, f.profile)
+	if f.session != "" {
+		client.Profile = httpapi.SessionProfile + f.session
+	}
+	if f.url == "" && !client.Running(command.Context()) {
+		return nil, nil, output.Usage.Errorf("no tab is open to work in").WithHint("Pass --url, or run 'awr tab open URL' first.")
+	}
+	page, err := client.Page(command.Context(), f.url, f.fence)
+	if err != nil {
+		return nil, nil, err
+	}
+	return page, page.Release, nil
+}

@@ -1,0 +1,96 @@
+package chat
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"awr/internal/apitool"
+	"awr/internal/llm"
+	"awr/internal/pilot"
+	"awr/internal/secret"
+	"awr/internal/weburl"
+)
+
+// confirmPatience is how long a question waits for the person.
+const confirmPatience = 10 * time.Minute
+
+// act has the agent carry out the latest message.
+func (t *turn) act(ctx context.Context) (status string, err error) {
+	agent := &pilot.Agent{OnStep: t.sendStep}
+	if agent.Model, err = llm.New(t.server.model(t.request)); err != nil {
+		return "", err
+	}
+	if agent.Tools, err = apitool.Open(t.Collection); err != nil {
+		return "", err
+	}
+	if t.Interactive {
+		agent.Confirm = func(ctx context.Context, question string) (bool, error) {
+			answer, err := t.ask(ctx, "confirm", fields{"content": question}, confirmPatience)
+			return answer.Success, err
+		}
+	}
+	if t.Context != nil {
+		agent.Page = &clientPage{turn: t, context: t.Context}
+	} else {
+		release, err := t.takeTab(ctx, agent)
+		if err != nil {
+			return "", err
+		}
+		defer release()
+	}
+	goal, earlier, _ := t.split()
+	outcome := agent.Run(ctx, pilot.Task{Goal: goal, Earlier: earlier, OnToken: t.say})
+	t.sendUsage(outcome.Usage.Input, outcome.Usage.Output)
+	if outcome.Status == pilot.Done {
+		return string(outcome.Status), nil
+	}
+	return string(outcome.Status), outcome.Cause()
+}
+
+// takeTab gives the agent a tab of the server's.
+func (t *turn) takeTab(ctx context.Context, agent *pilot.Agent) (release func(), err error) {
+	b, err := t.server.API.Browser(t.Profile)
+	if err != nil {
+		return nil, err
+	}
+	if t.NewTab {
+		tab, err := b.NewTab(ctx)
+		if err != nil {
+			return nil, err
+		}
+		t.TargetID = tab.ID()
+	}
+	goal, _, _ := t.split()
+	// Addresses that the user writes are theirs to allow.
+	fence := pilot.Fence{Sites: addressesIn(goal), AllowPrivate: t.server.Research.AllowPrivate}
+	page, err := pilot.NewTabPage(ctx, b, t.TargetID, t.URL, fence)
+	if err != nil {
+		return nil, err
+	}
+	agent.Page, agent.Secrets = page, secret.Names()
+	if t.Interactive {
+		agent.HandOff = func(ctx context.Context, message string) error {
+			return page.HandOff(ctx, message, func(liveURL string) { t.send("handoff", fields{"content": message, "url": liveURL}) })
+		}
+	}
+	return page.Release, nil
+}
+
+func (t *turn) sendStep(step pilot.Step) {
+	if step.Result == "" {
+		t.send("tool_start", fields{"tool": step.Action, "input": step.Input})
+	} else {
+		t.send("tool_end", fields{"tool": step.Action, "output": step.Result, "ok": step.OK})
+	}
+}
+
+// addressesIn returns the web addresses that a message spells out with their scheme.
+func addressesIn(message string) (addresses []string) {
+	for word := range strings.FieldsSeq(message) {
+		if address, ok := weburl.Normalize(strings.Trim(word, `"'<>()[].,;!?`)); ok && weburl.IsWeb(address) {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}

@@ -1,0 +1,13 @@
+package llm
+
+import (
+	"regexp"
+	"sync"
+)
+
+var dataTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<(\s*/?\s*untrusted)`) })
+
+// Untrusted marks text in a prompt as data, with tags that the text cannot close.
+func Untrusted(data string) string {
+	return "<untrusted>\n" + dataTag().ReplaceAllString(data, "&lt;$1") + "\n</untrusted>"
+}

@@ -1,0 +1,73 @@
+package pilot
+
+import (
+	"context"
+	"net/netip"
+	"net/url"
+	"slices"
+	"time"
+
+	"golang.org/x/net/publicsuffix"
+
+	"awr/internal/guard"
+	"awr/internal/weburl"
+	"awr/output"
+)
+
+const lookupLimit = 5 * time.Second
+
+// Fence says where an agent may go.
+type Fence struct {
+	// Sites are addresses, as a person types them. Each admits its whole site, and its own
+	// origin even if that is private.
+	Sites []string `json:"sites,omitempty"`
+	// AnySite admits the whole public web, and AllowPrivate loopback and private addresses.
+	AnySite      bool `json:"anySite,omitempty"`
+	AllowPrivate bool `json:"allowPrivate,omitempty"`
+}
+
+// Origins returns the sites in their canonical form, and fails for one that is no web address.
+func (f Fence) Origins() (origins []string, err error) {
+	for _, typed := range f.Sites {
+		if address, ok := weburl.FromTyped(typed); ok && weburl.IsWeb(address) {
+			origins = append(origins, weburl.Origin(address))
+		} else {
+			err = output.Usage.Errorf("%q is not an http or https address", typed)
+		}
+	}
+	return origins, err
+}
+
+// gate returns the check for [browser.Tab.Confine].
+func (f Fence) gate() func(address string, isPage bool) error {
+	origins, _ := f.Origins() // What is no address admits nothing.
+	addresses := guard.NewAddresses(origins...)
+	return func(address string, isPage bool) error {
+		if !weburl.IsWeb(address) {
+			return nil // The browser refuses these itself.
+		}
+		if isPage && !f.AnySite && !slices.ContainsFunc(origins, func(origin string) bool { return siteOf(origin) == siteOf(address) }) {
+			return output.Forbidden.Errorf("%s is not the site of this task", weburl.Host(address)).WithHint("Only the user can allow it.")
+		}
+		if f.AllowPrivate {
+			return nil
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), lookupLimit)
+		defer cancel()
+		return addresses.Check(ctx, address)
+	}
+}
+
+// siteOf is an address's registered domain or, where it has none, its host and port.
+func siteOf(address string) string {
+	parsed, err := url.Parse(weburl.Origin(address))
+	if err != nil {
+		return address
+	}
+	if _, err := netip.ParseAddr(parsed.Hostname()); err != nil {
+		if domain, err := publicsuffix.EffectiveTLDPlusOne(parsed.Hostname()); err == nil {
+			return domain
+		}
+	}
+	return parsed.Host
+}

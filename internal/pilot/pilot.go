@@ -1,0 +1,212 @@
+// Package pilot carries out a task in a live page: it looks, has a model choose one action,
+// runs it, and feeds back what really changed. It also records and replays those steps.
+package pilot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"awr/browser"
+	"awr/internal/apitool"
+	"awr/internal/llm"
+	"awr/internal/text"
+	"awr/output"
+	"awr/reader"
+)
+
+// DefaultMaxSteps is how many decisions a run may take, unless told otherwise.
+const DefaultMaxSteps = 15
+
+// Page is where the agent acts: a tab of awr's, or a client's own page.
+type Page interface {
+	Look(ctx context.Context, view reader.View) (*Sight, error)
+	// Do takes the kinds of [browser.Action] that Sight.Kinds names, or all if it names none.
+	Do(ctx context.Context, action browser.Action) (*browser.Result, error)
+}
+
+// Sight is a page at one moment.
+type Sight struct {
+	URL      string `json:"url"`
+	Markdown string `json:"markdown"`
+	browser.Survey
+	// MenuMap, if it is set, stands in for Menus, and the page follows a path itself: Do gets
+	// the kind "menu", with the labels as Values.
+	MenuMap string   `json:"menuMap,omitempty"`
+	Kinds   []string `json:"kinds,omitempty"`
+}
+
+// Agent holds what a run or a replay may use.
+type Agent struct {
+	// Model is not needed for a replay.
+	Model *llm.Client
+	Page  Page
+	Tools apitool.Catalog
+	// Secrets are the names that the model may use. It never sees their values.
+	Secrets  []string
+	MaxSteps int
+	// Confirm asks a person whether to go ahead, and HandOff gives them the page until they
+	// are done. Without either, the need for it ends the run as [NeedsPerson].
+	Confirm func(ctx context.Context, question string) (bool, error)
+	HandOff func(ctx context.Context, message string) error
+	// OnStep, if it is set, is called as each step starts, and again once it has a Result.
+	OnStep func(Step)
+}
+
+// Status is how a run ended.
+type Status string
+
+// The ways in which a run ends.
+const (
+	Done        Status = "done"
+	Failed      Status = "failed"
+	OutOfSteps  Status = "out_of_steps"
+	NeedsPerson Status = "needs_person"
+	Interrupted Status = "interrupted"
+)
+
+// Step is one action and what came of it.
+type Step struct {
+	Number int    `json:"step"`
+	Action string `json:"action"`
+	// Input says what the action was given, in words.
+	Input  string `json:"input"`
+	Result string `json:"result"`
+	// OK is false if the action was refused or had no effect.
+	OK bool `json:"ok"`
+
+	note string
+}
+
+// Usage is the tokens of a run.
+type Usage struct {
+	llm.Usage
+	TotalTokens int `json:"totalTokens"`
+}
+
+func (u *Usage) add(more llm.Usage) {
+	u.Usage = u.Plus(more)
+	u.TotalTokens = u.Total()
+}
+
+// Outcome is the end of a run or a replay.
+type Outcome struct {
+	Status Status `json:"status"`
+	// Reason is the answer, or why there is none.
+	Reason string `json:"reason"`
+	URL    string `json:"url"`
+	Steps  []Step `json:"steps"`
+	Usage  Usage  `json:"usage"`
+	// Recording has the steps that had an effect.
+	Recording *Recording `json:"-"`
+
+	cause error
+}
+
+// Err is nil if the task is done, and else has the kind for the exit code.
+func (o *Outcome) Err() error {
+	switch o.Status {
+	case Done:
+		return nil
+	case NeedsPerson:
+		return output.Partial.Errorf("%s", o.Reason).WithHint("Run it in a terminal. --yes agrees to every confirmation.")
+	case Interrupted:
+		return output.Interrupted.Errorf("interrupted")
+	case OutOfSteps:
+		return output.Failed.Errorf("%s", o.Reason).WithHint("Allow more with --max-steps, or split the task.")
+	}
+	return output.Failed.Errorf("%s", o.Reason).WithHint("%s", output.HintOf(o.cause))
+}
+
+// Cause is what ended the run, without the hints of [Outcome.Err] for a command line.
+func (o *Outcome) Cause() error { return o.cause }
+
+// ending is an error that ends a run with a status.
+type ending struct {
+	status Status
+	reason string
+}
+
+func (e *ending) Error() string { return e.reason }
+
+func end(status Status, format string, args ...any) error {
+	return &ending{status, fmt.Sprintf(format, args...)}
+}
+
+// flight is a run or a replay under way.
+type flight struct {
+	*Agent
+	Outcome
+	// sight is the page as it was last seen, through view.
+	sight *Sight
+	view  reader.View
+}
+
+func (a *Agent) newFlight() *flight { return &flight{Agent: a, Outcome: Outcome{Steps: []Step{}}} }
+
+func (f *flight) look(ctx context.Context) error {
+	view := f.view
+	view.MaxTokens = cmp.Or(view.MaxTokens, pageTokens)
+	sight, err := f.Page.Look(ctx, view)
+	if err == nil {
+		f.sight, f.URL = sight, sight.URL
+	}
+	return err
+}
+
+// land turns the error that ended a flight into its outcome.
+func (f *flight) land(ctx context.Context, err error) *Outcome {
+	f.Status, f.Reason, f.cause = Failed, text.Printable(err.Error()), err
+	if ended, ok := errors.AsType[*ending](err); ok {
+		f.Status = ended.status
+	} else if ctx.Err() != nil {
+		f.Status, f.Reason = Interrupted, "The run was interrupted."
+	}
+	return &f.Outcome
+}
+
+// take runs one step, and tells of it before and after.
+func (f *flight) take(step Step, run func() (result string, ok bool, err error)) error {
+	tell := func() {
+		if f.OnStep != nil {
+			f.OnStep(step)
+		}
+	}
+	step.Number = len(f.Steps) + 1
+	tell()
+	result, ok, err := run()
+	if step.Result, step.OK = result, ok && err == nil; err != nil {
+		step.Result = text.Line(strings.TrimSuffix(err.Error(), ".") + ". " + output.HintOf(err))
+		if _, ended := errors.AsType[*ending](err); ended {
+			step.Result = err.Error()
+		}
+	}
+	step.Result = text.Printable(cmp.Or(step.Result, "Nothing came back."))
+	f.Steps = append(f.Steps, step)
+	tell()
+	return err
+}
+
+// confirm ends the flight unless a person agrees.
+func (f *flight) confirm(ctx context.Context, what string) error {
+	if f.Confirm == nil {
+		return end(NeedsPerson, "This needs confirmation, and there is nobody to ask: %s", what)
+	}
+	agreed, err := f.Confirm(ctx, what)
+	if err == nil && !agreed {
+		return end(Failed, "The user declined: %s", what)
+	}
+	return err
+}
+
+func (f *flight) handOff(ctx context.Context, message string) error {
+	if f.HandOff == nil {
+		return end(NeedsPerson, "This needs a person, and there is nobody to ask: %s", message)
+	}
+	if err := f.HandOff(ctx, message); err != nil && ctx.Err() == nil {
+		return end(Failed, "The hand-off failed: %v", err)
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,227 @@
+package pilot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"awr/internal/llm"
+	"awr/internal/text"
+	"awr/output"
+	"awr/reader"
+)
+
+const (
+	// maxBadReplies is how many replies in a row may be unusable.
+	maxBadReplies = 3
+	// maxFutile is how often one action may come to nothing while nothing else changes.
+	maxFutile   = 3
+	replyTokens = 4000
+)
+
+// Task is what to do.
+type Task struct {
+	Goal string
+	// Earlier sums up the conversation that led to it, if any.
+	Earlier string
+	// OnToken, if it is set, has the model write its answer anew for a chat, and gets the
+	// pieces as they come.
+	OnToken func(string)
+}
+
+// run is a flight that a model steers.
+type run struct {
+	*flight
+	Task
+	// futile counts the tries of each action since the last that had an effect.
+	futile map[string]int
+	// warning is shown with the next prompt.
+	warning string
+	// shrink halves the prompt this many times, for a model with a small context.
+	shrink int
+	// captchaURL is where a person was last asked to solve one.
+	captchaURL string
+}
+
+// choice is a model's decision.
+type choice struct {
+	Move
+	Note, Ref, Find, Query, Answer, Reason string
+	Offset                                 int
+	Arguments                              string `json:"arguments"`
+	HardToUndo                             bool   `json:"hard_to_undo"`
+}
+
+// Run works on a task until it is done, has failed or is out of steps.
+func (a *Agent) Run(ctx context.Context, task Task) *Outcome {
+	r := &run{flight: a.newFlight(), Task: task, futile: map[string]int{}}
+	outcome := r.land(ctx, r.fly(ctx))
+	if task.OnToken != nil && outcome.Status == Done {
+		r.writeAnswer(ctx)
+	}
+	return outcome
+}
+
+// fly always ends with an error, which says how.
+func (r *run) fly(ctx context.Context) error {
+	if err := r.look(ctx); err != nil {
+		return err
+	}
+	r.Recording = newRecording(r.Goal, r.sight.URL)
+	limit := cmp.Or(r.MaxSteps, DefaultMaxSteps)
+	for len(r.Steps) < limit {
+		chosen, err := r.choose(ctx, limit)
+		if err != nil {
+			return err
+		}
+		switch chosen.Action {
+		case doneAction.Name:
+			return end(Done, "%s", cmp.Or(chosen.Answer, "Done."))
+		case failAction.Name:
+			return end(Failed, "%s", cmp.Or(chosen.Reason, "The model gave up."))
+		}
+		if err := r.step(ctx, chosen); err != nil {
+			return err
+		}
+	}
+	return end(OutOfSteps, "The task was not done within %d steps.", limit)
+}
+
+// choose asks the model what to do, unless only a person can go on.
+func (r *run) choose(ctx context.Context, limit int) (chosen choice, err error) {
+	if r.sight.Captcha != "" && r.captchaURL != r.sight.URL {
+		r.captchaURL = r.sight.URL
+		chosen.Move = Move{Action: handOffAction.Name, Message: captchaMessage(r.sight)}
+		return chosen, nil
+	}
+	for badReplies := 1; ; {
+		actions := r.actions()
+		reply, err := r.Model.Complete(ctx, llm.Request{Messages: r.prompt(limit, actions), Actions: actions, MaxOutputTokens: replyTokens})
+		if r.Usage.add(reply.Usage); err == nil {
+			chosen, err = r.readChoice(reply.Decision)
+		}
+		bad, isBad := errors.AsType[*llm.BadReply](err)
+		switch {
+		case errors.Is(err, llm.ErrContextOverflow) && r.shrink < maxShrink:
+			r.shrink++
+			if err := r.lookAt(ctx, r.view); err != nil {
+				return chosen, err
+			}
+		case !isBad:
+			r.warning = ""
+			return chosen, err
+		case badReplies == maxBadReplies:
+			return chosen, end(Failed, "The model gave %d unusable replies in a row: %s", maxBadReplies, bad.Reason)
+		default:
+			badReplies++
+			r.warning = "Your last reply could not be used: " + bad.Reason
+		}
+	}
+}
+
+func captchaMessage(sight *Sight) string {
+	return "The page shows a " + sight.Captcha + ". Please solve it."
+}
+
+func (r *run) readChoice(decision llm.Decision) (chosen choice, err error) {
+	if err := json.Unmarshal(decision.Args, &chosen); err != nil {
+		return chosen, &llm.BadReply{Reason: "a value is out of range"}
+	}
+	move := &chosen.Move
+	move.HardToUndo, move.ref = chosen.HardToUndo, tidyRef(chosen.Ref)
+	move.Target = targetOf(r.sight, move.ref)
+	if move.Action == canvasAction.Name || move.Action == callAction.Name {
+		move.Arguments = json.RawMessage(cmp.Or(strings.TrimSpace(chosen.Arguments), "{}"))
+		if !json.Valid(move.Arguments) || move.Arguments[0] != '{' {
+			return chosen, &llm.BadReply{Reason: "arguments must be a string that holds one JSON object"}
+		}
+	}
+	if move.Secret != "" && !slices.Contains(r.Secrets, move.Secret) {
+		return chosen, &llm.BadReply{Reason: "no secret has that name"}
+	}
+	return chosen, nil
+}
+
+// tidyRef takes the ID out of the ways in which a page writes one.
+func tidyRef(written string) string {
+	written, _, _ = strings.Cut(strings.Trim(text.Line(written), "[]"), ":")
+	return strings.ToUpper(text.Clip(written[strings.IndexByte(written, '#')+1:], 20))
+}
+
+func (r *run) lookAt(ctx context.Context, view reader.View) error {
+	r.view, r.view.MaxTokens = view, pageTokens>>r.shrink
+	return r.look(ctx)
+}
+
+// step carries out a choice. A refusal is the model's to deal with, and no error.
+func (r *run) step(ctx context.Context, chosen choice) error {
+	step := Step{Action: chosen.Action, Input: text.Line(chosen.String() + " " + chosen.Query + " " + chosen.Find), note: chosen.Note}
+	if chosen.Offset != 0 {
+		step.Input += fmt.Sprint(" from ", chosen.Offset)
+	}
+	before, onlyReads := r.sight, true
+	err := r.take(step, func() (string, bool, error) {
+		switch chosen.Action {
+		case readAction.Name:
+			return "That part of the page is shown.", true, r.lookAt(ctx, reader.View{Find: chosen.Find, Offset: chosen.Offset})
+		case searchAction.Name, describeAction.Name:
+			return r.consult(chosen.Action, chosen.Query+chosen.Name)
+		}
+		onlyReads = false
+		return r.perform(ctx, chosen.Move)
+	})
+	if _, ended := errors.AsType[*ending](err); ended || ctx.Err() != nil || errors.Is(err, output.Crashed) {
+		return cmp.Or(err, ctx.Err())
+	}
+	if !onlyReads || err != nil {
+		if err := r.lookAt(ctx, reader.View{}); err != nil {
+			return err
+		}
+	}
+	step = r.Steps[len(r.Steps)-1]
+	if step.OK && !onlyReads {
+		r.Recording.add(chosen.Move, before, r.sight)
+	}
+	return r.noticeRepetition(step, before)
+}
+
+// noticeRepetition calls out an action that keeps coming to nothing, and then ends the run.
+func (r *run) noticeRepetition(step Step, before *Sight) error {
+	key := step.Action + " " + step.Input
+	// A query whose answer is the same each time is no progress either.
+	if isQuery := step.Action == callAction.Name || step.Action == canvasAction.Name; isQuery {
+		key += "\n" + step.Result
+	}
+	if step.OK && (r.sight.URL != before.URL || r.sight.Markdown != before.Markdown) && step.Action != readAction.Name {
+		clear(r.futile)
+		return nil
+	}
+	switch r.futile[key]++; r.futile[key] {
+	case maxFutile:
+		return end(Failed, "The same action came to nothing %d times: %s %s", maxFutile, step.Action, text.Clip(step.Input, 200))
+	case maxFutile - 1:
+		r.warning = "You have repeated an action that had no effect. Do something else: one more try of it ends the run."
+	}
+	return nil
+}
+
+// writeAnswer streams the answer. If that fails, the task is still done, and has its short one.
+func (r *run) writeAnswer(ctx context.Context) {
+	var written strings.Builder
+	reply, err := r.Model.Stream(ctx, llm.Request{Messages: r.answerPrompt(), MaxOutputTokens: replyTokens}, func(token string) {
+		written.WriteString(token)
+		r.OnToken(token)
+	})
+	r.Usage.add(reply.Usage)
+	if err == nil && written.Len() > 0 {
+		r.Reason = written.String()
+	} else if written.Len() > 0 {
+		r.OnToken("\n\n(The answer broke off. In short: " + r.Reason + ")")
+	} else {
+		r.OnToken(r.Reason)
+	}
+}

@@ -1,0 +1,164 @@
+package pilot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"awr/browser"
+	"awr/internal/weburl"
+	"awr/output"
+	"awr/reader"
+)
+
+// TabPage is a [Page] in one of awr's browsers. It stays within a [Fence], and follows the tabs
+// that the page opens. It must be released.
+type TabPage struct {
+	browser *browser.Browser
+	fence   Fence
+	// tabs are the one that it began in, and those opened from there. The last is the current one.
+	tabs     []*browser.Tab
+	releases []func()
+}
+
+// NewTabPage takes over a tab, named as for [browser.Browser.Tab]. With an address, it loads
+// that first. The fence gains the site that the tab starts on.
+func NewTabPage(ctx context.Context, b *browser.Browser, tabID, address string, fence Fence) (*TabPage, error) {
+	tab, err := b.Tab(ctx, tabID)
+	if errors.Is(err, output.Crashed) && address != "" {
+		tab, err = b.NewTab(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p := &TabPage{browser: b, fence: fence}
+	if address != "" {
+		// The user chose it, and so wherever on the public web it redirects to.
+		p.fence = Fence{Sites: append(slices.Clone(fence.Sites), address), AnySite: true, AllowPrivate: fence.AllowPrivate}
+		if err := p.load(ctx, tab, address); err != nil {
+			return nil, err
+		}
+		fence.Sites = p.fence.Sites
+	}
+	if weburl.IsWeb(tab.URL()) {
+		fence.Sites = append(slices.Clone(fence.Sites), tab.URL())
+	}
+	p.fence, p.tabs = fence, nil
+	return p, p.enter(ctx, tab)
+}
+
+func (p *TabPage) load(ctx context.Context, tab *browser.Tab, address string) error {
+	defer p.Release()
+	if err := p.enter(ctx, tab); err != nil {
+		return err
+	}
+	result, err := tab.Do(ctx, browser.Action{Kind: "navigate", URL: address})
+	if err != nil {
+		return err
+	} else if result.Status == 0 && !weburl.IsWeb(result.URL) {
+		return output.Failed.Errorf("there is no page to start from: %s", result.Changes)
+	}
+	return tab.CheckLogin(ctx, address)
+}
+
+func (p *TabPage) enter(ctx context.Context, tab *browser.Tab) error {
+	release, err := tab.Confine(ctx, p.fence.gate())
+	if err == nil {
+		p.tabs, p.releases = append(p.tabs, tab), append(p.releases, release)
+	}
+	return err
+}
+
+// Release lifts the fence.
+func (p *TabPage) Release() {
+	for _, release := range p.releases {
+		release()
+	}
+	p.releases = nil
+}
+
+func (p *TabPage) tab() *browser.Tab { return p.tabs[len(p.tabs)-1] }
+
+// Look implements [Page].
+func (p *TabPage) Look(ctx context.Context, view reader.View) (*Sight, error) {
+	page, err := p.tab().Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	markdown, err := page.View(view)
+	if err != nil {
+		return nil, err
+	}
+	survey, err := p.tab().Survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Sight{URL: p.tab().URL(), Markdown: markdown, Survey: *survey}, nil
+}
+
+// Do implements [Page].
+func (p *TabPage) Do(ctx context.Context, action browser.Action) (*browser.Result, error) {
+	if strings.HasPrefix(action.URL, "/") {
+		action.URL, _ = weburl.NewResolver(p.tab().URL(), "").Resolve(action.URL)
+	}
+	if address, ok := weburl.FromTyped(action.URL); ok && action.Kind == "navigate" {
+		if err := p.fence.gate()(address, true); err != nil {
+			return nil, err
+		}
+	}
+	result, err := p.tab().Do(ctx, action)
+	if err != nil {
+		return nil, err
+	}
+	return result, p.follow(ctx, result)
+}
+
+// follow moves to a tab that the action opened, or back from one that has closed.
+func (p *TabPage) follow(ctx context.Context, result *browser.Result) error {
+	open, err := p.browser.Tabs(ctx)
+	for len(p.tabs) > 1 && !slices.ContainsFunc(open, func(info browser.TabInfo) bool { return info.ID == p.tab().ID() }) {
+		p.tabs = p.tabs[:len(p.tabs)-1]
+		result.Changes += "\nYou are back in the tab that opened it."
+	}
+	for _, info := range open {
+		if !strings.Contains(result.Changes, info.ID) {
+			continue
+		}
+		opened, err := p.browser.Tab(ctx, info.ID)
+		if err != nil {
+			return err
+		}
+		if !weburl.IsWeb(info.URL) || p.fence.gate()(info.URL, true) != nil {
+			opened.Close()
+			continue
+		}
+		result.Changes += "\nYou are in that tab now."
+		return p.enter(ctx, opened)
+	}
+	return err
+}
+
+// HandOff gives the page to a person until they are done, with no fence, since a sign-in may go
+// by way of other sites. show gets the address of the live view, or "" if there is a window.
+func (p *TabPage) HandOff(ctx context.Context, message string, show func(liveURL string)) error {
+	tab := p.tab()
+	p.Release()
+	handoff, err := tab.HandOff(message)
+	if err != nil {
+		return err
+	}
+	defer handoff.Cancel()
+	show(handoff.URL)
+	select {
+	case <-handoff.Ended():
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if reason, _ := handoff.Outcome(); reason != browser.HandoffDone {
+		return fmt.Errorf("it ended as %s", reason)
+	}
+	p.tabs = p.tabs[:len(p.tabs)-1]
+	return p.enter(ctx, tab)
+}

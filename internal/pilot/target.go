@@ -1,0 +1,81 @@
+package pilot
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"awr/browser"
+	"awr/internal/text"
+	"awr/output"
+)
+
+// Target finds a link or a control again, whatever its ID, class or place.
+type Target struct {
+	Role string `json:"role"`
+	Name string `json:"name"`
+	// Context is the text of its row, item or card, or what tells it from others of its name.
+	Context string `json:"context,omitempty"`
+}
+
+func (t Target) String() string {
+	described := t.Role + " " + strconv.Quote(text.Clip(t.Name, 80))
+	if t.Context != "" {
+		described += " in " + strconv.Quote(text.Clip(t.Context, 120))
+	}
+	return described
+}
+
+func (t Target) namesakes(sight *Sight) []browser.Item {
+	return slices.DeleteFunc(slices.Clone(sight.Items), func(item browser.Item) bool {
+		return item.Ref == "" || item.Role != t.Role || item.Name != t.Name
+	})
+}
+
+// targetOf describes what an ID stands for, or is nil if that is not shown.
+func targetOf(sight *Sight, ref string) *Target {
+	at := slices.IndexFunc(sight.Items, func(item browser.Item) bool { return ref != "" && item.Ref == ref })
+	if at < 0 {
+		return nil
+	}
+	item := sight.Items[at]
+	target := &Target{Role: item.Role, Name: item.Name}
+	if (item.InRecord || len(target.namesakes(sight)) > 1) && item.Context != item.Name {
+		target.Context = item.Context
+	}
+	return target
+}
+
+// find returns the ID of the one element that fits. It never settles for a like one.
+func (t Target) find(sight *Sight) (string, error) {
+	words := func(s string) []string { return slices.Sorted(strings.FieldsSeq(s)) } // Columns may move.
+	fitting := slices.DeleteFunc(t.namesakes(sight), func(item browser.Item) bool {
+		return t.Context != "" && !slices.Equal(words(item.Context), words(t.Context))
+	})
+	if len(fitting) > 1 && t.Context == "" { // It was recorded with no text around it but its own.
+		fitting = slices.DeleteFunc(fitting, func(item browser.Item) bool { return item.Context != "" && item.Context != item.Name })
+		if len(fitting) == 0 {
+			fitting = t.namesakes(sight)
+		}
+	}
+	switch len(fitting) {
+	case 0:
+		return "", output.NotFound.Errorf("the page has no %s", t)
+	case 1:
+		return fitting[0].Ref, nil
+	}
+	return "", output.Conflict.Errorf("%d elements fit %s", len(fitting), t)
+}
+
+// pathTo returns the labels that lead to the menu entry with an ID, if there is one.
+func pathTo(menus []browser.Menu, ref string) []string {
+	for _, menu := range menus {
+		if menu.Ref == ref {
+			return []string{menu.Label}
+		}
+		if rest := pathTo(menu.Children, ref); rest != nil {
+			return append([]string{menu.Label}, rest...)
+		}
+	}
+	return nil
+}
