@@ -39,7 +39,7 @@ func fillAction(fields []field) (browser.Action, error) {
 // step is a [browser.Action], which may also name its kind as type and give one value.
 type step struct {
 	browser.Action
-	Type   string  `json:"type" enum:"fill click goto wait select type press hover scrollIntoView drag scroll upload download dialog navigate back forward reload close resize evaluate" doc:"fill, select: value. wait: selector, text, textGone, url, loadState or timeMs. evaluate: fn. Any takes dialog: accept or dismiss"`
+	Type   string  `json:"type" enum:"fill click goto wait select type press hover scrollIntoView drag scroll upload download dialog navigate back forward reload close resize evaluate command" doc:"fill, select: value. wait: selector, text, textGone, url, loadState or timeMs. evaluate: fn. Any takes dialog: accept or dismiss"`
 	Value  *string `json:"value"`
 	Fields []field `json:"fields" unlisted:"true"`
 	Kind   string  `json:"kind" unlisted:"true"`
