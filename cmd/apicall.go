@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"awr/internal/apitool"
+	"awr/internal/text"
 	"awr/output"
 )
 
@@ -52,7 +51,7 @@ func (f *apiFlags) newCall() *cobra.Command {
 	flags.BoolVarP(&options.AllowWrites, "yes", "y", false, "allow a call that may change data")
 	flags.StringVar(&options.BaseURL, "base-url", "", "call the server at this `URL`")
 	flags.IntVar(&options.MaxBytes, "max-bytes", apitool.DefaultMaxBytes, "trim the reply's body to `N` bytes")
-	flags.Var((*seconds)(&options.Timeout), "timeout", "give up after this long")
+	flags.Var((*seconds)(&options.Timeout), "timeout", "time limit for the call, as 45s or 2m")
 	credential.register(command)
 	return command
 }
@@ -85,5 +84,5 @@ func readCallArguments(command *cobra.Command, given string) ([]byte, error) {
 	} else if given != "-" {
 		return []byte(given), nil
 	}
-	return io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), apitool.MaxArguments+1))
+	return io.ReadAll(io.LimitReader(text.NewReader(source), apitool.MaxArguments+1))
 }

@@ -10,11 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"awr/internal/secret"
 	"awr/internal/signin"
+	"awr/internal/text"
 	"awr/internal/weburl"
 	"awr/output"
 )
@@ -84,7 +83,7 @@ func askCredentials(command *cobra.Command, account string) (_, password string,
 
 // readCredentials reads the password from stdin, after a line with the account if that is "".
 func readCredentials(command *cobra.Command, account string) (_, password string, err error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(command.InOrStdin(), unicode.BOMOverride(transform.Nop)), maxCredentialBytes+1))
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(command.InOrStdin()), maxCredentialBytes+1))
 	if err != nil {
 		return "", "", err
 	}

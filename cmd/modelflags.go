@@ -8,10 +8,9 @@ import (
 
 	"github.com/joho/godotenv"
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"awr/internal/llm"
+	"awr/internal/text"
 	"awr/output"
 )
 
@@ -50,7 +49,7 @@ func loadEnvFile(path string) error {
 	// The parser's own errors quote the file, keys and all.
 	malformed := output.Usage.Errorf("the env file %s is not a list of NAME=value lines", path).
 		WithHint("Look for a line without '=' or a quote left open, and save the file as UTF-8.")
-	settings, err := godotenv.Parse(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	settings, err := godotenv.Parse(text.NewReader(file))
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
 		return output.Usage.Errorf("cannot read the env file: %w", err).WithHint("Check the path given to --env.")
 	} else if err != nil {

@@ -14,9 +14,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"awr/internal/text"
 	"awr/output"
 	"awr/research"
@@ -40,7 +37,7 @@ func readLimits(path string, named bool) (research.Limits, error) {
 		return research.Limits{}, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxConfigBytes+1))
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(file), maxConfigBytes+1))
 	if err != nil {
 		return research.Limits{}, err
 	}

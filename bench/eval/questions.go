@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"awr/internal/text"
 )
 
@@ -47,7 +44,7 @@ func readQuestions(path string) ([]question, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
+	if data, err = text.Decode(data); err != nil {
 		return nil, err
 	}
 	var questions []question

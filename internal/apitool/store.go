@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"awr/internal/text"
 	"awr/output"
@@ -59,7 +57,7 @@ func Load(name string) (*Collection, error) {
 		return nil, err
 	}
 	file := stored{Collection: &Collection{}}
-	err = json.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))).Decode(&file)
+	err = json.NewDecoder(text.NewReader(bytes.NewReader(data))).Decode(&file)
 	if file.Version > formatVersion {
 		return nil, output.Unsupported.Errorf("%s was saved by a newer awr", path).WithHint("Upgrade awr.")
 	}

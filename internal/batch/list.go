@@ -6,16 +6,14 @@ import (
 	"io"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"awr/internal/text"
 	"awr/output"
 )
 
 // ReadList reads one source a line, leaving out blank lines and those that start with #.
 // The list is UTF-8, or UTF-16 with a byte order mark.
 func ReadList(list io.Reader) ([]string, error) {
-	lines := bufio.NewScanner(transform.NewReader(list, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	lines := bufio.NewScanner(text.NewReader(list))
 	var sources []string
 	number := 1
 	for ; lines.Scan(); number++ {

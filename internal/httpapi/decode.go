@@ -14,9 +14,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"awr/internal/text"
 	"awr/output"
 )
@@ -37,7 +34,7 @@ func readObject(source io.Reader) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil || !utf8.Valid(data) {
+	if data, err = text.Decode(data); err != nil || !utf8.Valid(data) {
 		return nil, output.Usage.Errorf("the JSON is not in UTF-8").WithHint(`Save it as UTF-8, or write other letters as \uXXXX.`)
 	}
 	if len(bytes.TrimSpace(data)) == 0 {

@@ -13,8 +13,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"awr/internal/text"
 	"awr/output"
@@ -80,7 +78,7 @@ func Load(service string) (*Login, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
 		return nil, output.TooLarge.Errorf("the saved login %s is larger than the limit of %d MB", path, maxFileBytes>>20).WithHint("Remove it, then sign in again.")
 	}
-	data, err := io.ReadAll(transform.NewReader(io.LimitReader(file, maxFileBytes), unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(text.NewReader(io.LimitReader(file, maxFileBytes)))
 	if err != nil {
 		return nil, err
 	}

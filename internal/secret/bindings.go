@@ -11,9 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"awr/internal/text"
 	"awr/output"
 )
 
@@ -96,7 +95,7 @@ func readBindings() ([]binding, error) {
 		return nil, err
 	}
 	var stored bindings
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+	if data, err = text.Decode(data); err == nil {
 		err = json.Unmarshal(data, &stored)
 	}
 	switch {
