@@ -40,6 +40,7 @@ func (r route) describe() reply {
 	type failure struct {
 		Error string `json:"error" required:"true" doc:"What went wrong, and what to do next."`
 		Code  string `json:"code" required:"true" doc:"The kind of failure, such as usage, not_found, stale_ref or covered."`
+		Hint  string `json:"hint" doc:"What to do next, alone. It may be empty."`
 	}
 	operation := reply{"operationId": r.id, "summary": r.summary, "responses": reply{
 		"200":     reply{"description": "Done.", "content": jsonContent(reply{"type": "object"})},

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"net/url"
 	"reflect"
@@ -24,7 +25,7 @@ func routes() []route {
 		on("DELETE /tabs/{targetId}", "closeTab", "Close a tab, even one whose page hangs", (*Server).closeTab),
 		on("POST /tabs/action", "actOnTabs", "List, add, close or select tabs by their position", (*Server).actOnTabs),
 
-		on("GET /read", "readPage", "Read the page as markdown, with an ID for each link and control to act on", inTab(read)),
+		on("GET /read", "readPage", "Read the page as markdown, with an ID for each link and control to act on", (*Server).read),
 		on("GET /snapshot", "getSnapshot", "Get the page's accessibility tree, with a ref for each element to act on", inTab(snapshot)),
 		on("POST /screenshot", "saveScreenshot", "Save a picture of the page or of one element", (*Server).screenshot),
 		on("POST /pdf", "savePDF", "Save the page as a PDF", (*Server).pdf),
@@ -92,6 +93,15 @@ func (r route) pattern() string {
 		return r.method + " /{$}"
 	}
 	return r.method + " " + r.path
+}
+
+// ReadJSON fills the struct that into points to from a JSON object, as [ReadRequest] does.
+func ReadJSON(object io.Reader, into any) error {
+	fields, err := readObject(object)
+	if err != nil {
+		return err
+	}
+	return assign(reflect.ValueOf(into).Elem(), fields, "")
 }
 
 // ReadRequest fills the struct that into points to from a request's JSON body, its query and its

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"awr/browser"
 	"awr/internal/text"
 	"awr/output"
 )
@@ -55,6 +56,12 @@ func New(config Config) (*Server, error) {
 	}
 	s.mux.HandleFunc("/", s.refuseUnknown)
 	return s, nil
+}
+
+// SharedOptions returns the settings that hold for other browsers of this process too.
+func (s *Server) SharedOptions() browser.Options {
+	c := s.config
+	return browser.Options{Headless: c.Headless, ExecutablePath: c.ExecutablePath, FileDir: c.FileDir, NoEvaluate: c.NoEvaluate, Progress: c.Progress}
 }
 
 // Handle adds a route, under the same guards as the others.
@@ -132,14 +139,26 @@ func (s *Server) refuseUnknown(w http.ResponseWriter, r *http.Request) {
 	writeFailure(w, http.StatusMethodNotAllowed, output.Usage.Errorf("%s does not take %s", path, r.Method).WithHint("Use %s.", allowed[0]))
 }
 
-// WriteError replies with {error, code} and the status of the error's kind.
+// Answer returns a handler that replies with what work returns, as JSON.
+func Answer(work func(*http.Request) (any, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if value, err := work(r); err != nil {
+			WriteError(w, err)
+		} else {
+			writeJSON(w, http.StatusOK, value)
+		}
+	})
+}
+
+// WriteError replies with {error, code, hint} and the status of the error's kind. The error
+// ends with the hint too, since clients of browser-controller show nothing else.
 func WriteError(w http.ResponseWriter, err error) {
 	writeFailure(w, output.KindOf(err).StatusCode(), err)
 }
 
 func writeFailure(w http.ResponseWriter, status int, err error) {
-	message := strings.TrimSpace(err.Error())
-	if hint := hintFor(err); hint != "" {
+	message, hint := strings.TrimSpace(err.Error()), hintFor(err)
+	if hint != "" {
 		separator := ". "
 		if strings.Contains(message, "\n") {
 			separator = "\n"
@@ -148,7 +167,7 @@ func writeFailure(w http.ResponseWriter, status int, err error) {
 		}
 		message += separator + hint
 	}
-	writeJSON(w, status, reply{"error": text.Printable(message), "code": output.KindOf(err)})
+	writeJSON(w, status, reply{"error": text.Printable(message), "code": output.KindOf(err), "hint": text.Printable(hint)})
 }
 
 // hintFor replaces the general hints that speak of command-line flags.

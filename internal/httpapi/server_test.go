@@ -131,12 +131,12 @@ func TestTypesAreLenient(t *testing.T) {
 }
 
 func TestReadViews(t *testing.T) {
-	view, err := readRequest{Only: []string{"main,aside"}, Section: []string{"2-4,7", "9"}}.view()
+	view, err := ViewFields{Only: []string{"main,aside"}, Section: []string{"2-4,7", "9"}}.View()
 	if err != nil || view.MaxTokens != 8000 || len(view.Only) != 2 || !slices.Equal(view.Sections, []int{2, 3, 4, 7, 9}) {
 		t.Errorf("got %+v, %v", view, err)
 	}
 	for _, section := range []string{"x", "4-2", "1-999999999", "1-90000,1-90000"} {
-		if _, err := (readRequest{Section: []string{section}}).view(); !errors.Is(err, output.Usage) {
+		if _, err := (ViewFields{Section: []string{section}}).View(); !errors.Is(err, output.Usage) {
 			t.Errorf("section %s gave %v", section, err)
 		}
 	}

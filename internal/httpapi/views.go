@@ -11,13 +11,11 @@ import (
 
 	"awr/browser"
 	"awr/internal/guard"
-	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
 )
 
 const (
-	defaultMaxTokens = 8000
 	defaultMaxChars  = 80_000
 	defaultNodeLimit = 500
 	efficientDepth   = 6
@@ -25,31 +23,15 @@ const (
 
 type readRequest struct {
 	tabRequest
-	Only      []string `json:"only" doc:"Regions to keep, of main, navigation, aside, footer and dialog."`
-	Outline   bool     `json:"outline" doc:"List the sections, with their numbers and sizes."`
-	Section   []string `json:"section" doc:"Sections to keep, by their numbers in the outline, as 3,5 or 2-4."`
-	Find      string   `json:"find" doc:"Keep the passages and table rows that best match these words."`
-	Offset    int      `json:"offset" doc:"Continue a cut page from the number in its Note."`
-	MaxTokens *int     `json:"maxTokens" doc:"Cut the page to this many tokens. The default is 8000, and 0 gives all."`
+	ViewFields
 }
 
-func (r readRequest) view() (reader.View, error) {
-	view := reader.View{Only: splitCommas(r.Only), Outline: r.Outline, Find: r.Find, Offset: r.Offset, MaxTokens: *cmp.Or(r.MaxTokens, new(defaultMaxTokens))}
-	if list := strings.Join(splitCommas(r.Section), ","); list != "" {
-		var ok bool
-		if view.Sections, ok = text.Numbers(list); !ok {
-			return view, output.Usage.Errorf("%q names no sections", text.Clip(list, 60)).WithHint("Use numbers from the outline, such as 3,5 or 2-4.")
-		}
+func (s *Server) read(ctx context.Context, request readRequest) (reply, error) {
+	view, err := request.View()
+	if err != nil {
+		return nil, err
 	}
-	return view, view.Validate()
-}
-
-func splitCommas(lists []string) []string {
-	return strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
-func read(ctx context.Context, tab *browser.Tab, request readRequest) (reply, error) {
-	view, err := request.view()
+	tab, err := s.tab(ctx, request.tabRequest)
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +39,12 @@ func read(ctx context.Context, tab *browser.Tab, request readRequest) (reply, er
 	if err != nil {
 		return nil, err
 	}
-	markdown, err := page.View(view)
-	return reply{"markdown": markdown}, err
+	show := Show
+	if s.config.Private { // Its client is the shell, which has flags.
+		show = (*reader.Page).View
+	}
+	markdown, err := show(page, view)
+	return withTab(reply{"markdown": markdown}, tab), err
 }
 
 type snapshotRequest struct {

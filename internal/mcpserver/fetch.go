@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 
+	"awr/internal/httpapi"
 	"awr/internal/text"
 	"awr/internal/weburl"
 	"awr/output"
@@ -34,10 +35,10 @@ func (s *Server) fetchPage(ctx context.Context, a fetchArguments) (any, error) {
 	case "html":
 		shown, err = cut("Page ID: "+page.ID+"\n", page.html, view)
 	case "text":
-		shown, err = show(page.Page, view)
+		shown, err = httpapi.Show(page.Page, view)
 		shown = plainText(shown)
 	default:
-		shown, err = show(page.Page, view)
+		shown, err = httpapi.Show(page.Page, view)
 	}
 	return prose(shown), err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"awr/browser"
+	"awr/internal/httpapi"
 	"awr/internal/logins"
 	"awr/internal/weburl"
 	"awr/output"
@@ -120,7 +121,7 @@ func readTab(ctx context.Context, tab *browser.Tab, view reader.View) (string, e
 		return "", err
 	}
 	page.ID = livePageID
-	return show(page, view)
+	return httpapi.Show(page, view)
 }
 
 // readDocument reads what a browser downloads in place of showing it, such as a PDF.
@@ -134,7 +135,7 @@ func readDocument(ctx context.Context, p place, view reader.View) (string, error
 		return "", err
 	}
 	page.ID = livePageID
-	return show(page, view)
+	return httpapi.Show(page, view)
 }
 
 type screenshotArguments struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"awr/internal/httpapi"
 	"awr/internal/text"
 	"awr/output"
 )
@@ -67,21 +68,6 @@ func hintFor(err error) string {
 	case kind == output.HTTPStatus && strings.Contains(hint, "--header"):
 		return "If the page needs a login, use browse_login, and then browse_action with that service."
 	default:
-		return inToolTerms(hint)
+		return httpapi.InFieldTerms(hint)
 	}
-}
-
-// inToolTerms respells advice about flags as advice about arguments.
-func inToolTerms(advice string) string {
-	return strings.NewReplacer(
-		"--offset ", "offset=",
-		"--section N", "section=N",
-		"--outline", "outline=true",
-		"--render ", "render=",
-		"--wait-for", "wait_for",
-		"--charset", "charset",
-		" Raise it with --max-scrolls.", "",
-		" Allow more with --timeout.", "",
-		" --debug logs its replies.", "",
-	).Replace(advice)
 }

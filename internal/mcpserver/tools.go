@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"net/http"
 	"reflect"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -72,7 +71,7 @@ func add[Arguments any](s *Server, name string, annotations mcp.ToolAnnotations,
 			}
 		}()
 		var arguments Arguments
-		if err := decode(ctx, request.Params.Arguments, &arguments); err != nil {
+		if err := decode(request.Params.Arguments, &arguments); err != nil {
 			return failure(err), nil
 		}
 		value, err := run(ctx, arguments)
@@ -91,18 +90,14 @@ func errShuttingDown() error { return output.Interrupted.Errorf("the server is s
 
 // decode reads arguments as the HTTP API reads a body: lenient about types, which models often
 // get wrong, and strict about names.
-func decode(ctx context.Context, arguments []byte, into any) error {
+func decode(arguments []byte, into any) error {
 	if string(arguments) == "null" {
 		arguments = nil
 	}
 	if partial, ok := into.(interface{ setAside([]byte) []byte }); ok {
 		arguments = partial.setAside(arguments)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "/", bytes.NewReader(arguments))
-	if err != nil {
-		return err
-	}
-	return httpapi.ReadRequest(request, into)
+	return httpapi.ReadJSON(bytes.NewReader(arguments), into)
 }
 
 type progressKey struct{}

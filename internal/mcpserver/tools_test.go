@@ -80,7 +80,7 @@ func TestFetchPagePagesAndFollows(t *testing.T) {
 	})
 	part := c.call("fetch_page", `{"url": %q}`, site)
 	c.want(part, "Page ID: P1", "Run it with --offset 3.")
-	if part.StructuredContent != nil || text.Tokens(part.text) > defaultMaxTokens+1 {
+	if part.StructuredContent != nil || text.Tokens(part.text) > 8000+1 {
 		t.Errorf("the page is doubled, or takes %d tokens", text.Tokens(part.text))
 	}
 	readAll := func(part reply, arguments string) (all string) {

@@ -86,6 +86,17 @@ func (c *Client) send(ctx context.Context, dir runDir, method, path string, quer
 type failure struct {
 	Error string      `json:"error"`
 	Code  output.Kind `json:"code"`
+	Hint  string      `json:"hint"`
+}
+
+// err parts the message from the hint that it ends with.
+func (f failure) err() error {
+	message, hasHint := strings.CutSuffix(f.Error, f.Hint)
+	if hasHint && f.Hint != "" {
+		message = strings.TrimSuffix(strings.TrimSuffix(message, "\n"), ". ")
+	}
+	// The API names its field, where the shell has a flag.
+	return f.Code.Errorf("%s", message).WithHint("%s", strings.Replace(f.Hint, "with timeoutMs", "with --timeout", 1))
 }
 
 func decode(response *http.Response, reply any) error {
@@ -93,10 +104,9 @@ func decode(response *http.Response, reply any) error {
 	case response.StatusCode == http.StatusUpgradeRequired:
 		return errOtherBuild
 	case response.StatusCode != http.StatusOK:
-		refusal := failure{response.Status, output.Failed}
+		refusal := failure{Error: response.Status, Code: output.Failed}
 		_ = json.NewDecoder(response.Body).Decode(&refusal)
-		// The API names its field, where the shell has a flag.
-		return refusal.Code.Errorf("%s", strings.Replace(refusal.Error, "with timeoutMs", "with --timeout", 1)).WithHint("") // The message has it.
+		return refusal.err()
 	case reply == nil:
 		return nil
 	}

@@ -67,15 +67,15 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 	defer s.removeStaged()
 	defer s.api.Close()
-	s.api.Handle("POST /render", answer(s.render))
+	s.api.Handle("POST /render", httpapi.Answer(s.render))
 	s.api.Handle("POST /pilot", http.HandlerFunc(s.lease))
 	s.api.Handle("POST /pilot/{lease}", http.HandlerFunc(s.usePage))
-	s.api.Handle("POST /stage", answer(s.stage))
+	s.api.Handle("POST /stage", httpapi.Answer(s.stage))
 	recordings := &captures{api: s.api}
-	s.api.Handle("POST /capture/start", answer(recordings.start))
-	s.api.Handle("POST /capture/analyse", answer(recordings.analyse))
-	s.api.Handle("POST /capture/discard", answer(recordings.discard))
-	s.api.Handle("POST /exit", answer(func(*http.Request) (any, error) { s.end(); return struct{}{}, nil }))
+	s.api.Handle("POST /capture/start", httpapi.Answer(recordings.start))
+	s.api.Handle("POST /capture/analyse", httpapi.Answer(recordings.analyse))
+	s.api.Handle("POST /capture/discard", httpapi.Answer(recordings.discard))
+	s.api.Handle("POST /exit", httpapi.Answer(func(*http.Request) (any, error) { s.end(); return struct{}{}, nil }))
 
 	listener, err := dir.listen()
 	if err != nil {
@@ -113,17 +113,6 @@ func (s *Server) count(change int) {
 	} else {
 		s.idleTimer.Stop()
 	}
-}
-
-func answer(work func(*http.Request) (any, error)) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		reply, err := work(r)
-		if err != nil {
-			httpapi.WriteError(w, err)
-			return
-		}
-		_ = json.NewEncoder(w).Encode(reply) // The client may have left.
-	})
 }
 
 // readCall reads the whole body, after which a client that leaves cancels its request.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"awr/internal/httpapi"
+	"awr/output"
 )
 
 // TestMain lets the test binary be the background server: serve BUILD IDLE.
@@ -98,8 +99,8 @@ func TestBadSettingsAreReported(t *testing.T) {
 
 func TestHintsNameTheFlag(t *testing.T) {
 	reply := httptest.NewRecorder()
-	http.Error(reply, `{"code": "timeout", "error": "Try again, or allow more time with timeoutMs."}`, http.StatusGatewayTimeout)
-	if err := decode(reply.Result(), nil); err == nil || !strings.HasSuffix(err.Error(), "with --timeout.") {
+	http.Error(reply, `{"code": "timeout", "error": "too slow. Try again, or allow more time with timeoutMs.", "hint": "Try again, or allow more time with timeoutMs."}`, http.StatusGatewayTimeout)
+	if err := decode(reply.Result(), nil); err == nil || err.Error() != "too slow" || !strings.HasSuffix(output.HintOf(err), "with --timeout.") {
 		t.Errorf("got %v", err)
 	}
 }
