@@ -41,22 +41,38 @@ func Main() int {
 		err = output.Interrupted.Errorf("interrupted")
 	case !started: // Cobra refused the arguments.
 		err = output.Usage.Errorf("%w", err)
-		if slices.Contains(os.Args, "--json") { // Parsing may have stopped short of it.
-			_ = command.Flags().Set("json", "true")
+		if asksForJSON(os.Args) { // Parsing may have stopped short of it, or found no such flag.
+			command.ResetFlags()
+			command.Flags().Bool("json", true, "")
 		}
 	}
 	report(command, err)
 	return output.KindOf(err).ExitCode()
 }
 
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.Contains(args, "--json") || slices.Contains(args, "--json=true")
+}
+
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "awr",
 		Short: "Give language models the web",
-		Long:  "awr turns any page into compact markdown whose links and controls are short IDs.",
+		Long: `awr gives language models the web. It turns any page into compact markdown whose links and
+controls are short IDs, drives a real browser from the shell, HTTP and MCP, makes tools of APIs,
+researches questions with checked citations, and carries out tasks given in plain language.
+
+'awr help agents' prints a one-page guide to give your own agent.`,
 		Example: `  awr convert example.com --out out
-  awr resolve P1 L1 --state out
-  awr open P1 L1 --state out`,
+  awr open P1 L1 --state out
+  awr tab open example.com
+  awr api import openapi.yaml --collection shop
+  awr search "Who built the pier?"
+  awr do "book Friday" --url ferries.example
+  awr serve`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -75,7 +91,10 @@ func adaptBuiltins(root *cobra.Command) {
 		case "help":
 			command.Example = "  awr help convert"
 			command.Args = func(_ *cobra.Command, args []string) error {
-				_, _, err := root.Find(args)
+				topic, rest, err := root.Find(args)
+				if err == nil && topic.HasSubCommands() {
+					err = cobra.NoArgs(topic, rest)
+				}
 				return err
 			}
 		case "completion":
@@ -88,7 +107,18 @@ func adaptBuiltins(root *cobra.Command) {
 	}
 }
 
-func showHelp(command *cobra.Command, _ []string) error { return command.Help() }
+// showHelp runs for a group of commands of which none was named.
+func showHelp(command *cobra.Command, _ []string) error {
+	if wantsJSON(command) {
+		return output.Usage.Errorf("missing a command")
+	}
+	return command.Help()
+}
+
+func wantsJSON(command *cobra.Command) bool {
+	wanted, _ := command.Flags().GetBool("json")
+	return wanted
+}
 
 func buildVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
@@ -101,7 +131,7 @@ func buildVersion() string {
 type failure struct {
 	Error string      `json:"error"`
 	Code  output.Kind `json:"code"`
-	Hint  string      `json:"hint,omitempty"`
+	Hint  string      `json:"hint"`
 }
 
 func describeFailure(err error) failure {
@@ -110,12 +140,29 @@ func describeFailure(err error) failure {
 
 func report(command *cobra.Command, err error) {
 	described := describeFailure(err)
-	if described.Code == output.Usage && described.Hint == "" {
-		described.Hint = fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath())
-	}
+	described.Hint = fitHint(command, described.Code, described.Hint)
 	fmt.Fprintln(command.ErrOrStderr(), strings.TrimSpace("awr: "+described.Error+"\n"+described.Hint))
-	if wantsJSON, _ := command.Flags().GetBool("json"); wantsJSON && described.Code != output.Partial {
+	if wantsJSON(command) && described.Code != output.Partial {
 		_ = printJSON(command.OutOrStdout(), described)
+	}
+}
+
+// fitHint replaces a general hint that names a flag which the command lacks.
+func fitHint(command *cobra.Command, kind output.Kind, hint string) string {
+	lacks := func(flag string) bool {
+		return strings.Contains(hint, "--"+flag) && command.Flags().Lookup(flag) == nil
+	}
+	switch {
+	case kind == output.Usage && hint == "":
+		return fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath())
+	case hint == output.HintOf(output.Timeout) && lacks("timeout"):
+		return "Try again."
+	case kind == output.Blocked && lacks("stealth"):
+		return "awr solves no CAPTCHA. Pass the check yourself with 'awr login SERVICE URL', and use that login."
+	case kind == output.NoBrowser && lacks("render"):
+		return "Run 'awr doctor --install'."
+	default:
+		return hint
 	}
 }
 

@@ -85,6 +85,16 @@ func (f *tabFlags) actionCommands() []*cobra.Command {
 			read:    func(a *browser.Action, args []string) error { a.Paths = args[1:]; return aim(a, args[0]) },
 		},
 		{
+			use: "download [ID]", short: "Click for a file, or wait for one that is under way", optional: 1,
+			example: "download L4\ndownload --timeout 2m",
+			read: func(a *browser.Action, args []string) error {
+				if len(args) > 0 {
+					return aim(a, args[0])
+				}
+				return nil
+			},
+		},
+		{
 			use: "eval SCRIPT [ID]", kind: "evaluate", short: "Run JavaScript, and print its result as JSON", required: []string{"SCRIPT"}, optional: 1,
 			example: "eval document.title\neval 'link => link.href' L3",
 			read: func(a *browser.Action, args []string) error {
@@ -173,7 +183,7 @@ func registerActionFlags(command *cobra.Command, action *browser.Action) {
 }
 
 func registerActionTimeout(command *cobra.Command, action *browser.Action) {
-	command.Flags().Func("timeout", "time `limit`, as 45s or 2m", func(value string) error {
+	command.Flags().Func("timeout", "time limit, a `duration` such as 45s or 2m", func(value string) error {
 		var limit seconds
 		err := limit.Set(value)
 		action.TimeoutMS = int(time.Duration(limit).Milliseconds())

@@ -72,6 +72,9 @@ func (f *tabFlags) newScreenshot() *cobra.Command {
 			if len(args) > 0 {
 				out = args[0]
 			}
+			if out == stdio {
+				return output.Usage.Errorf("a screenshot needs a file to write to, not -")
+			}
 			body := map[string]any{"fullPage": fullPage, "type": "png"}
 			if extension := strings.ToLower(filepath.Ext(out)); extension == ".jpg" || extension == ".jpeg" {
 				body["type"] = "jpeg"
