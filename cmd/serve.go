@@ -85,17 +85,13 @@ func (f *serveFlags) run(command *cobra.Command) error {
 	if command.Flags().Changed("write-extension") {
 		return f.writeExtension(command, config)
 	}
-	browserOptions, err := sharedOptions(config)
-	if err != nil {
-		return err
-	}
-	config.FileDir, config.Private = browserOptions.FileDir, f.mcp.stdio
+	config.Private = f.mcp.stdio
 	api, err := httpapi.New(config) // It checks the settings, for both.
 	if err != nil {
 		return err
 	}
 	defer api.Close()
-	tools := mcpserver.New(mcpserver.Config{Version: buildVersion(), Browser: browserOptions, Research: researchOptions, AllowWrites: f.mcp.allowWrites})
+	tools := mcpserver.New(mcpserver.Config{Version: buildVersion(), Browser: api.SharedOptions(), Research: researchOptions, AllowWrites: f.mcp.allowWrites})
 	defer tools.Close()
 	if f.mcp.stdio {
 		return serveStdio(command, tools)
