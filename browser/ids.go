@@ -39,6 +39,8 @@ type sighting struct {
 	States     []string
 	// Active is set if it has the focus, which is no change worth telling of.
 	Active bool
+	// Password is set for a field that hides its text.
+	Password bool
 	// InRecord is set if Record is that of a row, an item or a card.
 	InRecord bool
 	Depth    int

@@ -20,7 +20,8 @@ type Survey struct {
 // Item is a run of text, a link or a control.
 type Item struct {
 	// Ref is the ID of a link or a control, as [Tab.Read] gives it.
-	Ref   string `json:"ref,omitempty"`
+	Ref string `json:"ref,omitempty"`
+	// Role is "status" or "alert" also for the text within one.
 	Role  string `json:"role"`
 	Name  string `json:"name"`
 	Value string `json:"value,omitempty"`
@@ -29,6 +30,10 @@ type Item struct {
 	// Context is the text of the row, item or card around it if InRecord, or else the nearest text.
 	Context  string `json:"context,omitempty"`
 	InRecord bool   `json:"inRecord,omitempty"`
+	// Password is set for a field that hides its text.
+	Password bool `json:"password,omitempty"`
+	// Ticking is set if its numbers change by themselves.
+	Ticking bool `json:"ticking,omitempty"`
 }
 
 // Menu is an entry of a menu, with those that it opens.
@@ -60,14 +65,21 @@ func (t *Tab) Survey(ctx context.Context) (*Survey, error) {
 		}
 		reply, err := call[surveyReply](ctx, t.page.MainFrame(), "survey", nil)
 		survey := &Survey{Title: text.Line(t.masked(reply.Title)), Captcha: reply.Captcha, Menus: t.menusOf(reply.Menus)}
+		var message *sighting
 		for _, s := range seen.nodes {
-			item := Item{Role: s.Role, Name: s.Name, Value: s.Value, States: s.States}
+			item := Item{Role: s.Role, Name: s.Name, Value: s.Value, States: s.States, Password: s.Password, Ticking: s.Ticking}
 			if s.Kind != "" {
 				item.Ref, item.Context, item.InRecord = t.view.idOf(s), s.Record, s.InRecord
 			}
-			if !s.Ticking {
-				survey.Items = append(survey.Items, item)
+			switch {
+			case s.Role == "status" || s.Role == "alert":
+				message = s
+			case message == nil || s.Depth <= message.Depth:
+				message = nil
+			case s.Role == "text":
+				item.Role = message.Role
 			}
+			survey.Items = append(survey.Items, item)
 		}
 		return survey, err
 	})

@@ -30,11 +30,28 @@ func TestMenusAreReadWithoutOpeningThem(t *testing.T) {
 			<div class=Side_navItems__y style="display:none"><div class=Side_navItem__z>지식컬렉션</div><div class=Side_navItem__z>문서</div></div></aside>`,
 			"지식관리 > [지식컬렉션, 문서]",
 		},
-		"nothing drawn yet": {`<nav><div><button aria-expanded=false>File</button></div><div><button aria-expanded=false>Edit</button></div></nav>`, ""},
+		"rows that expand":       {`<table><tr aria-expanded=false><td>Order 1<tr hidden><td><a href=/a>Refund</a></table>`, ""},
+		"content after a toggle": {`<button aria-expanded=false>File</button><main><a href=/a>An article</a></main>`, ""},
+		"nothing drawn yet":      {`<nav><div><button aria-expanded=false>File</button></div><div><button aria-expanded=false>Edit</button></div></nav>`, ""},
 	} {
 		tab, _ := openLive(t, routes{"/": "<meta charset=utf-8>" + c.html})
 		if got := surveyedMenus(must[*Survey](t)(tab.Survey(t.Context())).Menus); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestOnlyAnUnsolvedCheckIsACaptcha(t *testing.T) {
+	t.Parallel()
+	for html, want := range map[string]bool{
+		`<label>What is 2 + 2? <input name=captcha></label>`:                                                       true,
+		`<div class=cf-turnstile style="height:65px"></div>`:                                                       true,
+		`<div class=cf-turnstile style="height:65px"><input type=hidden name=cf-turnstile-response value=x></div>`: false,
+		`<div id=captcha-settings><input type=checkbox name=enable_captcha><input name=recaptcha_site_key></div>`:  false,
+	} {
+		tab, _ := openLive(t, routes{"/": html})
+		if got := must[*Survey](t)(tab.Survey(t.Context())).Captcha != ""; got != want {
+			t.Errorf("%s: got %t", html, got)
 		}
 	}
 }

@@ -183,10 +183,13 @@ func (f *doFlags) openPage(command *cobra.Command) (page agentPage, release func
 		return nil, nil, err
 	}
 	config.Headless, config.Progress = config.Headless || f.headless, command.ErrOrStderr()
-	options, err := sharedOptions(config)
+	config.BindAddress = ""         // Nothing listens, so no token is needed.
+	api, err := httpapi.New(config) // It checks the settings.
 	if err != nil {
 		return nil, nil, err
 	}
+	options := api.SharedOptions()
+	api.Close()
 	options.Session, options.PublicOnly, options.AllowedOrigins = f.session, !f.fence.AllowPrivate, origins
 	b := browser.New(options)
 	own, err := pilot.NewTabPage(command.Context(), b, "", f.url, f.fence)

@@ -40,9 +40,12 @@ function readMenus() {
     const first = next?.matches(`${DECLARED}, ${DRAWN}`) ? next : next?.querySelector(`${DECLARED}, ${DRAWN}`);
     // What follows a closed toggle may be the next one, with nothing drawn between them.
     const isPeer = first && (first === next || (!toggle.nextElementSibling && next?.localName === toggle.parentElement?.localName));
-    return isPeer ? null : next;
+    // What a closed toggle opens is not in view.
+    const isOpen = next?.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && next.getBoundingClientRect().height > 2;
+    return isPeer || (isOpen && toggle.ariaExpanded === "false") ? null : next;
   }
   for (const toggle of document.querySelectorAll(DECLARED)) {
+    if (toggle.closest("tr, [role=row]")) continue; // A row's details are no menu.
     const named = toggle.getAttribute("aria-controls")?.split(/\s+/)[0];
     pair(toggle, named ? document.getElementById(named) : (toggle.querySelector(LISTS) ?? panelAfter(toggle)));
   }

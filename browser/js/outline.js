@@ -17,6 +17,7 @@
  * @property {boolean} [active]
  * @property {boolean} [inRecord]
  * @property {string} [frame] The marker of the frame that belongs below it.
+ * @property {boolean} [password]
  * @property {boolean} [ticking]
  * @property {boolean} [chosen] Whether it is within what the selector matches.
  */
@@ -100,6 +101,7 @@ function outlineOf({ sight, roles, describe, capture, isSecret, isTicking }, sel
     const [value, states] = [valueOf(element, found.kind), statesOf(element, found.role)];
     if (value) found.value = value;
     if (states.length > 0) found.states = states;
+    if (found.kind === "input" && isSecret(element)) found.password = true;
     if (element.matches(":focus")) found.active = true;
     if (found.kind === "link") found.url = node.getAttribute("href") ?? "";
     if (isTicking(node) || (node.firstElementChild && isTicking(node.firstElementChild))) found.ticking = true;

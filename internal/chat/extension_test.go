@@ -24,7 +24,7 @@ type devTools struct {
 }
 
 func startChromeWith(t *testing.T, extension string, port int) devTools {
-	profile := must(os.MkdirTemp("", "awr-chrome"))
+	profile := must(os.MkdirTemp("", "awr-chrome")) //nolint:usetesting // Chrome may still be writing there as the test ends, which would fail it.
 	chrome := exec.Command("chromium", "--headless", "--no-sandbox", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--user-data-dir="+profile,
 		fmt.Sprint("--remote-debugging-port=", port), "--remote-allow-origins=http://localhost", "--load-extension="+extension, "about:blank")

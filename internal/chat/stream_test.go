@@ -92,6 +92,20 @@ func TestDisconnectCancelsTheRun(t *testing.T) {
 	}
 }
 
+func TestATabTakesOneChatAtATime(t *testing.T) {
+	o := newOffice(t, httpapi.Config{}, clerk("", true))
+	o.openSite()
+	for event := range o.chat("Cancel Friday", fields{"interactive": true}) {
+		if event["type"] == "confirm" {
+			if second := slices.Collect(o.chat("Cancel Friday", fields{})); second[0]["code"] != "conflict" {
+				t.Errorf("a second chat got %v", second)
+			}
+			break
+		}
+	}
+	wantEvents(t, slices.Collect(o.chat("Cancel Friday", fields{})), "tool_start tool_end token_usage error done")
+}
+
 func TestAnotherProviderNeverGetsTheServersAddressOrKey(t *testing.T) {
 	s := &Server{Research: research.Options{Model: research.Model{BaseURL: "http://gateway.example", APIKey: modelKey}}}
 	if got := s.model(&request{Provider: "Google", Model: "m"}); got != (llm.Config{Provider: "gemini", Model: "m"}) {

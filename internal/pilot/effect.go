@@ -24,19 +24,20 @@ type Effect struct {
 	// One of Appeared must be shown afterwards. Without any, one of Gone must have gone.
 	Appeared []string `json:"appeared,omitempty"`
 	Gone     []string `json:"gone,omitempty"`
+	// Checked is the state that a box was left in.
+	Checked *bool `json:"checked,omitempty"`
+	// Status is that of an error page which the step led to.
+	Status int `json:"status,omitempty"`
 }
 
-// facts are what a page shows, each as a line. Those most likely to tell an outcome are first.
-func facts(sight *Sight) []string {
-	var telling, others []string
+// facts are what a page shows, each as a line, in the roles given or else in all.
+func facts(sight *Sight, roles ...string) (found []string) {
 	for _, item := range sight.Items {
-		if fact := factOf(item); slices.Contains([]string{"status", "alert", "heading"}, item.Role) && fact != "" {
-			telling = append(telling, fact)
-		} else if fact != "" {
-			others = append(others, fact)
+		if fact := factOf(item); fact != "" && !item.Ticking && (len(roles) == 0 || slices.Contains(roles, item.Role)) {
+			found = append(found, fact)
 		}
 	}
-	return append(telling, others...)
+	return found
 }
 
 func factOf(item browser.Item) string {
@@ -66,16 +67,32 @@ func placeOf(address string) string {
 	return parsed.Path
 }
 
-func effectOf(before, after *Sight) (effect Effect) {
+func effectOf(move Move, before, after *Sight) (effect Effect) {
+	// Only the most telling kind is kept, since a "Close" comes with an error as with a success.
+	kinds := [][]string{{"status", "alert"}, {"heading"}, {"text"}, nil}
 	if place := placeOf(after.URL); place != placeOf(before.URL) {
-		// What another page shows may differ from day to day. Its place does not.
-		return Effect{Path: place}
+		// What another page shows may differ from day to day, but a form's answer tells how it went.
+		if effect.Path, kinds = place, kinds[:2]; !move.Submit && (move.Target == nil || move.Target.Role != "button") {
+			return effect
+		}
+	} else if item := itemAt(after, move.ref); item != nil && move.Action == clickAction.Name && slices.Contains([]string{"checkbox", "radio", "switch"}, item.Role) {
+		return Effect{Checked: new(isChecked(item))}
+	} else if item != nil && move.fills() {
+		kinds = [][]string{{item.Role}} // What else it brings depends on the value.
 	}
-	was, is := facts(before), facts(after)
-	if effect.Appeared = lacking(is, was); len(effect.Appeared) == 0 {
-		effect.Gone = lacking(was, is)
+	for _, roles := range kinds {
+		if effect.Appeared = lacking(facts(after, roles...), facts(before, roles...)); len(effect.Appeared) > 0 {
+			return effect
+		}
+	}
+	if effect.Path == "" && !move.fills() {
+		effect.Gone = lacking(facts(before), facts(after))
 	}
 	return effect
+}
+
+func isChecked(item *browser.Item) bool {
+	return item != nil && slices.Contains(item.States, "checked")
 }
 
 // lacking returns the first few of some facts that others do not have as often.
@@ -94,27 +111,51 @@ func lacking(some, others []string) (found []string) {
 
 var serials = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[0-9a-fA-F-]*\d[0-9a-fA-F-]*\b|\d+`) })
 
-// shape is a text without the numbers and IDs that differ from run to run.
-func shape(s string) string { return serials().ReplaceAllString(strings.ToLower(text.Line(s)), "#") }
+// shape is a text without the numbers and IDs that may differ from run to run. Those that
+// are named may not.
+func shape(s string, named []string) string {
+	line := strings.TrimSuffix(strings.ToLower(text.Line(s)), " =") // A field that was left empty.
+	return serials().ReplaceAllStringFunc(line, func(serial string) string {
+		if slices.Contains(named, serial) {
+			return serial
+		}
+		return "#"
+	})
+}
 
-// missed says how a step fell short of its effect, or returns "".
-func (e Effect) missed(before, after *Sight) string {
-	count := func(sight *Sight, fact string, form func(string) string) (n int) {
-		for _, shown := range facts(sight) {
-			if form(shown) == form(fact) {
-				n++
+// serialsIn returns the numbers and IDs of some texts that are too long to recur by chance.
+func serialsIn(texts ...string) []string {
+	found := serials().FindAllString(strings.ToLower(strings.Join(texts, " ")), -1)
+	return slices.DeleteFunc(found, func(serial string) bool { return len(serial) < shortestVariable })
+}
+
+// missed says how a step fell short of its effect, or returns "". named is as for [shape].
+func (s RecordedStep) missed(before, after *Sight, named []string) string {
+	e, was, is := s.Effect, map[string]int{}, map[string]int{}
+	for _, fact := range facts(before) {
+		was[fact]++
+	}
+	for _, fact := range facts(after) {
+		is[fact]++
+	}
+	hasAppeared := func(wanted string) bool {
+		form := shape(wanted, named)
+		for fact, count := range is {
+			// With other numbers it must be new, or "Cart: 0" would pass for "Cart: 1".
+			if fact == wanted || (count > was[fact] || s.fills()) && shape(fact, named) == form {
+				return true
 			}
 		}
-		return n
+		return false
 	}
 	switch place := placeOf(after.URL); {
-	case e.Path != "" && shape(place) != shape(e.Path):
+	case e.Path != "" && shape(place, named) != shape(e.Path, named):
 		return fmt.Sprintf("it should have led to %s, but the page is at %s", e.Path, place)
-	case len(e.Appeared) > 0 && !slices.ContainsFunc(e.Appeared, func(fact string) bool { return count(after, fact, shape) > 0 }):
+	case e.Checked != nil && isChecked(itemAt(after, s.ref)) != *e.Checked:
+		return "the box is not as it was recorded"
+	case len(e.Appeared) > 0 && !slices.ContainsFunc(e.Appeared, hasAppeared):
 		return fmt.Sprintf("the page should show %q, and does not", e.Appeared[0])
-	case len(e.Gone) > 0 && !slices.ContainsFunc(e.Gone, func(fact string) bool {
-		return count(after, fact, text.Line) < max(count(before, fact, text.Line), 1)
-	}):
+	case len(e.Gone) > 0 && !slices.ContainsFunc(e.Gone, func(fact string) bool { return is[fact] < max(was[fact], 1) }):
 		return fmt.Sprintf("%q should have gone, and has not", e.Gone[0])
 	}
 	return ""

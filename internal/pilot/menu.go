@@ -52,54 +52,82 @@ func (f *flight) followMenu(ctx context.Context, path []string) (result string, 
 	if len(path) == 0 {
 		return "", false, output.Usage.Errorf("the path is empty")
 	}
-	for i := range path {
-		isLast := i == len(path)-1
-		if !isLast {
-			if next := entryAt(f.sight.Menus, path[:i+2]); next != nil && next.Shown {
-				continue
+	var (
+		ref  string
+		done *browser.Result
+	)
+	for i := range path[:len(path)-1] {
+		if next := entryAt(f.sight.Menus, path[:i+2]); next != nil && next.Shown {
+			ref = next.Ref
+			continue
+		}
+		if ref == "" {
+			if ref, err = f.menuRef(path[:i+2], i); err != nil {
+				return "", false, err
 			}
 		}
-		ref, err := f.menuRef(path[:i+1])
-		if err != nil {
+		if ref, err = f.openEntry(ctx, ref, path[:i+2]); err != nil {
 			return "", false, err
 		}
-		done, err := f.openEntry(ctx, ref, path, i)
-		if err != nil {
-			return "", false, err
-		}
-		result, effective = done.Changes, done.Changed
 	}
-	return result, effective, nil
+	if ref == "" {
+		if ref, err = f.menuRef(path, len(path)-1); err != nil {
+			return "", false, err
+		}
+	}
+	if done, err = f.do(ctx, browser.Action{Kind: "click", Ref: ref}); err != nil {
+		return "", false, err
+	}
+	return done.Changes, done.Changed, nil
 }
 
-// openEntry clicks an entry. One on the way is first only pointed at, since a menu that opens
-// on hover may lead elsewhere when it is clicked.
-func (f *flight) openEntry(ctx context.Context, ref string, path []string, at int) (*browser.Result, error) {
-	if at == len(path)-1 {
-		return f.Page.Do(ctx, browser.Action{Kind: "click", Ref: ref})
-	}
-	var done *browser.Result
+// openEntry opens an entry, and returns the ID of the one that ends the path if that came into
+// view. It first only points, since a menu that opens on hover may lead elsewhere when clicked.
+func (f *flight) openEntry(ctx context.Context, ref string, path []string) (string, error) {
+	label := path[len(path)-1]
+	earlier := labelled(f.sight, label)
 	for _, kind := range []string{"hover", "click"} {
-		var err error
-		if done, err = f.Page.Do(ctx, browser.Action{Kind: kind, Ref: ref}); err == nil {
-			err = f.look(ctx)
+		if item := itemAt(f.sight, ref); item != nil && slices.Contains(item.States, "expanded") {
+			break
 		}
-		if next := entryAt(f.sight.Menus, path[:at+2]); err != nil || next != nil && next.Shown {
-			return done, err
+		if _, err := f.do(ctx, browser.Action{Kind: kind, Ref: ref}); err != nil {
+			return "", err
+		}
+		if err := f.look(ctx); err != nil {
+			return "", err
+		}
+		if next := entryAt(f.sight.Menus, path); next != nil && next.Shown {
+			return next.Ref, nil
+		}
+		if drawn := slices.DeleteFunc(labelled(f.sight, label), func(ref string) bool { return slices.Contains(earlier, ref) }); len(drawn) == 1 {
+			return drawn[0], nil
 		}
 	}
-	return done, nil
+	return "", nil
 }
 
-// menuRef finds an entry in the menus or, if they draw it only once opened, among the controls.
-func (f *flight) menuRef(path []string) (string, error) {
-	if entry := entryAt(f.sight.Menus, path); entry != nil {
+// labelled returns the IDs of the controls that are shown with a label, arrows aside.
+func labelled(sight *Sight, label string) (refs []string) {
+	bare := func(s string) string {
+		return strings.TrimFunc(text.Line(s), func(r rune) bool { return !text.IsWordRune(r) })
+	}
+	for _, item := range sight.Items {
+		if item.Ref != "" && (item.Name == label || bare(label) != "" && strings.EqualFold(bare(item.Name), bare(label))) {
+			refs = append(refs, item.Ref)
+		}
+	}
+	return refs
+}
+
+// menuRef finds the entry at one place of a path in the menus or, if they draw it only once
+// opened, among the controls.
+func (f *flight) menuRef(path []string, at int) (string, error) {
+	entry, named := entryAt(f.sight.Menus, path[:at+1]), labelled(f.sight, path[at])
+	switch {
+	case entry != nil && (entry.Shown || len(named) == 0 || entryAt(f.sight.Menus, path) != nil && len(path) > 1):
 		return entry.Ref, nil
+	case len(named) == 1:
+		return named[0], nil
 	}
-	label := text.Line(path[len(path)-1])
-	named := slices.DeleteFunc(slices.Clone(f.sight.Items), func(item browser.Item) bool { return item.Ref == "" || !strings.EqualFold(item.Name, label) })
-	if len(named) != 1 {
-		return "", output.NotFound.Errorf("the menus have no entry %s", strings.Join(path, " > ")).WithHint("Use the labels of the menu map, or click an ID.")
-	}
-	return named[0].Ref, nil
+	return "", output.NotFound.Errorf("the menus have no entry %s", strings.Join(path[:at+1], " > ")).WithHint("Use the labels of the menu map, or click an ID.")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strconv"
 	"strings"
 
@@ -61,8 +62,14 @@ func (m Move) String() string {
 	return text.Line(strings.Join(parts, " "))
 }
 
+// fills reports whether the move only gives a field a value.
+func (m Move) fills() bool {
+	return m.Action == typeAction.Name && !m.Submit || m.Action == selectAction.Name
+}
+
 // perform carries out a move, and reports whether it had an effect.
 func (f *flight) perform(ctx context.Context, m Move) (result string, effective bool, err error) {
+	f.errorStatus = 0
 	switch m.Action {
 	case callAction.Name:
 		return f.callTool(ctx, m)
@@ -77,7 +84,7 @@ func (f *flight) perform(ctx context.Context, m Move) (result string, effective 
 	if m.Action == menuAction.Name && f.sight.MenuMap == "" {
 		return f.followMenu(ctx, m.Path)
 	}
-	done, err := f.Page.Do(ctx, m.browserAction())
+	done, err := f.do(ctx, m.browserAction())
 	if err != nil {
 		return "", false, err
 	}
@@ -86,6 +93,14 @@ func (f *flight) perform(ctx context.Context, m Move) (result string, effective 
 		result = "The page answered: " + text.Clip(string(done.Value), longestReply) + "\n" + result
 	}
 	return result, done.Changed || len(done.Value) > 0 || m.Action == waitAction.Name, nil
+}
+
+func (f *flight) do(ctx context.Context, action browser.Action) (*browser.Result, error) {
+	done, err := f.Page.Do(ctx, action)
+	if err == nil && done.Status >= http.StatusBadRequest {
+		f.errorStatus = done.Status
+	}
+	return done, err
 }
 
 func (m Move) browserAction() browser.Action {

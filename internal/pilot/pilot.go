@@ -142,6 +142,8 @@ type flight struct {
 	// sight is the page as it was last seen, through view.
 	sight *Sight
 	view  reader.View
+	// errorStatus is that of an error page which the last move led to.
+	errorStatus int
 }
 
 func (a *Agent) newFlight() *flight { return &flight{Agent: a, Outcome: Outcome{Steps: []Step{}}} }
@@ -181,6 +183,8 @@ func (f *flight) take(step Step, run func() (result string, ok bool, err error))
 		step.Result = text.Line(strings.TrimSuffix(err.Error(), ".") + ". " + output.HintOf(err))
 		if _, ended := errors.AsType[*ending](err); ended {
 			step.Result = err.Error()
+		} else if errors.Is(err, context.Canceled) {
+			step.Result = "Interrupted."
 		}
 	}
 	step.Result = text.Printable(cmp.Or(step.Result, "Nothing came back."))

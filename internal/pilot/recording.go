@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -25,7 +26,7 @@ import (
 const (
 	formatVersion     = 1
 	maxRecordingBytes = 10 << 20
-	// shortestVariable is the shortest value that is looked for in later targets and effects.
+	// A value shorter than shortestVariable is likely to recur by chance.
 	shortestVariable = 3
 )
 
@@ -37,6 +38,11 @@ type Recording struct {
 	// Variables hold what was typed or chosen. A step names one as {{name}}.
 	Variables map[string]string `json:"variables"`
 	Steps     []RecordedStep    `json:"steps"`
+
+	// beforeEntry is the page as it was before each value was entered.
+	beforeEntry map[string]*Sight
+	// set are the variables that were given another value.
+	set []string
 }
 
 // RecordedStep is a move with the effect that it must have again.
@@ -46,10 +52,10 @@ type RecordedStep struct {
 }
 
 func newRecording(task, address string) *Recording {
-	return &Recording{Version: formatVersion, Task: task, URL: address, Variables: map[string]string{}, Steps: []RecordedStep{}}
+	return &Recording{Version: formatVersion, Task: task, URL: address, Variables: map[string]string{}, Steps: []RecordedStep{}, beforeEntry: map[string]*Sight{}}
 }
 
-func (r *Recording) add(move Move, before, after *Sight) {
+func (r *Recording) add(move Move, before, after *Sight, errorStatus int) {
 	if move.ref != "" && move.Target == nil { // An entry of a closed menu, which the click opened.
 		if move.Path = pathTo(before.Menus, move.ref); move.Path != nil && move.Action == clickAction.Name {
 			move.Action = menuAction.Name
@@ -60,15 +66,23 @@ func (r *Recording) add(move Move, before, after *Sight) {
 	}
 	step := RecordedStep{Move: move}
 	if move.Action != handOffAction.Name && move.Action != scrollAction.Name {
-		step.Effect = effectOf(before, after)
+		step.Effect = effectOf(move, before, after)
+		step.Effect.Status = errorStatus
 	}
 	own := ""
-	if value := move.Text + move.Option; value != "" && move.Secret == "" && move.Target != nil {
+	switch value := move.Text + move.Option; {
+	case value == "" || move.Secret != "" || move.Target == nil:
+	case itemAt(before, move.ref).Password:
+		step.Secret = secretNameFor(move.Target.Name)
+		r.Task = strings.ReplaceAll(r.Task, value, "(the secret "+step.Secret+")")
+	default:
 		own = r.declare(move.Target.Name, value)
+		r.beforeEntry[value] = before
 	}
-	step = step.rewritten(func(s string) string { return r.generalise(s, own) })
-	if step.Target != nil && own != "" {
-		step.Target.Name = move.Target.Name // A label that happens to hold the value is still a label.
+	step = step.rewritten(func(s string) string { return r.generalise(s, own, isTelling) })
+	if target := move.Target; target != nil {
+		leadsHere := func(value string) bool { return value != r.Variables[own] && r.ledTo(value, *target, before) }
+		step.Target.Name, step.Target.Context = r.generalise(target.Name, "", leadsHere), r.generalise(target.Context, "", leadsHere)
 	}
 	if step.Secret != "" {
 		step.Text = ""
@@ -76,10 +90,42 @@ func (r *Recording) add(move Move, before, after *Sight) {
 	r.Steps = append(r.Steps, step)
 }
 
+// isTelling reports whether a value that recurs in a step is likely to have come from its field.
+func isTelling(value string) bool {
+	return len(value) >= shortestVariable || strings.ContainsFunc(value, text.IsWordRune) && len(serials().FindString(value)) == 0
+}
+
+// ledTo reports whether entering a value is what brought a target, or thinned out its likes.
+func (r *Recording) ledTo(value string, target Target, now *Sight) bool {
+	contexts := func(sight *Sight) (all []string) {
+		for _, item := range target.namesakes(sight) {
+			if target.Context == "" {
+				item.Context = ""
+			}
+			all = append(all, item.Context)
+		}
+		return all
+	}
+	was := contexts(r.beforeEntry[value])
+	return !slices.Equal(was, contexts(now)) && (len(was) > 0 || isTelling(value))
+}
+
+func nameFor(label string) string {
+	words := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !text.IsWordRune(r) })
+	return cmp.Or(strings.Join(words[:min(len(words), 4)], "_"), "value")
+}
+
+// secretNameFor returns a name that a shell can export.
+func secretNameFor(label string) string {
+	if name := nameFor(label); !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToUpper(name)
+	}
+	return "PASSWORD"
+}
+
 // declare makes a variable of a value, named after its field.
 func (r *Recording) declare(label, value string) string {
-	words := strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !text.IsWordRune(r) })
-	wanted := cmp.Or(strings.Join(words[:min(len(words), 4)], "_"), "value")
+	wanted := nameFor(label)
 	// A field that is filled again was wrong before. Its latest value gets the plain name.
 	if earlier, taken := r.Variables[wanted]; taken && earlier != value {
 		renamed := wanted
@@ -95,8 +141,9 @@ func (r *Recording) declare(label, value string) string {
 	return wanted
 }
 
-// generalise puts variables in place of their values, where those stand as whole words.
-func (r *Recording) generalise(s, own string) string {
+// generalise puts variables in place of their values, where those stand as whole words:
+// the step's own variable, and those whose value counts.
+func (r *Recording) generalise(s, own string, counts func(value string) bool) string {
 	names := slices.SortedFunc(maps.Keys(r.Variables), func(a, b string) int {
 		return cmp.Or(len(r.Variables[b])-len(r.Variables[a]), strings.Compare(a, b))
 	})
@@ -107,8 +154,8 @@ func (r *Recording) generalise(s, own string) string {
 	for at := 0; at < len(s); {
 		found := slices.IndexFunc(names, func(name string) bool {
 			value := r.Variables[name]
-			return strings.HasPrefix(s[at:], value) && (len(value) >= shortestVariable || name == own) &&
-				!text.SplitsWord(s, at) && !text.SplitsWord(s, at+len(value))
+			return strings.HasPrefix(s[at:], value) && !text.SplitsWord(s, at) && !text.SplitsWord(s, at+len(value)) &&
+				(name == own || counts(value))
 		})
 		if found < 0 {
 			out.WriteByte(s[at])
@@ -130,10 +177,10 @@ func (s RecordedStep) rewritten(change func(string) string) RecordedStep {
 		return changed
 	}
 	if s.Target != nil {
-		s.Target = &Target{s.Target.Role, change(s.Target.Name), change(s.Target.Context)}
+		s.Target = &Target{s.Target.Role, change(s.Target.Name), change(s.Target.Context), s.Target.Ticking}
 	}
 	s.Text, s.Option, s.URL, s.Path = change(s.Text), change(s.Option), change(s.URL), all(s.Path)
-	s.Effect = Effect{change(s.Effect.Path), all(s.Effect.Appeared), all(s.Effect.Gone)}
+	s.Effect.Path, s.Effect.Appeared, s.Effect.Gone = change(s.Effect.Path), all(s.Effect.Appeared), all(s.Effect.Gone)
 	var arguments any
 	decoder := json.NewDecoder(bytes.NewReader(s.Arguments))
 	if decoder.UseNumber(); decoder.Decode(&arguments) == nil {
@@ -162,7 +209,7 @@ func rewriteJSON(value any, change func(string) string) any {
 func (r *Recording) Set(name, value string) error {
 	for known := range r.Variables {
 		if strings.EqualFold(known, name) {
-			r.Variables[known] = value
+			r.Variables[known], r.set = value, append(r.set, known)
 			return nil
 		}
 	}
@@ -170,7 +217,17 @@ func (r *Recording) Set(name, value string) error {
 		WithHint("It has: %s.", cmp.Or(strings.Join(slices.Sorted(maps.Keys(r.Variables)), ", "), "none"))
 }
 
-// Save writes the recording to a file.
+// setIn returns the values that the user has set for the variables in a text.
+func (r *Recording) setIn(s string) (values []string) {
+	for _, name := range r.set {
+		if strings.Contains(s, "{{"+name+"}}") {
+			values = append(values, r.Variables[name])
+		}
+	}
+	return values
+}
+
+// Save writes the recording to a file. One that cannot be replayed as it is is saved, and reported.
 func (r *Recording) Save(path string) error {
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
@@ -179,7 +236,13 @@ func (r *Recording) Save(path string) error {
 	if err := encoder.Encode(r); err != nil {
 		return err
 	}
-	return output.WriteFiles(filepath.Dir(path), 0o666, output.File{Name: filepath.Base(path), Data: data.Bytes()})
+	if err := output.WriteFiles(filepath.Dir(path), 0o666, output.File{Name: filepath.Base(path), Data: data.Bytes()}); err != nil {
+		return err
+	}
+	if err := r.check(); err != nil {
+		return output.Failed.Errorf("the task is done, but %s cannot be replayed: %w", path, err).WithHint("Give that step a target, or remove it.")
+	}
+	return nil
 }
 
 // LoadRecording reads a recording, and checks all its steps before any is taken.

@@ -3,6 +3,8 @@ package pilot
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,29 +40,41 @@ func (f *flight) replay(ctx context.Context, recording *Recording) error {
 		if strings.HasPrefix(step.URL, "/") {
 			step.URL = origin + step.URL
 		}
-		err := f.take(Step{Action: step.Action, Input: step.String()}, func() (string, bool, error) { return f.repeat(ctx, step) })
+		var set []string
+		named := serialsIn(append(slices.Collect(maps.Values(recording.Variables)), step.String())...)
+		if recorded.Target != nil {
+			set = recording.setIn(recorded.Target.Context)
+		}
+		err := f.take(Step{Action: step.Action, Input: step.String()}, func() (string, bool, error) { return f.repeat(ctx, step, set, named) })
 		if _, ended := errors.AsType[*ending](err); ended || err != nil && ctx.Err() != nil {
 			return err
 		} else if err != nil {
-			return end(Failed, "Step %d of %d (%s %s) failed: %v", i+1, len(recording.Steps), step.Action, text.Clip(step.String(), 200), err)
+			return end(Failed, "Step %d of %d (%s %s) failed: %s", i+1, len(recording.Steps), step.Action, text.Clip(step.String(), 200), f.Steps[i].Result)
 		}
 	}
 	return end(Done, "All %d steps had their recorded effect.", len(recording.Steps))
 }
 
-func (f *flight) repeat(ctx context.Context, step RecordedStep) (result string, ok bool, err error) {
+// repeat takes set as [Target.find] does, and named as [shape] does.
+func (f *flight) repeat(ctx context.Context, step RecordedStep, set, named []string) (result string, ok bool, err error) {
 	if step.Target != nil {
-		if err := f.await(ctx, func() (err error) { step.ref, err = step.Target.find(f.sight); return err }); err != nil {
+		if err := f.await(ctx, func() (err error) { step.ref, err = step.Target.find(f.sight, set); return err }); err != nil {
 			return "", false, err
 		}
 	}
 	before := f.sight
+	if wanted := step.Effect.Checked; wanted != nil && isChecked(itemAt(before, step.ref)) == *wanted {
+		return "The box is already as it was recorded.", true, nil
+	}
 	result, effective, err := f.perform(ctx, step.Move)
 	if err != nil {
 		return "", false, err
 	}
+	if f.errorStatus != 0 && f.errorStatus != step.Effect.Status {
+		return "", false, errors.New("it led to an error page: " + text.Clip(text.Line(result), 500))
+	}
 	// A field may hold its value already, and a page that is short has nowhere to scroll.
-	mayBeIdle := step.Action == typeAction.Name && !step.Submit || step.Action == selectAction.Name || step.Action == scrollAction.Name
+	mayBeIdle := step.fills() || step.Action == scrollAction.Name
 	if !effective && !mayBeIdle {
 		return "", false, errors.New("it had no effect: " + text.Clip(text.Line(result), 500))
 	}
@@ -68,7 +82,7 @@ func (f *flight) repeat(ctx context.Context, step RecordedStep) (result string, 
 		return "", false, err
 	}
 	return result, true, f.await(ctx, func() error {
-		if missed := step.Effect.missed(before, f.sight); missed != "" {
+		if missed := step.missed(before, f.sight, named); missed != "" {
 			return errors.New(missed + ". What happened: " + text.Clip(text.Line(result), 500))
 		}
 		return nil

@@ -184,7 +184,7 @@ func (r *run) step(ctx context.Context, chosen choice) error {
 	}
 	step = r.Steps[len(r.Steps)-1]
 	if step.OK && !onlyReads {
-		r.Recording.add(chosen.Move, before, r.sight)
+		r.Recording.add(chosen.Move, before, r.sight, r.errorStatus)
 	}
 	return r.noticeRepetition(step, before)
 }
@@ -217,11 +217,12 @@ func (r *run) writeAnswer(ctx context.Context) {
 		r.OnToken(token)
 	})
 	r.Usage.add(reply.Usage)
-	if err == nil && written.Len() > 0 {
+	switch {
+	case err == nil && written.Len() > 0:
 		r.Reason = written.String()
-	} else if written.Len() > 0 {
+	case written.Len() > 0:
 		r.OnToken("\n\n(The answer broke off. In short: " + r.Reason + ")")
-	} else {
+	default:
 		r.OnToken(r.Reason)
 	}
 }

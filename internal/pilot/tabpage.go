@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"awr/browser"
 	"awr/internal/weburl"
@@ -21,11 +23,34 @@ type TabPage struct {
 	// tabs are the one that it began in, and those opened from there. The last is the current one.
 	tabs     []*browser.Tab
 	releases []func()
+	// letGo frees the tab that it began in for another task.
+	letGo func()
+}
+
+// takenPatience lets a task that was just stopped finish releasing its tab.
+const takenPatience = 3 * time.Second
+
+// taken has a channel for each tab that a task is working in, which is closed when that ends.
+var taken sync.Map
+
+func takeTab(tab *browser.Tab) (letGo func(), err error) {
+	ended, patience := make(chan struct{}), time.After(takenPatience)
+	for {
+		other, isTaken := taken.LoadOrStore(tab, ended)
+		if !isTaken {
+			return sync.OnceFunc(func() { taken.Delete(tab); close(ended) }), nil
+		}
+		select {
+		case <-other.(chan struct{}):
+		case <-patience:
+			return nil, output.Conflict.Errorf("another task is working in this tab").WithHint("Wait for it, stop it, or use another tab.")
+		}
+	}
 }
 
 // NewTabPage takes over a tab, named as for [browser.Browser.Tab]. With an address, it loads
 // that first. The fence gains the site that the tab starts on.
-func NewTabPage(ctx context.Context, b *browser.Browser, tabID, address string, fence Fence) (*TabPage, error) {
+func NewTabPage(ctx context.Context, b *browser.Browser, tabID, address string, fence Fence) (_ *TabPage, err error) {
 	tab, err := b.Tab(ctx, tabID)
 	if errors.Is(err, output.Crashed) && address != "" {
 		tab, err = b.NewTab(ctx)
@@ -34,6 +59,14 @@ func NewTabPage(ctx context.Context, b *browser.Browser, tabID, address string, 
 		return nil, err
 	}
 	p := &TabPage{browser: b, fence: fence}
+	if p.letGo, err = takeTab(tab); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			p.letGo()
+		}
+	}()
 	if address != "" {
 		// The user chose it, and so wherever on the public web it redirects to.
 		p.fence = Fence{Sites: append(slices.Clone(fence.Sites), address), AnySite: true, AllowPrivate: fence.AllowPrivate}
@@ -50,7 +83,7 @@ func NewTabPage(ctx context.Context, b *browser.Browser, tabID, address string, 
 }
 
 func (p *TabPage) load(ctx context.Context, tab *browser.Tab, address string) error {
-	defer p.Release()
+	defer p.liftFence()
 	if err := p.enter(ctx, tab); err != nil {
 		return err
 	}
@@ -71,8 +104,13 @@ func (p *TabPage) enter(ctx context.Context, tab *browser.Tab) error {
 	return err
 }
 
-// Release lifts the fence.
+// Release lifts the fence, and frees the tab for another task.
 func (p *TabPage) Release() {
+	p.liftFence()
+	p.letGo()
+}
+
+func (p *TabPage) liftFence() {
 	for _, release := range p.releases {
 		release()
 	}
@@ -84,6 +122,10 @@ func (p *TabPage) tab() *browser.Tab { return p.tabs[len(p.tabs)-1] }
 // Look implements [Page].
 func (p *TabPage) Look(ctx context.Context, view reader.View) (*Sight, error) {
 	page, err := p.tab().Read(ctx)
+	for errors.Is(err, output.Crashed) && len(p.tabs) > 1 { // A popup has closed itself.
+		p.tabs = p.tabs[:len(p.tabs)-1]
+		page, err = p.tab().Read(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +186,7 @@ func (p *TabPage) follow(ctx context.Context, result *browser.Result) error {
 // by way of other sites. show gets the address of the live view, or "" if there is a window.
 func (p *TabPage) HandOff(ctx context.Context, message string, show func(liveURL string)) error {
 	tab := p.tab()
-	p.Release()
+	p.liftFence()
 	handoff, err := tab.HandOff(message)
 	if err != nil {
 		return err

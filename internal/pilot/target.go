@@ -16,6 +16,8 @@ type Target struct {
 	Name string `json:"name"`
 	// Context is the text of its row, item or card, or what tells it from others of its name.
 	Context string `json:"context,omitempty"`
+	// Ticking lets the numbers in Name differ, as those of a countdown do.
+	Ticking bool `json:"ticking,omitempty"`
 }
 
 func (t Target) String() string {
@@ -28,30 +30,42 @@ func (t Target) String() string {
 
 func (t Target) namesakes(sight *Sight) []browser.Item {
 	return slices.DeleteFunc(slices.Clone(sight.Items), func(item browser.Item) bool {
-		return item.Ref == "" || item.Role != t.Role || item.Name != t.Name
+		return item.Ref == "" || item.Role != t.Role || item.Name != t.Name && (!t.Ticking || shape(item.Name, nil) != shape(t.Name, nil))
 	})
+}
+
+func itemAt(sight *Sight, ref string) *browser.Item {
+	if at := slices.IndexFunc(sight.Items, func(item browser.Item) bool { return ref != "" && item.Ref == ref }); at >= 0 {
+		return &sight.Items[at]
+	}
+	return nil
 }
 
 // targetOf describes what an ID stands for, or is nil if that is not shown.
 func targetOf(sight *Sight, ref string) *Target {
-	at := slices.IndexFunc(sight.Items, func(item browser.Item) bool { return ref != "" && item.Ref == ref })
-	if at < 0 {
+	item := itemAt(sight, ref)
+	if item == nil {
 		return nil
 	}
-	item := sight.Items[at]
-	target := &Target{Role: item.Role, Name: item.Name}
+	target := &Target{Role: item.Role, Name: item.Name, Ticking: item.Ticking}
 	if (item.InRecord || len(target.namesakes(sight)) > 1) && item.Context != item.Name {
 		target.Context = item.Context
 	}
 	return target
 }
 
-// find returns the ID of the one element that fits. It never settles for a like one.
-func (t Target) find(sight *Sight) (string, error) {
+// find returns the ID of the one element that fits. It never settles for a like one. Where
+// its context holds values that the user has set, those alone say which row is meant.
+func (t Target) find(sight *Sight, set []string) (string, error) {
 	words := func(s string) []string { return slices.Sorted(strings.FieldsSeq(s)) } // Columns may move.
 	fitting := slices.DeleteFunc(t.namesakes(sight), func(item browser.Item) bool {
 		return t.Context != "" && !slices.Equal(words(item.Context), words(t.Context))
 	})
+	if len(fitting) == 0 && len(set) > 0 {
+		fitting = slices.DeleteFunc(t.namesakes(sight), func(item browser.Item) bool {
+			return slices.ContainsFunc(set, func(value string) bool { return !strings.Contains(" "+item.Context+" ", " "+text.Line(value)+" ") })
+		})
+	}
 	if len(fitting) > 1 && t.Context == "" { // It was recorded with no text around it but its own.
 		fitting = slices.DeleteFunc(fitting, func(item browser.Item) bool { return item.Context != "" && item.Context != item.Name })
 		if len(fitting) == 0 {
