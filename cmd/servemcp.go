@@ -1,18 +1,14 @@
 package cmd
 
 import (
-	"cmp"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"strings"
 	"syscall"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"awr/browser"
-	"awr/internal/httpapi"
 	"awr/internal/mcpserver"
 	"awr/internal/websearch"
 	"awr/output"
@@ -56,18 +52,6 @@ func (f *mcpFlags) settle(command *cobra.Command) (options research.Options, err
 	model, err := f.model.load(command)
 	options.Model = research.Model(model)
 	return options, err
-}
-
-// sharedOptions returns the settings that MCP's browsers share with the HTTP API's.
-func sharedOptions(config httpapi.Config) (browser.Options, error) {
-	home, err := output.Home()
-	if err != nil {
-		return browser.Options{}, err
-	}
-	fileDir, err := filepath.Abs(cmp.Or(config.FileDir, filepath.Join(home, "files")))
-	return browser.Options{
-		Headless: config.Headless, ExecutablePath: config.ExecutablePath, FileDir: fileDir, NoEvaluate: config.NoEvaluate, Progress: config.Progress,
-	}, err
 }
 
 func serveStdio(command *cobra.Command, tools *mcpserver.Server) error {
