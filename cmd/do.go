@@ -151,9 +151,16 @@ func (f *doFlags) run(command *cobra.Command) error {
 	}
 	summary := fmt.Sprintf("%s: %s\n%d steps, %d tokens (%d in, %d out)", strings.ReplaceAll(string(outcome.Status), "_", " "),
 		outcome.Reason, len(outcome.Steps), outcome.Usage.TotalTokens, outcome.Usage.Input, outcome.Usage.Output)
-	printErr := printResult(command, f.json, outcome, summary)
+	result := struct {
+		*pilot.Outcome
+		*failure
+	}{Outcome: outcome}
+	if err = cmp.Or(outcome.Err(), saveErr); err != nil {
+		result.failure = new(describeFailure(err))
+	}
+	printErr := printResult(command, f.json, result, summary)
 	_ = command.Flags().Set("json", "false") // The outcome is the only JSON value: no error follows it.
-	return cmp.Or(printErr, outcome.Err(), saveErr)
+	return cmp.Or(printErr, err)
 }
 
 // agentPage is a page that can be given to a person.

@@ -3,7 +3,6 @@ package chat
 import (
 	"cmp"
 	"embed"
-	"encoding/json"
 	"io/fs"
 	"net/http"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"awr/internal/apitool"
 	"awr/internal/apitool/importers"
-	"awr/internal/httpapi"
 	"awr/internal/llm"
 	"awr/internal/weburl"
 	"awr/output"
@@ -33,18 +31,6 @@ func servePage(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
 	}
 	http.ServeFileFS(w, r, assets, "page/"+name)
-}
-
-func answer(work func(*http.Request) (any, error)) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		reply, err := work(r)
-		if err != nil {
-			httpapi.WriteError(w, err)
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(reply) // The client may have left.
-	})
 }
 
 // options lists what a client can choose from: the providers that are set up, and the collections.

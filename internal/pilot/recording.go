@@ -15,9 +15,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"awr/internal/text"
 	"awr/internal/weburl"
 	"awr/output"
@@ -252,7 +249,7 @@ func LoadRecording(path string) (*Recording, error) {
 		return nil, output.NotFound.Errorf("cannot read the recording: %w", err).WithHint("'awr do TASK --record FILE' makes one.")
 	}
 	defer file.Close()
-	decoder := json.NewDecoder(transform.NewReader(io.LimitReader(file, maxRecordingBytes), unicode.BOMOverride(transform.Nop)))
+	decoder := json.NewDecoder(text.NewReader(io.LimitReader(file, maxRecordingBytes)))
 	decoder.DisallowUnknownFields()
 	var r Recording
 	switch err = decoder.Decode(&r); {
