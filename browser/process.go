@@ -108,7 +108,7 @@ func (p *process) launch(o Options) (err error) {
 		HandleSIGTERM:   new(false),
 		HandleSIGHUP:    new(false),
 		Timeout:         new(float64(startTimeoutMS)),
-		Args:            launchArguments(),
+		Args:            append(launchArguments(), keepFrames),
 		AcceptDownloads: new(o.FileDir != ""),
 	}
 	if o.Headless {
@@ -341,3 +341,7 @@ func (p *process) unusedTabBeyond(known []*Tab) *Tab {
 	}
 	return nil
 }
+
+// keepFrames has a tab reuse its frame from page to page within a site, which loads faster.
+// Only the last such switch counts, so it repeats Playwright's own.
+const keepFrames = "--enable-features=CDPScreenshotNewSurface,RenderDocument:level/crashed-frame"
