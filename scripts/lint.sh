@@ -4,6 +4,8 @@
 source "$(dirname "$0")/lib.sh"
 
 PATH=$PWD/.tools/golangci/bin:$PWD/.tools/npm/node_modules/.bin:$PWD/.tools/shellcheck/bin:$PWD/.tools/python/bin:$PATH
+# A cache shared with another checkout would report that one's files.
+export GOLANGCI_LINT_CACHE=$PWD/.tools/golangci-cache
 failed=()
 
 check() {
