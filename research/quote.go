@@ -70,7 +70,7 @@ func plain(markdown string) string {
 			r = '-'
 		}
 		startsNegative := r == '-' && unicode.IsDigit(firstRune(folded[i+size:]))
-		if spaced && (joinsWords(previous) && joinsWords(r) || strings.ContainsRune(".,-", previous) && unicode.IsDigit(r) || startsNegative) {
+		if spaced && (text.JoinsWords(previous) && text.JoinsWords(r) || strings.ContainsRune(".,-", previous) && unicode.IsDigit(r) || startsNegative) {
 			out.WriteByte(' ')
 		}
 		out.WriteRune(r)
@@ -78,9 +78,6 @@ func plain(markdown string) string {
 	}
 	return out.String()
 }
-
-// joinsWords reports whether r makes one word with a letter or digit that touches it.
-func joinsWords(r rune) bool { return text.IsWordRune(r) && !text.IsCJK(r) && !text.IsUnspaced(r) }
 
 // plainPage is the text of a page without the header that awr wrote for it, followed by
 // its text as read if that differs.
@@ -136,9 +133,9 @@ func splitsWord(s string, at int) bool {
 	isPoint := func(left, middle, right rune) bool {
 		return unicode.IsDigit(left) && (middle == '.' || middle == ',') && unicode.IsDigit(right)
 	}
-	isSign := before == '-' && unicode.IsDigit(after) && !joinsWords(beforeThat)
+	isSign := before == '-' && unicode.IsDigit(after) && !text.JoinsWords(beforeThat)
 	isDenied := strings.HasSuffix(s[:at], "non-")
-	return joinsWords(before) && joinsWords(after) || isSign || isDenied || isPoint(beforeThat, before, after) || isPoint(before, after, afterThat)
+	return text.SplitsWord(s, at) || isSign || isDenied || isPoint(beforeThat, before, after) || isPoint(before, after, afterThat)
 }
 
 // tidyQuote is a checked quote as the answer shows it.

@@ -76,16 +76,27 @@ func (r *run) salvage(stoppedBy, why string) *Result {
 	if len(read) > 0 {
 		final.coverage = "Pages read: " + strings.Join(read, ", ")
 	}
-	result := r.result(final, stoppedBy)
 	if len(r.findings) > 0 {
-		return r.compose(onlyEvidence, r.findings, result)
+		return r.compose(onlyEvidence, r.findings, final, stoppedBy)
 	}
-	return result
+	return r.compose(noEvidence, nil, final, stoppedBy)
 }
 
-// result is the lead's report for the user. All researchers have ended by now.
+// result is the lead's report for the user.
 func (r *run) result(final *report, stoppedBy string) *Result {
-	result := &Result{Gaps: []string{}, Usage: r.budget.usage(), StoppedBy: stoppedBy}
+	switch {
+	case final.hasEvidence():
+		return r.compose("", final.findings, final, stoppedBy)
+	case len(final.findings) > 0 && len(r.findings) > 0: // The lead lost what its researchers found.
+		return r.compose(onlyEvidence, slices.Concat(r.findings, final.findings), final, stoppedBy)
+	}
+	return r.compose(noEvidence, final.findings, final, stoppedBy)
+}
+
+// compose writes an answer of some findings, with a report's coverage and gaps. All researchers
+// have ended by now.
+func (r *run) compose(opening string, findings []finding, final *report, stoppedBy string) *Result {
+	result := &Result{Sources: []Source{}, Gaps: []string{}, Usage: r.budget.usage(), StoppedBy: stoppedBy}
 	result.Usage.Seconds = math.Round(time.Since(r.started).Seconds()*100) / 100
 	for _, s := range r.library.read() {
 		result.Pages = append(result.Pages, s.Page)
@@ -97,19 +108,7 @@ func (r *run) result(final *report, stoppedBy string) *Result {
 			result.Gaps = append(result.Gaps, gap)
 		}
 	}
-	switch {
-	case final.hasEvidence():
-		return r.compose("", final.findings, result)
-	case len(final.findings) > 0 && len(r.findings) > 0: // The lead lost what its researchers found.
-		return r.compose(onlyEvidence, slices.Concat(r.findings, final.findings), result)
-	}
-	return r.compose(noEvidence, final.findings, result)
-}
-
-// compose writes the answer and the sources of a result.
-func (r *run) compose(opening string, findings []finding, result *Result) *Result {
-	scrubber, answer, inList := r.library.scrubber(), opening, false
-	result.Sources = []Source{}
+	answer, inList := opening, false
 	for _, found := range findings {
 		claim := strings.TrimLeft(scrubber.scrub(text.Line(found.claim)), "#> ")
 		isItem := strings.HasPrefix(claim, "- ")
