@@ -39,8 +39,7 @@ func (t *turn) act(ctx context.Context) (status string, err error) {
 		}
 		defer release()
 	}
-	goal, earlier, _ := t.split()
-	outcome := agent.Run(ctx, pilot.Task{Goal: goal, Earlier: earlier, OnToken: t.say})
+	outcome := agent.Run(ctx, pilot.Task{Goal: t.latest, Earlier: t.earlier, OnToken: t.say})
 	t.sendUsage(outcome.Usage.Input, outcome.Usage.Output)
 	if outcome.Status == pilot.Done {
 		return string(outcome.Status), nil
@@ -61,9 +60,8 @@ func (t *turn) takeTab(ctx context.Context, agent *pilot.Agent) (release func(),
 		}
 		t.TargetID = tab.ID()
 	}
-	goal, _, _ := t.split()
 	// Addresses that the user writes are theirs to allow.
-	fence := pilot.Fence{Sites: addressesIn(goal), AllowPrivate: t.server.Research.AllowPrivate}
+	fence := pilot.Fence{Sites: addressesIn(t.latest), AllowPrivate: t.server.Research.AllowPrivate}
 	page, err := pilot.NewTabPage(ctx, b, t.TargetID, t.URL, fence)
 	if err != nil {
 		return nil, err

@@ -119,10 +119,10 @@ func (s *Server) model(r *request) llm.Config {
 }
 
 func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
-	var chat request
-	err := decode(r, &chat)
+	t := &turn{server: s, request: &request{}, out: w}
+	err := decode(r, t.request)
 	if err == nil {
-		_, _, err = chat.split()
+		t.latest, t.earlier, err = t.split()
 	}
 	if err != nil {
 		httpapi.WriteError(w, err)
@@ -131,9 +131,8 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 	// Only once the body is at its end does a disconnect cancel the request.
 	_, _ = io.Copy(io.Discard, r.Body)
 	w.Header().Set("Content-Type", "text/event-stream")
-	t := &turn{server: s, request: &chat, out: w}
 	work := t.act
-	if chat.Mode == "research" {
+	if t.Mode == "research" {
 		work = t.research
 	}
 	status, err := work(r.Context())
@@ -147,6 +146,8 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 type turn struct {
 	server *Server
 	*request
+	// latest is the message, and earlier sums up those before it.
+	latest, earlier string
 
 	mu  sync.Mutex
 	out http.ResponseWriter

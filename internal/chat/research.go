@@ -9,11 +9,10 @@ import (
 
 // research answers the latest message with checked citations. Addresses in it are read first.
 func (t *turn) research(ctx context.Context) (status string, err error) {
-	question, _, _ := t.split()
 	renderer := browser.NewRenderer(browser.RendererOptions{})
 	defer renderer.Close()
 	options := t.server.Research
-	options.Model, options.URLs, options.Reader.Renderer = research.Model(t.server.model(t.request)), addressesIn(question), renderer
+	options.Model, options.URLs, options.Reader.Renderer = research.Model(t.server.model(t.request)), addressesIn(t.latest), renderer
 	options.OnEvent = func(event research.Event) {
 		// Researchers work in parallel, so each step is told whole, as it begins.
 		if event.Kind == "search" || event.Kind == "open" || event.Kind == "notice" {
@@ -21,7 +20,7 @@ func (t *turn) research(ctx context.Context) (status string, err error) {
 			t.send("tool_end", fields{"tool": event.Kind, "output": event.Text, "ok": true})
 		}
 	}
-	found, err := research.Run(ctx, question, options)
+	found, err := research.Run(ctx, t.latest, options)
 	if found == nil {
 		return "", err
 	}
