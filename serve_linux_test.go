@@ -1,12 +1,8 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -93,23 +89,7 @@ func TestServeLeavesNoProcessAfterSIGTERM(t *testing.T) {
 
 func TestServeHeaded(t *testing.T) {
 	t.Parallel()
-	xvfb := exec.CommandContext(context.WithoutCancel(t.Context()), "Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1100x24")
-	out, err := xvfb.StdoutPipe()
-	if err == nil {
-		err = xvfb.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = xvfb.Process.Signal(os.Interrupt)
-		_ = xvfb.Wait()
-	})
-	display, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		t.Fatalf("Xvfb named no display: %v", err)
-	}
-	s := startServe(t, serveSetup{env: []string{"DISPLAY=:" + strings.TrimSpace(display)}})
+	s := startServe(t, serveSetup{env: []string{startDisplay(t)}})
 	agent := s.post("/act?profile=clawd", `{"kind": "evaluate", "fn": "navigator.userAgent"}`).text("result")
 	if s.get("/")["headless"] != false || !strings.Contains(agent, " Chrome/") {
 		t.Errorf("the browser has no window: %s", agent)

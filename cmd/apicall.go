@@ -68,7 +68,7 @@ func (f *apiFlags) printReply(command *cobra.Command, reply *apitool.Reply, fail
 	if err := printResult(command, f.json, result, reply.String()); err != nil {
 		return err
 	}
-	f.json = false // Or the error would be printed as a second object.
+	markJSONPrinted(command)
 	return failed
 }
 

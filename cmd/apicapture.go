@@ -3,7 +3,6 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"awr/internal/httpapi"
 	"awr/internal/tabserver"
 )
 
@@ -20,11 +19,7 @@ structure is saved: no cookie, token or value.`,
 		Args: cobra.NoArgs,
 		RunE: showHelp,
 	}
-	shared := command.PersistentFlags()
-	shared.Var(profileFlag{&tab.profile, ""}, "profile", "use the browser with this `name`")
-	shared.Var(profileFlag{&tab.profile, httpapi.SessionProfile}, "session", "use the browser with the login that is saved for this `service`")
-	_ = command.RegisterFlagCompletionFunc("session", completeServices)
-	shared.StringVar(&tab.tab, "tab", "", "use the tab whose `ID` starts like this")
+	tab.registerChoice(command)
 	command.AddCommand(f.newCaptureStart(&tab), f.newCaptureStop(&tab))
 	return command
 }

@@ -147,7 +147,7 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 	}
 	// Every line of the JSON output is a record, so no error follows them.
 	if tally != (batch.Tally{}) {
-		_ = command.Flags().Set("json", "false")
+		markJSONPrinted(command)
 	}
 	return cmp.Or(err, shortfall(job, tally))
 }

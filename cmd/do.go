@@ -159,7 +159,7 @@ func (f *doFlags) run(command *cobra.Command) error {
 		result.failure = new(describeFailure(err))
 	}
 	printErr := printResult(command, f.json, result, summary)
-	_ = command.Flags().Set("json", "false") // The outcome is the only JSON value: no error follows it.
+	markJSONPrinted(command)
 	return cmp.Or(printErr, err)
 }
 

@@ -45,7 +45,7 @@ func newDoctor() *cobra.Command {
 			checks = append(checks, checkModel(command, &model), checkKeychain(command.Context()))
 			if err = cmp.Or(installErr, err); asJSON {
 				// The report stands in for the error's own JSON.
-				_ = command.Flags().Set("json", "false")
+				markJSONPrinted(command)
 				return cmp.Or(printJSON(command.OutOrStdout(), map[string]any{"ok": err == nil, "checks": checks}), err)
 			}
 			table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)

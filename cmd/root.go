@@ -166,6 +166,9 @@ func fitHint(command *cobra.Command, kind output.Kind, hint string) string {
 	}
 }
 
+// markJSONPrinted keeps [report] from adding an error's JSON to a result that is out already.
+func markJSONPrinted(command *cobra.Command) { _ = command.Flags().Set("json", "false") }
+
 func printJSON(out io.Writer, value any) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

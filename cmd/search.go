@@ -115,7 +115,7 @@ func (f *searchFlags) run(command *cobra.Command) error {
 		saveErr = result.Save(f.out)
 	}
 	printErr := f.print(command.OutOrStdout(), result)
-	_ = command.Flags().Set("json", "false") // The result is the only JSON value: no error follows it.
+	markJSONPrinted(command)
 	if saveErr != nil {
 		saveErr = output.Partial.Errorf("the answer was not saved to %s: %v", f.out, saveErr).WithHint("It is on standard output.")
 		if err != nil {

@@ -41,12 +41,8 @@ IDs that you read. Every action says what it changed.`,
 		Args: cobra.NoArgs,
 		RunE: showHelp,
 	}
-	shared := command.PersistentFlags()
-	shared.Var(profileFlag{&flags.profile, ""}, "profile", "use the browser with this `name`, which keeps its own cookies")
-	shared.Var(profileFlag{&flags.profile, httpapi.SessionProfile}, "session", "use a browser with the login that 'awr login' saved for this `service`")
-	_ = command.RegisterFlagCompletionFunc("session", completeServices)
-	shared.StringVar(&flags.tab, "tab", "", "use the tab whose `ID` starts like this, and make it the current one")
-	shared.BoolVar(&flags.json, "json", false, "print the result as JSON")
+	flags.registerChoice(command)
+	command.PersistentFlags().BoolVar(&flags.json, "json", false, "print the result as JSON")
 	command.AddCommand(flags.actionCommands()...)
 	command.AddCommand(flags.newOpen(), flags.newRead(), flags.newSnapshot(), flags.newScreenshot(),
 		flags.newList(), flags.newFocus(), flags.newStop(), newTabServer())
@@ -56,6 +52,15 @@ IDs that you read. Every action says what it changed.`,
 		}
 	}
 	return command
+}
+
+// registerChoice adds the flags that choose the browser and its tab.
+func (f *tabFlags) registerChoice(command *cobra.Command) {
+	shared := command.PersistentFlags()
+	shared.Var(profileFlag{&f.profile, ""}, "profile", "use the browser with this `name`, which keeps its own cookies")
+	shared.Var(profileFlag{&f.profile, httpapi.SessionProfile}, "session", "use a browser with the login that 'awr login' saved for this `service`")
+	_ = command.RegisterFlagCompletionFunc("session", completeServices)
+	shared.StringVar(&f.tab, "tab", "", "use the tab whose `ID` starts like this, and make it the current one")
 }
 
 // profileFlag is --profile or --session, which both choose the browser.
