@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"awr/browser"
+	"awr/internal/weburl"
 	"awr/reader"
 )
 
@@ -78,7 +79,8 @@ func (e expectation) modes(t *testing.T) []reader.RenderMode {
 }
 
 func (e expectation) check(t *testing.T, page *reader.Page, base string) {
-	markdown := page.Markdown()
+	// The server's port is random, and may hold digits that a case counts.
+	markdown := strings.ReplaceAll(page.Markdown(), weburl.Host(base), "127.0.0.1")
 	each := func(fault string, texts []string, ok func(string) bool) {
 		for _, text := range texts {
 			if !ok(text) {
