@@ -138,7 +138,7 @@ func (t *tab) prepare(request reader.RenderRequest, attached bool) error {
 func (t *tab) standInForServer(request reader.RenderRequest, attached bool) {
 	origin := weburl.Origin(request.URL)
 	for _, cookie := range request.Served.Cookies {
-		_ = t.page.Context().AddCookies([]playwright.OptionalCookie{{Name: cookie.Name, Value: cookie.Value, URL: &origin}})
+		_, _ = t.session.Send("Network.setCookie", cookieParameters(cookie, origin))
 	}
 	// Chromium takes a page that came over no connection for a public one, and keeps
 	// those away from local servers.

@@ -9,7 +9,6 @@ import (
 	"net/http/httptrace"
 	"net/netip"
 	"net/url"
-	"slices"
 	"time"
 
 	"awr/internal/web"
@@ -257,12 +256,7 @@ func served(s source, text *decode.Text, response *fetch.Response) *Served {
 	for _, name := range [...]string{"Content-Encoding", "Content-Length", "Content-Disposition", "Transfer-Encoding"} {
 		header.Del(name)
 	}
-	// The browser reads the last response's cookies from its header, with their attributes.
-	own := (&http.Response{Header: header}).Cookies()
-	earlier := slices.DeleteFunc(response.Cookies, func(cookie *http.Cookie) bool {
-		return slices.ContainsFunc(own, func(c *http.Cookie) bool { return c.Name == cookie.Name && c.Value == cookie.Value })
-	})
-	return &Served{Header: header, Body: s.body, Cookies: earlier}
+	return &Served{Header: header, Body: s.body, Cookies: response.Cookies}
 }
 
 func statusError(status int, header http.Header, wall string) error {

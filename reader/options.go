@@ -109,7 +109,9 @@ type RenderRequest struct {
 type Served struct {
 	Header http.Header
 	Body   []byte
-	// Cookies are those gathered on the way to the response.
+	// Cookies are those set on the way to the response, in order, with all their attributes.
+	// Domain starts with a dot unless the cookie is for that host alone, and one that has
+	// expired deletes an earlier one.
 	Cookies []*http.Cookie
 }
 
@@ -135,6 +137,9 @@ type conversion struct {
 	deadline     time.Time
 	// login is that of Session, as it was last read.
 	login *logins.Login
+	// jar and cookies hold what servers have set so far, if there is no login.
+	jar     http.CookieJar
+	cookies []*http.Cookie
 }
 
 // Validate reports the first option that has a bad value, as every conversion does.

@@ -41,7 +41,7 @@ func (c *conversion) checkLogin(requested string, seen logins.Sight) error {
 // given before any browser starts, since the old ones may work only once.
 func (c *conversion) get(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
 	if c.login == nil {
-		return fetch.Get(ctx, request)
+		return c.getAnonymously(ctx, request)
 	}
 	jar := logins.NewJar(c.login)
 	request.Jar = jar
@@ -63,6 +63,20 @@ func (c *conversion) get(ctx context.Context, request fetch.Request) (*fetch.Res
 		return nil, err
 	}
 	c.login, err = logins.Load(c.Session)
+	return response, err
+}
+
+// getAnonymously keeps cookies from one request to the next, as a browser does over a refresh.
+func (c *conversion) getAnonymously(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+	if c.jar == nil {
+		c.jar = fetch.NewJar()
+	}
+	request.Jar = c.jar
+	response, err := fetch.Get(ctx, request)
+	if err == nil {
+		c.cookies = append(c.cookies, response.Cookies...)
+		response.Cookies = c.cookies
+	}
 	return response, err
 }
 

@@ -7,10 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
-
-	"golang.org/x/net/publicsuffix"
 
 	"awr/internal/weburl"
 	"awr/output"
@@ -33,16 +30,17 @@ type Request struct {
 	UserAgent    string
 	// Proxy overrides the proxy variables of the environment.
 	Proxy *url.URL
-	// Jar holds the cookies to start with. The default is an empty one.
+	// Jar holds the cookies to start with.
 	Jar http.CookieJar
 }
 
 // Response is what the last server in a chain of redirects said, whatever its status.
 type Response struct {
-	URL     string
-	Status  int
-	Header  http.Header
-	Body    []byte
+	URL    string
+	Status int
+	Header http.Header
+	Body   []byte
+	// Cookies are those that any hop set or deleted, in order, with Domain, Path and Expires filled in.
 	Cookies []*http.Cookie
 }
 
@@ -54,10 +52,7 @@ func Get(ctx context.Context, r Request) (*Response, error) {
 	}
 	request.Header.Set("User-Agent", cmp.Or(r.UserAgent, defaultUserAgent))
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
-	jar := r.Jar
-	if jar == nil {
-		jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // It never fails.
-	}
+	jar := &cookieLog{CookieJar: r.Jar}
 	client := http.Client{
 		Transport:     scopedHeaders{next: retrying(), header: r.Header, origin: r.HeaderOrigin},
 		Jar:           jar,
@@ -78,7 +73,7 @@ func Get(ctx context.Context, r Request) (*Response, error) {
 	final := response.Request.URL
 	address, _ := weburl.Normalize(final.String())
 	address, _ = weburl.SplitCredentials(address)
-	return &Response{URL: address, Status: response.StatusCode, Header: response.Header, Body: body, Cookies: jar.Cookies(final)}, nil
+	return &Response{URL: address, Status: response.StatusCode, Header: response.Header, Body: body, Cookies: jar.set}, nil
 }
 
 var errTooLarge = output.TooLarge.Errorf("the source is larger than the limit of %d MB", MaxBytes>>20)
