@@ -11,7 +11,7 @@ import (
 // ones. A name also stands for the packages beneath it.
 var layers = [][]string{
 	{"output"},
-	{"internal/rank", "internal/guard", "internal/secret", "internal/live", "internal/logins", "internal/text", "internal/web", "internal/weburl"},
+	{"internal/rank", "internal/guard", "internal/secret", "internal/sockowner", "internal/live", "internal/logins", "internal/text", "internal/web", "internal/weburl"},
 	{"reader"},
 	{"browser", "internal/batch"},
 	{"internal/llm", "internal/signin", "internal/websearch"},
