@@ -13,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -87,8 +86,9 @@ type served struct {
 }
 
 type serveSetup struct {
-	config     string
-	flags, env []string
+	// config and envFile are left in the working folder, unnamed.
+	config, envFile string
+	flags, env      []string
 }
 
 // startServe runs awr serve on free ports and with no display.
@@ -98,8 +98,11 @@ func startServe(t *testing.T, setup serveSetup) *served {
 	if err := os.WriteFile(filepath.Join(s.dir, "browser-controller.json"), []byte(setup.config), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.WriteFile(filepath.Join(s.dir, ".env"), []byte(setup.envFile), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	s.awr.Dir = s.dir
-	s.awr.Env = append(os.Environ(), "AWR_HOME="+s.dir, "BROWSER_CDP_PORT="+strconv.Itoa(unusedPort(t)),
+	s.awr.Env = append(os.Environ(), "AWR_HOME="+s.dir, "BROWSER_CDP_PORT=",
 		"AWR_TOKEN=", "BROWSER_BIND_ADDRESS=", "BROWSER_HEADLESS=", "DISPLAY=", "WAYLAND_DISPLAY=")
 	s.awr.Env = append(s.awr.Env, setup.env...)
 	stderr, err := s.awr.StderrPipe()

@@ -250,7 +250,7 @@ func TestServeProfiles(t *testing.T) {
 	s.post("/start", "")
 	s.post("/tabs/open", `{"profile": "sandbox", "url": "`+site+`"}`)
 	first, second := s.get("/"), s.get("/?profile=sandbox")
-	if second.number("cdpPort") != port || first["cdpPort"] == second["cdpPort"] || first["pid"] == second["pid"] || first["userDataDir"] == second["userDataDir"] {
+	if second.number("cdpPort") != port || first["cdpPort"] != nil || first["pid"] == second["pid"] || first["userDataDir"] == second["userDataDir"] {
 		t.Errorf("the profiles are not apart: %v and %v", first, second)
 	}
 	wantAll(t, s.get("/profiles").text("profiles"), "name:default", "name:sandbox", "running:true")
@@ -259,7 +259,7 @@ func TestServeProfiles(t *testing.T) {
 	wantNone(t, s.get("/cookies").text("cookies"), "seat")
 	s.post("/stop", "")
 
-	guest := startServe(t, serveSetup{config: `{"attachOnly": true}`, env: []string{fmt.Sprint("BROWSER_CDP_PORT=", port)}})
+	guest := startServe(t, serveSetup{config: `{"attachOnly": true}`, flags: []string{"--config", "browser-controller.json"}, env: []string{fmt.Sprint("BROWSER_CDP_PORT=", port)}})
 	guest.post("/start?profile=clawd", "")
 	wantAll(t, guest.get("/tabs?profile=clawd").text("tabs"), site)
 	guest.post("/stop?profile=clawd", "")

@@ -40,11 +40,11 @@ the routes, and MCP clients connect to /mcp. With --stdio it speaks MCP alone, a
 	flags.BoolVar(&f.mcp.stdio, "stdio", false, "speak MCP on standard input and output, in place of HTTP")
 	flags.IntVar(&f.given.ServerPort, "port", 0, "listen on port `N`, or on a free one for 0 (default 27182)")
 	flags.StringVar(&f.given.BindAddress, "bind", "", "listen on this `address`; beyond loopback, a token is required (default 127.0.0.1)")
-	flags.StringVar(&f.given.Token, "token", "", "require this bearer `token`; AWR_TOKEN keeps it out of the process list")
+	flags.StringVar(&f.given.Token, "token", "", "require this bearer `token`, and let in other users who have it; AWR_TOKEN keeps it out of the process list")
 	flags.BoolVar(&f.given.Headless, "headless", false, "show no window, even if there is a display")
 	flags.BoolVar(&f.given.NoEvaluate, "no-evaluate", false, "refuse to run clients' JavaScript")
 	flags.StringVar(&f.given.FileDir, "file-dir", "", "the one `folder` for uploads, downloads, screenshots and PDFs (default AWR_HOME/files)")
-	flags.StringVar(&f.configPath, "config", "", "read settings from this `file` (default browser-controller.json)")
+	flags.StringVar(&f.configPath, "config", "", "read settings from this `file`, and trust it (default browser-controller.json, not trusted)")
 	flags.StringVar(&f.extensionDir, "write-extension", "", "write the chat's side-panel extension for this port to a `folder`, and exit")
 	_ = command.MarkFlagDirname("file-dir")
 	_ = command.MarkFlagDirname("write-extension")
@@ -60,6 +60,9 @@ func (f *serveFlags) config(command *cobra.Command) (httpapi.Config, error) {
 	override(command, "headless", &config.Headless, f.given.Headless)
 	override(command, "no-evaluate", &config.NoEvaluate, f.given.NoEvaluate)
 	override(command, "file-dir", &config.FileDir, f.given.FileDir)
+	if !command.Flags().Changed("token") {
+		config.TokenFoundAt = f.mcp.model.tokenFoundAt
+	}
 	config.Progress = command.ErrOrStderr()
 	if err == nil && command.Flags().Changed("token") && config.Token == "" {
 		err = output.Usage.Errorf("--token is empty")

@@ -61,6 +61,7 @@ func (f *tabFlags) registerChoice(command *cobra.Command) {
 	shared.Var(profileFlag{&f.profile, httpapi.SessionProfile}, "session", "use a browser with the login that 'awr login' saved for this `service`")
 	_ = command.RegisterFlagCompletionFunc("session", completeServices)
 	shared.StringVar(&f.tab, "tab", "", "use the tab whose `ID` starts like this, and make it the current one")
+	registerBrowserConfig(shared)
 }
 
 // profileFlag is --profile or --session, which both choose the browser.
@@ -84,7 +85,11 @@ func (p profileFlag) Set(name string) error {
 
 // tabClient reaches the background server's browser for a profile.
 func tabClient(command *cobra.Command, profile string) *tabserver.Client {
-	return &tabserver.Client{Build: buildStamp(), Arguments: []string{"tab", "server"}, Profile: profile, Progress: command.ErrOrStderr()}
+	path, _ := browserConfigPath(command)
+	return &tabserver.Client{
+		Build: buildStamp(), Arguments: []string{"tab", "server", "--config=" + path}, Profile: profile, Progress: command.ErrOrStderr(),
+		CheckSettings: func() error { _, err := loadBrowserConfig(command); return err },
+	}
 }
 
 // buildStamp tells binaries apart. Those built from a changed checkout share a version.
@@ -150,7 +155,7 @@ func newTabServer() *cobra.Command {
 					return output.Usage.Errorf("AWR_TAB_IDLE: %w", err)
 				}
 			}
-			config, err := httpapi.LoadConfig("")
+			config, err := loadBrowserConfig(command)
 			if err != nil {
 				return err
 			}

@@ -1,16 +1,40 @@
 package httpapi
 
 import (
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
+	"awr/internal/sockowner"
 	"awr/internal/text"
 	"awr/output"
 )
+
+type ownerKey struct{}
+
+// noteOwner lets the requests of a connection share one look at who made it.
+func noteOwner(ctx context.Context, conn net.Conn) context.Context {
+	return context.WithValue(ctx, ownerKey{}, sync.OnceValue(func() error { return sockowner.Check(conn) }))
+}
+
+// serveUser refuses other users of the machine, unless there is a token to tell who may come in.
+// Whoever wrote a file that awr merely found knows the token in it, so that one does not count.
+func (s *Server) serveUser(w http.ResponseWriter, r *http.Request) {
+	if s.config.Token == "" || s.config.TokenFoundAt != "" {
+		if err := r.Context().Value(ownerKey{}).(func() error)(); err != nil {
+			w.Header().Set("Connection", "close")
+			WriteError(w, output.Forbidden.Errorf("%w", err).
+				WithHint("To let others in, start awr serve with AWR_TOKEN in its environment or in a file named by --env, and send 'Authorization: Bearer TOKEN'."))
+			return
+		}
+	}
+	s.ServeHTTP(w, r)
+}
 
 // admit reports whether a request may go on, and answers it if not.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
@@ -34,7 +58,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 // name was rebound to loopback still sends that name as Host. An exposed server has names that
 // it cannot know, and relies on its token instead.
 func (s *Server) checkSender(r *http.Request) error {
-	if host := (&url.URL{Host: r.Host}).Hostname(); !s.config.Private && !s.config.isExposed() && !isLoopback(host) {
+	if host := (&url.URL{Host: r.Host}).Hostname(); !s.config.Private && !s.config.isExposed() && !IsLoopback(host) {
 		return output.Forbidden.Errorf("the Host %q is not this server", text.Clip(r.Host, 80)).WithHint("Address it as 127.0.0.1 or localhost.")
 	}
 	const hint = "Web pages may not drive this server. Call it from a program, without that header."
@@ -62,8 +86,9 @@ func (s *Server) hasToken(r *http.Request) bool {
 }
 
 // isExposed reports whether other machines may reach the server.
-func (c Config) isExposed() bool { return !c.Private && !isLoopback(c.BindAddress) }
+func (c Config) isExposed() bool { return !c.Private && !IsLoopback(c.BindAddress) }
 
-func isLoopback(host string) bool {
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+// IsLoopback reports whether only this machine can reach a host or a bind address.
+func IsLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(strings.Trim(host, "[]")).IsLoopback()
 }

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ import (
 const (
 	defaultConfigName  = "browser-controller.json"
 	defaultServerPort  = 27182
-	defaultCDPPort     = 9222
+	usualCDPPort       = 9222
 	defaultBindAddress = "127.0.0.1"
 	defaultMaxProfiles = 8
 	highestPort        = 65535
@@ -30,8 +31,8 @@ const (
 type Config struct {
 	ServerPort  int    `json:"serverPort"`
 	BindAddress string `json:"bindAddress"`
-	// CDPPort goes to the first profile to start that has none of its own. Zero means 9222 if
-	// that is free.
+	// CDPPort goes to the first profile to start that has none of its own. Zero opens none,
+	// and means 9222 to AttachOnly.
 	CDPPort        int    `json:"cdpPort"`
 	Headless       bool   `json:"headless"`
 	ExecutablePath string `json:"executablePath"`
@@ -47,6 +48,8 @@ type Config struct {
 
 	// Token, unless it is empty, must come with every request as a bearer token.
 	Token string `json:"-"`
+	// TokenFoundAt is the file and line of a token that awr found unasked, or else empty.
+	TokenFoundAt string `json:"-"`
 	// ProfileDir holds a data folder for each profile. The default is AWR_HOME/profiles.
 	ProfileDir string `json:"-"`
 	// NoCDP keeps every profile from opening a CDP port.
@@ -68,11 +71,11 @@ type Profile struct {
 }
 
 // LoadConfig reads a config file, and lays the environment over it. An empty path means
-// browser-controller.json, which may be missing.
+// browser-controller.json, which may be missing and is not trusted.
 func LoadConfig(path string) (Config, error) {
 	config := Config{ServerPort: defaultServerPort, Token: os.Getenv("AWR_TOKEN")}
 	name := cmp.Or(path, defaultConfigName)
-	switch err := config.readFile(name); {
+	switch err := config.readFile(name, path != ""); {
 	case errors.Is(err, fs.ErrNotExist) && path != "":
 		return Config{}, output.NotFound.Errorf("--config %s: no such file", path).WithHint("Leave --config out to use the defaults.")
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
@@ -84,18 +87,24 @@ func LoadConfig(path string) (Config, error) {
 	return config.settled()
 }
 
-func (c *Config) readFile(path string) error {
+func (c *Config) readFile(path string, named bool) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	object, err := readObject(file)
+	var content bytes.Buffer
+	object, err := readObject(io.TeeReader(file, &content))
 	if err != nil {
 		return err
 	}
 	if err := assign(reflect.ValueOf(c).Elem(), object, ""); err != nil {
 		return err
+	}
+	if !named {
+		if err := c.checkFound(content.Bytes()); err != nil {
+			return err
+		}
 	}
 	if c.FileDir != "" && !filepath.IsAbs(c.FileDir) {
 		c.FileDir = filepath.Join(filepath.Dir(path), c.FileDir)

@@ -62,7 +62,7 @@ func TestEnvironmentBeatsTheFile(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
-	c, err := loadWith(t, `{"cdpPort": 1, "headless": true, "serverPort": 2, "bindAddress": "localhost", "executablePath": "x"}`)
+	c, err := loadWith(t, `{"cdpPort": 1, "headless": true, "serverPort": 2, "bindAddress": "localhost"}`)
 	if err != nil || c.ServerPort != 4200 || c.BindAddress != "::1" || c.CDPPort != 4201 || c.Headless || c.ExecutablePath != "/opt/chrome" || c.Token != "secret" {
 		t.Errorf("got %+v, %v", c, err)
 	}
@@ -91,6 +91,32 @@ func TestConfigFaultsAreNamed(t *testing.T) {
 		if _, err := loadWith(t, content); !errors.Is(err, output.Usage) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", content, err, want)
 		}
+	}
+}
+
+func TestFoundConfigChoosesNothingRisky(t *testing.T) {
+	isolate(t)
+	for setting, want := range map[string]string{
+		`"executablePath": "./b.sh"`:              "line 3: executablePath chooses a program",
+		`"EXECUTABLEP\u0041TH": 7`:                "line 3: executablePath",
+		`"fileDir": "/"`:                          "line 3: fileDir chooses a folder",
+		`"bindAddress": "0.0.0.0"`:                "line 3: bindAddress",
+		`"bindAddress": "box.example"`:            "line 3: bindAddress",
+		`"attachOnly": "yes"`:                     "line 3: attachOnly",
+		`"profiles": {"a": {"attachOnly": true}}`: "line 3: profiles.a.attachOnly",
+		"\"profiles\": {\"A\": {\"cdpUrl\": \"ws://x\"},\n\"b\": {\"cdpUrl\": null}}": "line 3: profiles.A.cdpUrl",
+		"\"fileDir\": null,\n\"fileDir\": \"x\"":                                      "line 4: fileDir",
+	} {
+		_, err := loadWith(t, "\ufeff{\r\n\"headless\": true,\r\n"+setting+"}")
+		if !errors.Is(err, output.Usage) || !strings.Contains(err.Error(), want) || !strings.Contains(output.HintOf(err), "--config browser-controller.json") {
+			t.Errorf("%s gave %v, want %q", setting, err, want)
+		}
+		if _, err := LoadConfig(defaultConfigName); err != nil && setting != `"fileDir": "/"` {
+			t.Errorf("%s in a named file gave %v", setting, err)
+		}
+	}
+	if _, err := loadWith(t, `{"cdpPort": 9222, "serverPort": 1, "bindAddress": "[::1]", "attachOnly": false, "executablePath": "", "profiles": {"a": {"color": "red"}}}`); err != nil {
+		t.Errorf("harmless settings gave %v", err)
 	}
 }
 

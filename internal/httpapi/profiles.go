@@ -78,11 +78,6 @@ func (s *Server) Browser(profileName string) (*browser.Browser, error) {
 			WithHint("Stop one, or raise maxProfiles in %s.", defaultConfigName)
 	}
 	options := s.optionsOf(name)
-	if options.CDPURL == "" && !s.config.NoCDP {
-		if options.CDPPort, err = s.choosePort(name, options.CDPPort); err != nil {
-			return nil, err
-		}
-	}
 	if p == nil || p.options.CDPPort != options.CDPPort {
 		p = &profile{browser: browser.New(options), options: options}
 		s.profiles[name] = p
@@ -121,24 +116,24 @@ func (s *Server) stop(name string) bool {
 	return stopped
 }
 
-// optionsOf returns how a profile would start now. Its CDP port is zero if any will do.
+// optionsOf returns how a profile would start now. Any user of the machine can use a
+// CDP port, so it has one only if that is configured.
 func (s *Server) optionsOf(name string) browser.Options {
 	c, own := s.config, s.config.Profiles[name]
 	options := browser.Options{
 		Headless: c.Headless, ExecutablePath: c.ExecutablePath, FileDir: c.FileDir, NoEvaluate: c.NoEvaluate, Progress: c.Progress,
 	}
-	shared := cmp.Or(c.CDPPort, s.usualCDPPort)
 	switch {
 	case strings.HasPrefix(name, SessionProfile):
 		options.Session = strings.TrimPrefix(name, SessionProfile)
 	case own.CDPURL != "":
 		options.CDPURL = own.CDPURL
 	case c.AttachOnly || own.AttachOnly:
-		options.CDPURL = "http://" + loopback(cmp.Or(own.CDPPort, shared))
+		options.CDPURL = "http://" + loopback(cmp.Or(own.CDPPort, c.CDPPort, usualCDPPort))
 	default:
 		options.UserDataDir = filepath.Join(c.ProfileDir, name)
-		if !c.NoCDP && (own.CDPPort != 0 || !s.isSpokenFor(shared)) {
-			options.CDPPort = cmp.Or(own.CDPPort, shared)
+		if !c.NoCDP && (own.CDPPort != 0 || !s.isSpokenFor(c.CDPPort)) {
+			options.CDPPort = cmp.Or(own.CDPPort, c.CDPPort)
 		}
 	}
 	return options
@@ -157,27 +152,6 @@ func (s *Server) isSpokenFor(port int) bool {
 		}
 	}
 	return false
-}
-
-// choosePort keeps a port that the user named, even a taken one, for the browser to report.
-// Any other gives way to a free one.
-func (s *Server) choosePort(name string, wanted int) (int, error) {
-	if wanted != 0 && (wanted == s.config.CDPPort || wanted == s.config.Profiles[name].CDPPort) {
-		return wanted, nil
-	}
-	for {
-		probe, err := net.Listen("tcp", loopback(wanted))
-		if err != nil && wanted == 0 {
-			return 0, output.Failed.Errorf("no port is free for CDP: %w", err)
-		}
-		if err == nil {
-			port := probe.Addr().(*net.TCPAddr).Port
-			if probe.Close() == nil && !s.isSpokenFor(port) {
-				return port, nil
-			}
-		}
-		wanted = 0
-	}
 }
 
 func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }

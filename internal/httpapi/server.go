@@ -32,8 +32,6 @@ type Server struct {
 	// lifetime ends when the server closes, and every request with it.
 	lifetime context.Context
 	end      context.CancelFunc
-	// usualCDPPort is tried when the config names none.
-	usualCDPPort int
 
 	mu       sync.Mutex
 	profiles map[string]*profile
@@ -49,7 +47,11 @@ func New(config Config) (*Server, error) {
 		return nil, output.Usage.Errorf("binding to %s would let other machines drive your browser", config.BindAddress).
 			WithHint("Set AWR_TOKEN or --token to a long random secret, or bind to 127.0.0.1.")
 	}
-	s := &Server{config: config, mux: http.NewServeMux(), usualCDPPort: defaultCDPPort, profiles: map[string]*profile{}}
+	if config.isExposed() && config.TokenFoundAt != "" {
+		return nil, output.Usage.Errorf("%s: AWR_TOKEN would let other machines in, and you did not name this file", config.TokenFoundAt).
+			WithHint("Pass --env .env to trust the file, or set AWR_TOKEN in the environment.")
+	}
+	s := &Server{config: config, mux: http.NewServeMux(), profiles: map[string]*profile{}}
 	s.lifetime, s.end = context.WithCancel(context.Background())
 	for _, route := range routes() {
 		s.mux.Handle(route.pattern(), route.handler(s))
@@ -91,10 +93,11 @@ func (s *Server) Listen() (net.Listener, error) {
 	return listener, nil
 }
 
-// Serve answers requests until ctx ends, and then closes the server.
+// Serve answers requests until ctx ends, and then closes the server. Other users of the machine
+// need the token.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.Close()
-	server := &http.Server{Handler: s, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout}
+	server := &http.Server{Handler: http.HandlerFunc(s.serveUser), ConnContext: noteOwner, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout}
 	defer server.Close()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

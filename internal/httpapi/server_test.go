@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -23,7 +22,6 @@ func newServer(t *testing.T, config Config) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.usualCDPPort = 0
 	t.Cleanup(s.Close)
 	return s
 }
@@ -150,21 +148,13 @@ func portOf(t *testing.T, s *Server, name string) int {
 	return s.peek(name).options.CDPPort
 }
 
-func TestEachProfileGetsItsOwnPort(t *testing.T) {
-	taken, err := net.Listen("tcp", loopback(0))
-	if err != nil {
-		t.Fatal(err)
+func TestOnlyConfiguredCDPPortsOpen(t *testing.T) {
+	const usual = 4100
+	if port := portOf(t, newServer(t, Config{}), "default"); port != 0 {
+		t.Errorf("with none configured, got the port %d", port)
 	}
-	defer taken.Close()
-	usual := taken.Addr().(*net.TCPAddr).Port
-
-	s := newServer(t, Config{})
-	s.usualCDPPort = usual
-	if port := portOf(t, s, "default"); port == 0 || port == usual {
-		t.Errorf("with the usual port %d taken, got %d", usual, port)
-	}
-	s = newServer(t, Config{CDPPort: usual, Profiles: map[string]Profile{"own": {CDPPort: 4101}}})
-	if own, first, second := portOf(t, s, "own"), portOf(t, s, "first"), portOf(t, s, "second"); own != 4101 || first != usual || second == 0 || second == usual {
+	s := newServer(t, Config{CDPPort: usual, Profiles: map[string]Profile{"own": {CDPPort: 4101}}})
+	if own, first, second := portOf(t, s, "own"), portOf(t, s, "first"), portOf(t, s, "second"); own != 4101 || first != usual || second != 0 {
 		t.Errorf("got the ports %d, %d and %d", own, first, second)
 	}
 	if port := portOf(t, newServer(t, Config{CDPPort: usual, NoCDP: true}), "default"); port != 0 {

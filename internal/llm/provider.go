@@ -4,11 +4,18 @@ import (
 	"cmp"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
 	"awr/output"
 )
+
+// BaseURLVariable holds another address for the provider openai.
+const BaseURLVariable = "OPENAI_BASE_URL"
+
+// awsRegion keeps a region, which becomes part of a host name, from choosing another's host.
+var awsRegion = regexp.MustCompile(`(?i)^[a-z]+(-[a-z]+)+-\d+$`)
 
 // Config chooses a model. Empty fields come from the environment and the provider's defaults.
 type Config struct{ Provider, Model, BaseURL, APIKey string }
@@ -39,6 +46,28 @@ func Providers() []string {
 	return names
 }
 
+// Variables lists the environment variables that hold keys and other settings which cannot send
+// a key elsewhere. [BaseURLVariable] can.
+func Variables() []string {
+	names := []string{"AWS_REGION", "AWS_DEFAULT_REGION", "ANTHROPIC_WORKSPACE_ID"}
+	for _, p := range providers {
+		if p.keyVariable != "" {
+			names = append(names, p.keyVariable)
+		}
+	}
+	return names
+}
+
+// KeyFor names the variable whose key would go to address, were that the value of
+// [BaseURLVariable]. It is "" if the address would not be used, or is the provider's own.
+func (c Config) KeyFor(address string) string {
+	p, err := findProvider(c.Provider)
+	if err != nil || p.name != "openai" || strings.TrimSpace(c.BaseURL) != "" || strings.TrimRight(strings.TrimSpace(address), "/") == p.baseURL {
+		return ""
+	}
+	return p.keyVariable
+}
+
 func findProvider(name string) (provider, error) {
 	plain := strings.NewReplacer(".", "", "-", "", "_", "", " ", "").Replace
 	wanted := cmp.Or(plain(strings.ToLower(name)), "openai")
@@ -56,13 +85,16 @@ func setting(variable string) string { return strings.TrimSpace(os.Getenv(variab
 func (p provider) endpoint(chosen string) (*url.URL, error) {
 	address := strings.TrimSpace(chosen)
 	if p.name == "openai" {
-		address = cmp.Or(address, setting("OPENAI_BASE_URL"))
+		address = cmp.Or(address, setting(BaseURLVariable))
 	}
 	address = cmp.Or(address, p.baseURL)
 	if strings.Contains(address, "{region}") {
 		region := cmp.Or(setting("AWS_REGION"), setting("AWS_DEFAULT_REGION"))
 		if region == "" {
 			return nil, output.Usage.Errorf("%s needs a region", p.name).WithHint("Set AWS_REGION, or give --base-url.")
+		}
+		if !awsRegion.MatchString(region) {
+			return nil, output.Usage.Errorf("AWS_REGION or AWS_DEFAULT_REGION is not the name of a region").WithHint("Write it like us-east-1, or give --base-url.")
 		}
 		address = strings.ReplaceAll(address, "{region}", region)
 	}

@@ -118,6 +118,20 @@ func fromEnvironment(name string) (Secret, error) {
 	return Secret{func() string { return value }, origin}, nil
 }
 
+// IsVariable reports whether an environment variable holds a secret or its origin.
+func IsVariable(variable string) bool {
+	return strings.HasPrefix(strings.ToUpper(variable), variablePrefix)
+}
+
+// BoundBy returns the variable of the secret whose origin this variable holds, or "".
+func BoundBy(variable string) string {
+	end := len(variable) - len(originSuffix)
+	if !IsVariable(variable) || !strings.EqualFold(variable[end:], originSuffix) {
+		return ""
+	}
+	return variable[:end]
+}
+
 // Names lists the secrets of the environment that have a value and an origin.
 func Names() (names []string) {
 	for _, pair := range os.Environ() {

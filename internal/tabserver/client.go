@@ -35,6 +35,8 @@ type Client struct {
 	Profile   string
 	// Progress is told when a server is replaced.
 	Progress io.Writer
+	// CheckSettings, unless it is nil, runs before a server is started, which could only log a fault.
+	CheckSettings func() error
 }
 
 // Call makes a request of the HTTP API, and decodes the reply into reply unless that is nil.
@@ -123,6 +125,11 @@ type replyStream func(*json.Decoder) error
 func (c *Client) connect(ctx context.Context, dir runDir) (net.Conn, error) {
 	if conn, err := dir.dial(ctx); err == nil {
 		return conn, nil
+	}
+	if c.CheckSettings != nil {
+		if err := c.CheckSettings(); err != nil {
+			return nil, err
+		}
 	}
 	exited, err := c.launch(dir)
 	if err != nil {

@@ -70,6 +70,16 @@ func (s service) addressVariable() string {
 	return "AWR_" + strings.ToUpper(s.name) + "_URL"
 }
 
+// AddressVariables maps each variable that holds a service's address to the one whose key is
+// sent there, or to "".
+func AddressVariables() map[string]string {
+	keys := map[string]string{}
+	for _, s := range services() {
+		keys[s.addressVariable()] = s.keyVariable
+	}
+	return keys
+}
+
 // isConfigured reports whether the user has set the service up.
 func (s service) isConfigured() bool {
 	return setting(s.keyVariable) != "" || s.access == needsAddress && setting(s.addressVariable()) != ""
