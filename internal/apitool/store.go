@@ -51,10 +51,13 @@ func Load(name string) (*Collection, error) {
 		return nil, err
 	}
 	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if isAbsent(path, err) {
+		if _, err := Names(); err != nil {
+			return nil, err
+		}
 		return nil, output.NotFound.Errorf("there is no collection %s", name).WithHint("'awr api import SOURCE --collection %s' makes it.", name)
 	} else if err != nil {
-		return nil, err
+		return nil, unreadable("the collection "+name, err)
 	}
 	file := stored{Collection: &Collection{}}
 	err = json.NewDecoder(text.NewReader(bytes.NewReader(data))).Decode(&file)
@@ -81,14 +84,31 @@ func LoadOrNew(name string) (*Collection, error) {
 // Names lists the collections.
 func Names() ([]string, error) {
 	dir, err := folder()
-	entries, _ := os.ReadDir(dir) // A folder that is not there holds none.
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !isAbsent(dir, err) {
+		return nil, unreadable("the folder of collections", err)
+	}
 	names := []string{}
 	for _, entry := range entries {
 		if name, isJSON := strings.CutSuffix(entry.Name(), ".json"); isJSON {
 			names = append(names, name)
 		}
 	}
-	return names, err
+	return names, nil
+}
+
+// isAbsent tells a path that was never made from a link that leads nowhere, as to a disk that
+// is not mounted.
+func isAbsent(path string, err error) bool {
+	_, linkErr := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist) && linkErr != nil
+}
+
+func unreadable(what string, err error) error {
+	return output.Failed.Errorf("cannot read %s: %w", what, err).WithHint("Check that it is there and that you may read it, or set AWR_HOME.")
 }
 
 // Open reads the collection with a name, or all if that is empty.

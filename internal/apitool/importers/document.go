@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"awr/internal/apitool"
 	"awr/output"
 )
 
@@ -33,7 +34,7 @@ const (
 )
 
 func errTooLarge() error {
-	return output.TooLarge.Errorf("the description is larger than %d MB", maxDescriptionBytes>>20).WithHint("Split it, and import the parts into one collection.")
+	return apitool.TooLarge("the description is larger than %d MB", maxDescriptionBytes>>20)
 }
 
 func readLimited(stream io.Reader) ([]byte, error) {
@@ -90,11 +91,25 @@ func parse(data []byte) (any, error) {
 	} else if trimmed[0] == '<' {
 		return nil, errUnrecognised
 	}
+	var value any
+	if utf8.Valid(data) && json.Unmarshal(data, &value) == nil { // It takes a fraction of the YAML parser's memory.
+		if depthOf(value) > maxNesting {
+			return nil, output.TooLarge.Errorf("the description is nested more than %d deep", maxNesting)
+		}
+		return value, nil
+	}
+	var syntax *json.SyntaxError
+	isBadJSON := apitool.StartsAsJSON(data) && errors.As(json.Unmarshal(data, &ignored{}), &syntax)
+	if countYAMLValues(data) > mostYAMLValues {
+		if isBadJSON {
+			return nil, errAtOffset(data, syntax.Offset, syntax.Error())
+		}
+		return nil, errTooManyYAMLValues()
+	}
 	// The error also stands for a document that is well-formed but not OpenAPI.
 	info, err := datamodel.ExtractSpecInfoWithConfig(data, &datamodel.DocumentConfiguration{SkipJSONConversion: true})
 	if info == nil || info.RootNode == nil {
-		var syntax *json.SyntaxError
-		if (trimmed[0] == '{' || trimmed[0] == '[') && errors.As(json.Unmarshal(data, &ignored{}), &syntax) {
+		if isBadJSON {
 			return nil, errAtOffset(data, syntax.Offset, syntax.Error())
 		}
 		return nil, output.Failed.Errorf("%s", strings.TrimPrefix(err.Error(), "unable to parse specification: "))
@@ -121,7 +136,7 @@ type expansion struct {
 	anchors map[*yaml.Node]extent
 }
 
-type extent struct{ bytes, depth int }
+type extent struct{ bytes, values, depth int }
 
 func (e expansion) measure(node *yaml.Node) (extent, error) {
 	if node.Kind == yaml.AliasNode {
@@ -131,14 +146,14 @@ func (e expansion) measure(node *yaml.Node) (extent, error) {
 		}
 		return size, nil
 	}
-	size := extent{bytes: len(node.Value) + 2}
+	size := extent{bytes: len(node.Value) + 2, values: 1}
 	for _, child := range node.Content {
 		part, err := e.measure(child)
 		if err != nil {
 			return size, err
 		}
-		size = extent{size.bytes + part.bytes, max(size.depth, part.depth+1)}
-		if size.bytes > e.limit {
+		size = extent{size.bytes + part.bytes, size.values + part.values, max(size.depth, part.depth+1)}
+		if size.bytes > e.limit || size.values > 2*mostYAMLValues+1 { // Keys are nodes too.
 			return size, output.TooLarge.Errorf("line %d: YAML aliases make the description too large", child.Line).WithHint("Use $ref for what is repeated.")
 		} else if size.depth > maxNesting {
 			return size, output.TooLarge.Errorf("line %d: the description is nested more than %d deep", child.Line, maxNesting)

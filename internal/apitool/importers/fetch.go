@@ -66,7 +66,10 @@ func probe(ctx context.Context, location *url.URL, options Options) (*apitool.So
 	data, _, err := download(ctx, location, options.Header, query)
 	var reply struct{ Data, Errors *ignored }
 	if err == nil && json.Unmarshal(data, &reply) == nil && (reply.Data != nil || reply.Errors != nil) {
-		source, err := fromIntrospection(data, cmp.Or(options.BaseURL, bare(location)))
+		if err := checkSize(data); err != nil {
+			return nil, err
+		}
+		source, err := fromIntrospection(ctx, data, cmp.Or(options.BaseURL, bare(location)))
 		if err == nil && location.RawQuery != "" && options.BaseURL == "" {
 			source.Warnings = append(source.Warnings, "The endpoint's query may hold a secret, so calls go without it.")
 		}

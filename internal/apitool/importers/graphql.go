@@ -2,6 +2,7 @@ package importers
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -112,10 +113,15 @@ type graphQL struct {
 	schema *ast.Schema
 	source *apitool.Source
 	rules  *rules.Rules
+	budget *apitool.Budget
+	// looks counts the fields that selections have considered.
+	looks *int
+	// enums has the values of each enum, which the schemas that name it share.
+	enums map[string][]any
 }
 
 // fromIntrospection imports the reply to an introspection query. The endpoint may be empty.
-func fromIntrospection(data []byte, endpoint string) (*apitool.Source, error) {
+func fromIntrospection(ctx context.Context, data []byte, endpoint string) (*apitool.Source, error) {
 	var reply struct {
 		Schema *introspection `json:"__schema"`
 		Data   struct {
@@ -134,10 +140,11 @@ func fromIntrospection(data []byte, endpoint string) (*apitool.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := graphQL{found.ast(), &apitool.Source{Kind: "graphql", Title: address.Host, Defs: map[string]apitool.Schema{}}, rules.NewDefaultRules()}
+	g := graphQL{found.ast(), &apitool.Source{Kind: "graphql", Title: address.Host, Defs: map[string]apitool.Schema{}}, rules.NewDefaultRules(), &apitool.Budget{}, new(0), map[string][]any{}}
 	request := apitool.HTTP{Method: http.MethodPost, BaseURL: bare(&url.URL{Scheme: address.Scheme, Host: address.Host}), Path: cmp.Or(address.EscapedPath(), "/")}
-	g.addTools(ast.Query, g.schema.Query, request)
-	g.addTools(ast.Mutation, g.schema.Mutation, request)
+	if err := cmp.Or(g.addTools(ctx, ast.Query, g.schema.Query, request), g.addTools(ctx, ast.Mutation, g.schema.Mutation, request)); err != nil {
+		return nil, err
+	}
 	if found.SubscriptionType.Name != "" {
 		g.source.Warnings = append(g.source.Warnings, "Subscriptions are streams, so they are not tools.")
 	}
@@ -145,17 +152,25 @@ func fromIntrospection(data []byte, endpoint string) (*apitool.Source, error) {
 	return g.source, nil
 }
 
-func (g graphQL) addTools(operation ast.Operation, root *ast.Definition, request apitool.HTTP) {
+func (g graphQL) addTools(ctx context.Context, operation ast.Operation, root *ast.Definition, request apitool.HTTP) error {
 	if root == nil {
-		return
+		return nil
 	}
 	for _, field := range root.Fields {
-		if tool, err := g.tool(operation, field, request); err != nil {
+		tool, err := g.tool(operation, field, request)
+		if g.budget.AddTool(tool); err != nil {
 			g.source.Warnings = append(g.source.Warnings, fmt.Sprintf("Skipped the %s %s: %v.", operation, field.Name, err))
 		} else {
 			g.source.Tools = append(g.source.Tools, tool)
 		}
+		if *g.looks > mostLooks {
+			return apitool.TooLarge("the operations lead to more than %d million fields", mostLooks/1_000_000)
+		}
+		if err := cmp.Or(ctx.Err(), g.budget.Err()); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 func (g graphQL) tool(operation ast.Operation, field *ast.FieldDefinition, request apitool.HTTP) (*apitool.Tool, error) {
@@ -207,6 +222,9 @@ func (g graphQL) inputObject(fields ast.FieldList) apitool.Schema {
 	properties, required := object{}, []any{}
 	for _, field := range fields {
 		property := g.valueSchema(field.Type)
+		if g.budget.Add(property); g.budget.Err() != nil {
+			break // The import fails.
+		}
 		if !field.Type.NonNull {
 			property = orNull(property)
 		} else if field.DefaultValue == nil {
@@ -223,6 +241,17 @@ func (g graphQL) inputObject(fields ast.FieldList) apitool.Schema {
 		schema["required"] = required
 	}
 	return schema
+}
+
+func (g graphQL) enumValues(enum *ast.Definition) []any {
+	if g.enums[enum.Name] == nil {
+		values := make([]any, len(enum.EnumValues))
+		for i, value := range enum.EnumValues {
+			values[i] = value.Name
+		}
+		g.enums[enum.Name] = values
+	}
+	return g.enums[enum.Name]
 }
 
 // valueSchema is the schema of an input or a leaf.
@@ -242,11 +271,7 @@ func (g graphQL) valueSchema(t *ast.Type) apitool.Schema {
 	}
 	switch definition := g.schema.Types[t.NamedType]; {
 	case definition != nil && definition.Kind == ast.Enum:
-		values := []any{}
-		for _, value := range definition.EnumValues {
-			values = append(values, value.Name)
-		}
-		return apitool.Schema{"type": "string", "enum": values}
+		return apitool.Schema{"type": "string", "enum": g.enumValues(definition)}
 	case definition != nil && definition.Kind == ast.InputObject:
 		name := apitool.PlainDefName(definition.Name)
 		if g.source.Defs[name] == nil {

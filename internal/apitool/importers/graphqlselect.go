@@ -13,6 +13,7 @@ const (
 	// deepestSelection reaches through a connection's edges and node, and one object more.
 	deepestSelection = 4
 	mostSelected     = 120
+	mostLooks        = 50_000_000
 )
 
 // selection returns the deepest selection set of a type that stays small, and its reply's schema.
@@ -58,6 +59,7 @@ func (s *selector) of(t *ast.Type, depth int) (string, apitool.Schema) {
 // fields selects the leaves, and the objects if there is depth for them.
 func (s *selector) fields(fields ast.FieldList, depth int, properties object) (selected []string) {
 	for _, field := range fields {
+		*s.looks += 1 + len(field.Arguments)
 		definition := s.schema.Types[field.Type.Name()]
 		if definition == nil || len(field.Directives) > 0 || slices.ContainsFunc(field.Arguments, needsValue) ||
 			!definition.IsLeafType() && (depth == 1 || slices.Contains(s.path, definition.Name)) {
@@ -80,13 +82,19 @@ func needsValue(arg *ast.ArgumentDefinition) bool {
 // fragments selects the leaves of the members of a union or an interface. GraphQL wants a name to
 // have one type in all of them, so the first that is seen wins.
 func (s *selector) fragments(abstract *ast.Definition, properties object) (fragments []string) {
-	types := map[string]string{}
+	types, shared := map[string]string{}, map[string]bool{}
+	for _, field := range abstract.Fields {
+		shared[field.Name] = true
+	}
 	for _, member := range s.schema.GetPossibleTypes(abstract) {
+		if *s.looks += 1 + len(member.Fields); *s.looks > mostLooks {
+			break // The import fails.
+		}
 		own := slices.DeleteFunc(slices.Clone(member.Fields), func(field *ast.FieldDefinition) bool {
 			if types[field.Name] == "" {
 				types[field.Name] = field.Type.String()
 			}
-			return abstract.Fields.ForName(field.Name) != nil || types[field.Name] != field.Type.String()
+			return shared[field.Name] || types[field.Name] != field.Type.String()
 		})
 		if names := s.fields(own, 1, properties); len(names) > 0 {
 			fragments = append(fragments, "... on "+member.Name+" { "+strings.Join(names, " ")+" }")

@@ -83,6 +83,9 @@ func recognise(ctx context.Context, location *url.URL, data []byte, options Opti
 	if err != nil {
 		return nil, err
 	}
+	if err := checkSize(data); err != nil {
+		return nil, err
+	}
 	var top struct {
 		OpenAPI, Swagger any
 		Log              *struct{ Entries *ignored }
@@ -101,7 +104,7 @@ func recognise(ctx context.Context, location *url.URL, data []byte, options Opti
 	case top.Item != nil || top.Requests != nil || top.Collection != nil:
 		return fromPostman(data, options)
 	case top.Schema != nil || top.Data.Schema != nil:
-		return fromIntrospection(data, options.BaseURL)
+		return fromIntrospection(ctx, data, options.BaseURL)
 	}
 	root, err := parse(data)
 	if err != nil {

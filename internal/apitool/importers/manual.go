@@ -26,6 +26,9 @@ func fromManual(ctx context.Context, root any, location *url.URL, options Option
 	if contracts == nil {
 		contracts = []any{root}
 	}
+	if err := apitool.CheckOperations(len(contracts)); err != nil {
+		return nil, err
+	}
 	if !slices.ContainsFunc(contracts, func(value any) bool {
 		fields := lenientKeys(value)
 		return fields["method"] != nil || fields["url"] != nil
@@ -39,15 +42,20 @@ func fromManual(ctx context.Context, root any, location *url.URL, options Option
 		} else if err != nil {
 			o.warn("Skipped contract %d: %v.", i+1, err)
 		}
+		if err := o.checkLimits(); err != nil {
+			return nil, err
+		}
 	}
 	return o.finish(), nil
 }
+
+var keySeparators = strings.NewReplacer("_", "", "-", "")
 
 // lenientKeys lets requestSchema, request_schema and Request-Schema be one key.
 func lenientKeys(value any) object {
 	fields := object{}
 	for _, key := range keysOf(asObject(value)) {
-		fields[strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(key))] = asObject(value)[key]
+		fields[strings.ToLower(keySeparators.Replace(key))] = asObject(value)[key]
 	}
 	return fields
 }
@@ -70,9 +78,10 @@ func (o *openAPI) addContract(contract object) error {
 	}
 	path := strings.NewReplacer("%7B", "{", "%7D", "}").Replace(address.EscapedPath())
 	var parameters []any
-	for _, name := range slices.Sorted(maps.Keys(address.Query())) {
+	query := address.Query()
+	for _, name := range slices.Sorted(maps.Keys(query)) {
 		parameters = append(parameters, object{"name": name, "in": "query", "type": "string"})
-		if value := address.Query().Get(name); value != "" && !strings.HasPrefix(value, "{") {
+		if value := query.Get(name); value != "" && !strings.HasPrefix(value, "{") {
 			o.warn("The query's values in a url are not kept, so %s is an argument.", name)
 		}
 	}

@@ -13,7 +13,10 @@ import (
 	"awr/output"
 )
 
-const mostWarnings = 50
+const (
+	mostWarnings = 50
+	mostSteps    = 5 * apitool.MostValues
+)
 
 var openAPIMethods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
 
@@ -61,11 +64,22 @@ func fromOpenAPI(refs *references) (*apitool.Source, error) {
 				o.add(strings.ToUpper(method), path, item, operation)
 			}
 		}
+		if err := o.checkLimits(); err != nil {
+			return nil, err
+		}
 	}
 	if len(asObject(refs.root["webhooks"])) > 0 {
 		o.warn("Webhooks are calls that the API makes, so they are not tools.")
 	}
 	return o.finish(), nil
+}
+
+// checkLimits says why the import may not go on, if it may not.
+func (o *openAPI) checkLimits() error {
+	if o.steps > mostSteps {
+		return apitool.TooLarge("references repeat more than %d million values", mostSteps/1_000_000)
+	}
+	return cmp.Or(o.stopped(), o.schemas.budget.Err())
 }
 
 func (o *openAPI) finish() *apitool.Source {
@@ -88,6 +102,7 @@ func (o *openAPI) warn(format string, args ...any) {
 func (o *openAPI) add(method, path string, item object, operation any) {
 	o.schemas.faults = nil
 	tool, err := o.tool(method, path, item, operation)
+	o.schemas.budget.AddTool(tool)
 	if err != nil {
 		o.warn("Skipped %s %s: %v.", method, path, err)
 		return
@@ -136,6 +151,7 @@ func (o *openAPI) tool(method, path string, item object, value any) (*apitool.To
 // reply is the schema of the first successful response that has one.
 func (o *openAPI) reply(operation object) apitool.Schema {
 	responses := asObject(operation["responses"])
+	o.steps += len(responses)
 	statuses := slices.DeleteFunc(keysOf(responses), func(status string) bool { return !strings.HasPrefix(status, "2") })
 	if len(statuses) == 0 {
 		statuses = []string{"default"}
@@ -196,6 +212,7 @@ func (o *openAPI) server(item, operation object) string {
 	for _, owner := range []object{operation, item, o.root} {
 		if servers := asList(owner["servers"]); len(servers) > 0 {
 			var pairs []string
+			o.steps += len(asObject(asObject(servers[0])["variables"]))
 			for name, variable := range asObject(asObject(servers[0])["variables"]) {
 				if choices := append([]any{asObject(variable)["default"]}, asList(asObject(variable)["enum"])...); len(choices) > 1 || choices[0] != nil {
 					pairs = append(pairs, "{"+name+"}", cmp.Or(asTexts(choices)...))
@@ -222,6 +239,7 @@ func (o *openAPI) auth(operation object) *apitool.Auth {
 		schemes = asObject(o.root["securityDefinitions"])
 	}
 	for _, requirement := range asList(inherited("security", operation, o.root)) {
+		o.steps++
 		for _, name := range keysOf(asObject(requirement)) {
 			scheme, _ := o.follow(schemes[name]) // One that is missing is reported below.
 			if auth := authOf(scheme); auth != nil {

@@ -149,7 +149,7 @@ func (o *openAPI) body(operation object) (*apitool.Body, apitool.Schema, error) 
 	}
 	declared, err := o.follow(operation["requestBody"])
 	content := asObject(declared["content"])
-	if len(content) == 0 {
+	if o.steps += len(content); len(content) == 0 {
 		return nil, nil, err
 	}
 	mediaType := preferredType(keysOf(content))
@@ -158,6 +158,7 @@ func (o *openAPI) body(operation object) (*apitool.Body, apitool.Schema, error) 
 	}
 	media := asObject(content[mediaType])
 	body := &apitool.Body{ContentType: concreteType(mediaType), Required: declared["required"] == true, Fields: map[string]apitool.Encoding{}}
+	o.schemas.budget.Add(media["encoding"])
 	for name, encoding := range asObject(media["encoding"]) {
 		body.Fields[name] = encodingOf(asObject(encoding))
 	}

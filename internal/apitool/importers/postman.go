@@ -16,7 +16,10 @@ import (
 	"awr/output"
 )
 
-const deepestPostmanFolder = 32
+const (
+	deepestPostmanFolder = 32
+	longestPostmanServer = 512
+)
 
 var (
 	postmanVariable    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*\$?([^{}]*?)\s*\}\}`) })
@@ -32,6 +35,11 @@ type postmanReader struct {
 	variables map[string]string
 	examples  []traffic.Example
 	warnings  []string
+	prose     traffic.Prose
+	limit     traffic.Limit
+	items     int
+	// err is the first limit that was passed.
+	err error
 }
 
 func fromPostman(data []byte, options Options) (*apitool.Source, error) {
@@ -48,18 +56,31 @@ func fromPostman(data []byte, options Options) (*apitool.Source, error) {
 	}
 	r := postmanReader{variables: map[string]string{}}
 	r.readFolder(collection.postmanItem, "", nil, nil)
-	source := traffic.FromExamples(r.examples)
-	source.Kind, source.Title, source.Warnings = "postman", collection.Info.Name, append(r.warnings, source.Warnings...)
+	if r.err != nil {
+		return nil, r.err
+	}
+	source := traffic.FromExamples(r.examples, &r.prose)
+	source.Kind, source.Title, source.Warnings = "postman", r.prose.Clean(collection.Info.Name), append(r.warnings, source.Warnings...)
 	traffic.Rebase(source, options.BaseURL)
 	return source, nil
 }
 
 func (r *postmanReader) readFolder(folder postmanItem, place string, tags []string, auth *postmanAuth) {
 	for _, variable := range folder.Variable {
-		r.variables[variable.Key] = variable.text()
+		value := variable.text()
+		if r.variables[variable.Key] = value[:min(len(value), longestPostmanServer)]; variable.Type == "secret" || traffic.IsSecretName(variable.Key) {
+			r.prose.Hide(value)
+		}
 	}
+	folder.Auth.hide(&r.prose)
 	auth = folder.Auth.or(auth)
+	r.items += len(folder.Item)
+	r.err = apitool.CheckOperations(r.items)
 	for i, raw := range folder.Item {
+		if r.err != nil {
+			return
+		}
+		folder.Item[i] = nil // Otherwise each level of folders would hold a copy of all below it.
 		var item postmanItem
 		place := fmt.Sprintf("%sitem[%d]", place, i)
 		switch err := json.Unmarshal(raw, &item); {
@@ -77,12 +98,17 @@ func (r *postmanReader) readFolder(folder postmanItem, place string, tags []stri
 
 func (r *postmanReader) readRequest(item postmanItem, tags []string, auth *postmanAuth) {
 	request := item.Request
+	item.Auth.hide(&r.prose)
+	request.Auth.hide(&r.prose)
 	example := traffic.Example{Summary: item.Name, Description: string(cmp.Or(request.Description, item.Description)), Tags: tags, Auth: auth.kind()}
 	example.Method, example.Header = request.Method, http.Header{}
 	example.BaseURL, example.URL = r.split(request.URL)
 	for _, header := range append(request.Header, request.Headers...) {
 		if !header.Disabled {
 			example.Header.Add(header.Key, header.text())
+		}
+		if traffic.IsSecretName(header.Key) {
+			r.prose.Hide(header.text())
 		}
 	}
 	if values := example.Header["Authorization"]; values != nil && !strings.Contains(values[0], " ") {
@@ -91,11 +117,17 @@ func (r *postmanReader) readRequest(item postmanItem, tags []string, auth *postm
 	if request.Body != nil && !strings.EqualFold(cmp.Or(request.Method, http.MethodGet), http.MethodGet) {
 		request.Body.fill(&example.Exchange)
 	}
-	r.examples = append(r.examples, example)
+	r.add(example)
 	for _, response := range item.Response {
 		if example.Reply = response.Body; response.Code < 300 {
-			r.examples = append(r.examples, example)
+			r.add(example)
 		}
+	}
+}
+
+func (r *postmanReader) add(example traffic.Example) {
+	if r.err == nil {
+		r.examples, r.err = append(r.examples, example), r.limit.Add(example)
 	}
 }
 
@@ -112,7 +144,7 @@ func (r *postmanReader) split(address postmanURL) (server, rest string) {
 		server = scheme + "://" + server
 	}
 	for range 3 { // A variable may be made of others.
-		server = postmanVariable().ReplaceAllStringFunc(server[:min(len(server), 512)], func(name string) string {
+		server = postmanVariable().ReplaceAllStringFunc(server[:min(len(server), longestPostmanServer)], func(name string) string {
 			return cmp.Or(r.variables[strings.Trim(name, "{} ")], name)
 		})
 	}
@@ -122,7 +154,14 @@ func (r *postmanReader) split(address postmanURL) (server, rest string) {
 	if parsed, err := url.Parse(server); err != nil || parsed.Host == "" || strings.Contains(server, "{{") || !strings.HasPrefix(parsed.Scheme, "http") {
 		server = ""
 	} else {
-		server = parsed.Scheme + "://" + parsed.Host + strings.TrimRight(parsed.EscapedPath(), "/")
+		password, _ := parsed.User.Password()
+		r.prose.Hide(cmp.Or(password, parsed.User.Username()))
+		server = parsed.Scheme + "://" + parsed.Host
+		if base := strings.TrimRight(parsed.EscapedPath(), "/"); traffic.HasToken(base) {
+			path = strings.TrimSuffix(base+"/"+path, "/") // There it becomes a parameter.
+		} else {
+			server += base
+		}
 	}
 	path = postmanPathSegment().ReplaceAllString("/"+path, "/{$1}")
 	path = postmanVariable().ReplaceAllStringFunc(path, func(name string) string {

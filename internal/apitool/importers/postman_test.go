@@ -32,3 +32,29 @@ func TestPostmanKeepsOnlyTheSchema(t *testing.T) {
 		t.Errorf("want 4 tools and no value, got %s", encoded)
 	}
 }
+
+func TestPostmanTextHoldsNoCredential(t *testing.T) {
+	source, err := fromPostman([]byte(`{"info":{"name":"Shop at https://ann:zebrapw@shop.test"},
+	"variable":[{"key":"hook","value":"https://shop.test/hooks/zebraqzkfhw"},{"key":"apiKey","value":"zebravar"}],
+	"item":[{"name":"shop.test/v1?token=zebrafolder","item":[
+		{"name":"https://shop.test/v1/charges?api_key=sk_live_zebra","request":"https://shop.test/v1/charges?api_key=sk_live_zebra"},
+		{"name":"GET {{base}}/refunds?q=two zebras","request":"{{base}}/refunds"},
+		{"name":"https://ann:zebrauser@shop.test/invite/zebrainvite","request":"https://ann:zebrauser@shop.test/invite/zebrainvite"},
+		{"name":"Old plans (/plans?sig=zebraold) and/or zebrabearer","request":{"url":"https://shop.test/plans","auth":{"type":"bearer","bearer":[{"key":"token","value":"zebrabearer"}]},
+			"header":[{"key":"X-Token","value":"zebraheader","disabled":true}],
+			"description":"Lists plans. Use zebravar or zebraheader. See https://docs.test/guide#paging, or curl -u ann:zebra1 -H 'Authorization: Bearer zebra.22' https://shop.test/reset/zebra-horse#access_token=zebra3 with sk_zebra51Hq8LkD93jXw. Password: zebra!4"}},
+		{"name":"Notify","request":{"method":"POST","url":"{{hook}}"}}]}]}`), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	encoded, _ := json.Marshal([]any{source, source.Warnings})
+	for _, want := range []string{`"name":"listCharges","summary":"List charges"`, `"name":"listRefunds"`, `"path":"/invite/{inviteId}"`, `"path":"/hooks/{hookId}"`,
+		"Lists plans.", "https://docs.test/guide#paging", "and/or", `"name":"api_key"`} {
+		if !strings.Contains(string(encoded), want) {
+			t.Errorf("%s is missing", want)
+		}
+	}
+	if strings.Contains(strings.ToLower(string(encoded)), "zebra") || t.Failed() {
+		t.Errorf("want no credential, got %s", encoded)
+	}
+}

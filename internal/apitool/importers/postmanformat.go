@@ -3,10 +3,12 @@ package importers
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
 	"awr/internal/apitool"
+	"awr/internal/apitool/traffic"
 )
 
 // postmanItem is a collection, a folder or a request. Many of its parts have a short form too.
@@ -60,12 +62,11 @@ func (u *postmanURL) address() string {
 		return strings.TrimSpace(u.Raw)
 	}
 	join := func(value any, separator string) string {
-		joined, _ := value.(string)
-		parts, _ := value.([]any)
-		for _, part := range parts {
-			joined += separator + fmt.Sprint(part)
+		var parts []string
+		for _, part := range asList(value) {
+			parts = append(parts, fmt.Sprint(part))
 		}
-		return strings.TrimPrefix(joined, separator)
+		return strings.TrimPrefix(asText(value)+strings.Join(parts, separator), separator)
 	}
 	server := strings.TrimSuffix(join(u.Host, ".")+":"+u.Port.String(), ":")
 	return strings.TrimPrefix(u.Protocol+"://", "://") + server + "/" + join(u.Path, "/")
@@ -103,6 +104,8 @@ func (p postmanPair) text() string {
 	return fmt.Sprint(p.Value)
 }
 
+const mostPostmanLines = 1000
+
 // postmanPairs are written as a list, as an object or as lines of "key: value".
 type postmanPairs []postmanPair
 
@@ -117,6 +120,9 @@ func (p *postmanPairs) UnmarshalJSON(data []byte) error {
 	}
 	lines, _ := short.(string)
 	for line := range strings.Lines(lines) {
+		if len(*p) == mostPostmanLines {
+			return errors.New("too many lines")
+		}
 		key, value, _ := strings.Cut(line, ":")
 		*p = append(*p, postmanPair{Key: strings.TrimSpace(key), Value: strings.TrimSpace(value)})
 	}
@@ -126,6 +132,28 @@ func (p *postmanPairs) UnmarshalJSON(data []byte) error {
 type postmanAuth struct {
 	Type   string
 	APIKey postmanPairs
+	// These are read only to keep their values out of names and descriptions.
+	Bearer, Basic, Digest, OAuth1, OAuth2, JWT, AWSv4 json.RawMessage
+}
+
+func (a *postmanAuth) hide(prose *traffic.Prose) {
+	if a == nil {
+		return
+	}
+	for _, pair := range a.APIKey {
+		if pair.Key == "value" {
+			prose.Hide(pair.text())
+		}
+	}
+	for _, settings := range []json.RawMessage{a.Bearer, a.Basic, a.Digest, a.OAuth1, a.OAuth2, a.JWT, a.AWSv4} {
+		var pairs postmanPairs
+		_ = json.Unmarshal(settings, &pairs) // Most are absent.
+		for _, pair := range pairs {
+			if traffic.IsSecretName(pair.Key) {
+				prose.Hide(pair.text())
+			}
+		}
+	}
 }
 
 // or returns the auth that applies, given that of the folder around.

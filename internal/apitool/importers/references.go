@@ -25,17 +25,21 @@ type references struct {
 	root     object
 	location *url.URL
 	options  Options
+	// steps counts the values that were visited, since a reference has them visited again.
+	steps int
+	// stopped reports that the import was cancelled.
+	stopped func() error
 	// load reads another file, once.
 	load func(address *url.URL) (any, error)
 }
 
 func newReferences(ctx context.Context, root object, location *url.URL, options Options) *references {
-	r := &references{root: root, location: location, options: options}
+	r := &references{root: root, location: location, options: options, stopped: ctx.Err}
 	type loaded struct {
 		root any
 		err  error
 	}
-	files, total := map[string]loaded{}, 0
+	files, total, values := map[string]loaded{}, 0, 0
 	r.load = func(address *url.URL) (any, error) {
 		file, isKnown := files[address.String()]
 		if isKnown {
@@ -45,9 +49,13 @@ func newReferences(ctx context.Context, root object, location *url.URL, options 
 		}
 		var data []byte
 		if data, file.err = r.read(ctx, address); file.err == nil {
-			total += len(data)
-			file.root, file.err = parse(data)
-			rebase(file.root, address)
+			total, values = total+len(data), values+countYAMLValues(data) // JSON is YAML too.
+			if values > mostYAMLValues {
+				file.err = fmt.Errorf("references may lead to %d million values in all", mostYAMLValues/1_000_000)
+			} else {
+				file.root, file.err = parse(data)
+				rebase(file.root, address)
+			}
 		}
 		files[address.String()] = file
 		return file.root, file.err
@@ -132,6 +140,7 @@ func (r *references) find(ref string) (value any, key string, err error) {
 // follow returns the object that a value is, or that its references lead to.
 func (r *references) follow(value any) (_ object, err error) {
 	for range longestRefChain {
+		r.steps++
 		fields, isObject := value.(object)
 		if !isObject {
 			return nil, errNoObject

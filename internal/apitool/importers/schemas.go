@@ -22,6 +22,8 @@ type schemas struct {
 	tries map[string]int
 	// pending definitions are named but not converted, so that long chains need no deep recursion.
 	pending []definition
+	// budget counts the definitions, and the tools that refer to them.
+	budget apitool.Budget
 	// faults are those of references that became "any value".
 	faults []error
 }
@@ -33,8 +35,9 @@ type definition struct {
 
 // finish converts the definitions that are referred to.
 func (s *schemas) finish() {
-	for ; len(s.pending) > 0; s.pending = s.pending[1:] {
+	for ; len(s.pending) > 0 && s.budget.Err() == nil; s.pending = s.pending[1:] {
 		s.defs[s.pending[0].name] = s.convert(s.pending[0].value)
+		s.budget.Add(s.defs[s.pending[0].name])
 	}
 }
 
@@ -62,6 +65,7 @@ func (s *schemas) convert(value any) apitool.Schema {
 		return apitool.Schema{"not": apitool.Schema{}}
 	}
 	in, out := asObject(value), apitool.Schema{}
+	s.refs.steps += 1 + len(in) + len(asList(in["enum"]))
 	// In order, so that definitions which want one name always get the same ones.
 	for _, keyword := range keysOf(in) {
 		if converted := s.keyword(keyword, in[keyword]); converted != nil {

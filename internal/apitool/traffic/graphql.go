@@ -181,7 +181,7 @@ func (g *graphQL) stripValue(name string, value *ast.Value) {
 	for stem := name; g.taken[name] > 0; name = stem + strconv.Itoa(g.taken[stem]) {
 		g.taken[stem]++
 	}
-	g.taken[name], g.guessed, g.literals = 1, true, append(g.literals, argument{name, value.Raw})
+	g.taken[name], g.guessed, g.literals = 1, true, append(g.literals, argument{name: name, value: value.Raw})
 	g.operation.VariableDefinitions = append(g.operation.VariableDefinitions, &ast.VariableDefinition{Variable: name, Type: ast.NonNullNamedType(kind, nil)})
 	value.Kind, value.Raw = ast.Variable, name
 }

@@ -45,7 +45,11 @@ func FromHAR(data []byte, baseURL string) (*apitool.Source, error) {
 	if err := json.Unmarshal(data, &archive); err != nil || archive.Log.Entries == nil {
 		return nil, output.Usage.Errorf("the HAR file has no list at log.entries").WithHint("Export it again from the browser's network panel.")
 	}
+	if err := apitool.CheckOperations(len(archive.Log.Entries)); err != nil {
+		return nil, err
+	}
 	var (
+		limit     Limit
 		exchanges []Exchange
 		warnings  []string
 		others    int
@@ -56,6 +60,9 @@ func FromHAR(data []byte, baseURL string) (*apitool.Source, error) {
 			warnings = append(warnings, fmt.Sprintf("Skipped log.entries[%d]: %s.", i, Fault(err)))
 		} else if entry.isCall() {
 			exchanges = append(exchanges, entry.exchange())
+			if err := limit.Add(Example{Exchange: exchanges[len(exchanges)-1]}); err != nil {
+				return nil, err
+			}
 		} else {
 			others++
 		}

@@ -30,20 +30,25 @@ type route struct {
 }
 
 // argument is a value that a request sent, with its name there.
-type argument struct{ name, value string }
+type argument struct {
+	name, value string
+	mayBeSecret bool
+}
 
 // route is more wary of a path that was recorded than of one that an author wrote.
 func (v values) route(address *url.URL, recorded bool) route {
 	var (
 		r        route
 		previous string
-		taken    = map[string]int{}
+		// afterBearer is set from a word such as "invite" on.
+		afterBearer bool
+		taken       = map[string]int{}
 	)
 	add := func(name, value string) string {
 		if taken[name]++; taken[name] > 1 {
 			name += strconv.Itoa(taken[name])
 		}
-		r.arguments = append(r.arguments, argument{name, value})
+		r.arguments = append(r.arguments, argument{name, value, value != "" && (afterBearer || mayBeToken(value, false))})
 		return "{" + name + "}"
 	}
 	segments := strings.Split(strings.TrimPrefix(address.EscapedPath(), "/"), "/")
@@ -63,7 +68,7 @@ func (v values) route(address *url.URL, recorded bool) route {
 			continue
 		case rest != stem && (rest == "" || !v.isPrivate(rest)) && !v.isPrivate(strings.NewReplacer("{", "", "}", "").Replace(stem)):
 			segments[i] = placeholderPattern().ReplaceAllStringFunc(segment, func(name string) string { return add(strings.Trim(name, "{}"), "") })
-		case v.isArgument(stem, previous), recorded && mayBeChosen(stem, previous, r.endsInArgument && i+1 < len(segments) && isPlural(segments[i+1])):
+		case v.isArgument(stem, previous), mayBeToken(stem, afterBearer), recorded && mayBeChosen(stem, previous, r.endsInArgument && i+1 < len(segments) && isPlural(segments[i+1])):
 			if previous == "api" {
 				resource = nil
 			} else if n := len(resource); n > 0 {
@@ -72,6 +77,7 @@ func (v values) route(address *url.URL, recorded bool) route {
 			segments[i] = add(camelCase(append(resource, kindOfID(stem))), stem) + ending
 		default:
 			r.subject, r.endsInArgument, previous = append(r.subject, words(stem)...), false, stem
+			afterBearer = afterBearer || bearsToken(stem)
 			continue
 		}
 		if n := len(r.subject); n > 0 && !r.endsInArgument {

@@ -18,6 +18,9 @@ const (
 	Multipart = "multipart/form-data"
 )
 
+// longestPath is more than servers take.
+const longestPath = 16 << 10
+
 // sample is a decoded request.
 type sample struct {
 	Example
@@ -42,7 +45,7 @@ func newSample(example Example) *sample {
 	s.Method = strings.ToUpper(cmp.Or(s.Method, http.MethodGet))
 	s.reply, _ = decodeJSON(strings.TrimPrefix(s.Reply, ")]}'"))
 	address, err := url.Parse(s.URL)
-	if err != nil || strings.Trim(s.Method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
+	if err != nil || len(address.Path) > longestPath || strings.Trim(s.Method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
 		return s
 	}
 	if s.url, s.query = address, formFields(address.Query()); address.Host != "" {

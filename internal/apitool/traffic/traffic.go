@@ -57,9 +57,11 @@ func Analyse(exchanges []Exchange) *apitool.Source {
 	return a.source()
 }
 
-// FromExamples makes tools of described requests. None is taken for noise.
-func FromExamples(examples []Example) *apitool.Source {
+// FromExamples makes tools of described requests. None is taken for noise. prose learns their
+// credentials, and cleans their names and descriptions.
+func FromExamples(examples []Example, prose *Prose) *apitool.Source {
 	a := newAnalysis()
+	a.prose = prose
 	for _, example := range examples {
 		if s := a.read(example); s.url == nil {
 			a.aside["unreadable"]++
@@ -75,6 +77,8 @@ type analysis struct {
 	samples []*sample
 	// recorded is false for examples, which an author wrote.
 	recorded bool
+	// prose is nil for a recording, which has none.
+	prose *Prose
 	// aside counts requests by the reason that they make no tool.
 	aside map[string]int
 }
@@ -164,6 +168,19 @@ func (a *analysis) dropPolling() {
 	a.samples = slices.DeleteFunc(a.samples, func(s *sample) bool { return dropped[s] })
 }
 
+func (a *analysis) cleanProse() {
+	if a.prose == nil {
+		return
+	}
+	for _, s := range a.samples {
+		a.prose.learnSample(s)
+	}
+	done := map[string]string{}
+	for _, s := range a.samples {
+		a.prose.clean(&s.Example, done)
+	}
+}
+
 func (a *analysis) source() *apitool.Source {
 	source, byKey, names := &apitool.Source{}, map[string]*operation{}, map[string]int{}
 	var operations []*operation
@@ -181,6 +198,7 @@ func (a *analysis) source() *apitool.Source {
 		s.operation = byKey[key]
 		s.operation.samples = append(s.operation.samples, s)
 	}
+	a.cleanProse()
 	for _, o := range operations {
 		o.build(source)
 		if names[o.tool.Name]++; names[o.tool.Name] > 1 {

@@ -12,6 +12,9 @@ import (
 // longestName is the length past which nothing is taken for a name.
 const longestName = 48
 
+// longestPhrase is how much of a name is split into words.
+const longestPhrase = 1024
+
 // values are the words that a recording shows to be data, which must not be kept even where
 // they stand as a key or in a path.
 type values map[string]sighting
@@ -163,7 +166,7 @@ func (v values) dataKeys(field string, object map[string]any) map[string]bool {
 func words(name string) []string {
 	var spaced strings.Builder
 	previous := ' '
-	for _, r := range name {
+	for _, r := range name[:min(len(name), longestPhrase)] {
 		if unicode.IsUpper(r) && unicode.IsLower(previous) {
 			spaced.WriteByte(' ')
 		}
@@ -184,7 +187,7 @@ func isPlural(word string) bool { return singular(word) != word }
 
 func singular(word string) string {
 	for _, rule := range [][2]string{{"people", "person"}, {"ies", "y"}, {"sses", "ss"}, {"liases", "lias"}, {"tatuses", "tatus"}, {"xes", "x"}, {"ches", "ch"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""}} {
-		if stem, ok := strings.CutSuffix(word, rule[0]); ok {
+		if stem, ok := strings.CutSuffix(word, rule[0]); ok && word != "s" {
 			return stem + rule[1]
 		}
 	}

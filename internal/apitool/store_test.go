@@ -1,0 +1,32 @@
+package apitool
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"awr/output"
+)
+
+func TestUnreadableFolderIsNotEmpty(t *testing.T) {
+	for name, spoil := range map[string]func(path string) error{
+		"a file":      func(path string) error { return os.WriteFile(path, nil, 0o600) },
+		"a dead link": func(path string) error { return os.Symlink("unmounted", path) },
+	} {
+		home := t.TempDir()
+		t.Setenv("AWR_HOME", home)
+		if catalog, err := Open(""); err != nil || len(catalog) != 0 {
+			t.Fatalf("with no folder: %v, %v", catalog, err)
+		}
+		if err := spoil(filepath.Join(home, "collections")); err != nil {
+			t.Fatal(err)
+		}
+		for _, collection := range []string{"", "shop"} {
+			if _, err := Open(collection); err == nil || errors.Is(err, output.NotFound) || !strings.Contains(err.Error(), home) {
+				t.Errorf("%s in place of the folder gave %v for %q", name, err, collection)
+			}
+		}
+	}
+}

@@ -1,0 +1,205 @@
+package traffic
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+const (
+	hidden = "…"
+	// A value outside these lengths is not looked for in text.
+	shortestSecret, longestSecret = 5, 4096
+	secretNames                   = " key apikey token secret password passwd pwd pass passphrase auth authorization signature sig session sid cookie credential jwt "
+)
+
+var (
+	// addressPattern matches a word that has a scheme, a host with a path, or a query.
+	addressPattern = sync.OnceValue(func() *regexp.Regexp {
+		const rest = "[^\\s\"'`<>()]"
+		return regexp.MustCompile(rest + `*(?:://|(?:\w\.\w+|localhost|\}\})(?::\d+)?/|\?[\w.%\[\]-]+=|\w:[^\s@/]+@\w)` + rest + `*|\B/\w` + rest + `*`)
+	})
+	// credentialPattern matches a value with the word before it that may say what it is.
+	credentialPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:(?:key|token|secret|password|passwd|pwd|signature|authorization)["'*]*\s*[:=]\s*(?:bearer |basic |token )?|\bbearer |\s(?:-u|--user) )["'` + "`" + `]?([^\s"'` + "`" + `<>,;&()]+)`)
+	})
+	longWordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]{16,}`) })
+)
+
+// Prose takes credentials out of the names and descriptions that people give to requests.
+type Prose struct {
+	secrets  map[string]bool
+	replacer *strings.Replacer
+}
+
+// IsSecretName reports whether a field, header or variable of this name holds a credential.
+func IsSecretName(name string) bool {
+	return credentialIn(name) || among(secretNames, singular(last(words(name))))
+}
+
+// Hide notes a credential, to be taken out wherever it stands. It may start with its scheme.
+func (p *Prose) Hide(value string) {
+	value = value[strings.LastIndex(value, " ")+1:]
+	if len(value) < shortestSecret || len(value) > longestSecret || isBlankToFill(value) {
+		return
+	}
+	if p.secrets == nil {
+		p.secrets = map[string]bool{}
+	}
+	p.secrets[value], p.replacer = true, nil
+}
+
+// isBlankToFill reports whether a value only stands for a credential, as YOUR_API_KEY does.
+func isBlankToFill(value string) bool {
+	return strings.ContainsAny(value[:1], "{<[$") || !slices.ContainsFunc(words(value), func(word string) bool {
+		return !isOrdinary(word) && !among(" your string bearer here ", word)
+	})
+}
+
+func (p *Prose) learn(field string, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, child := range value {
+			p.learn(key, child)
+		}
+	case []any:
+		for _, child := range value {
+			p.learn(field, child)
+		}
+	default:
+		if written, _ := scalar(value); IsSecretName(field) {
+			p.Hide(written)
+		}
+	}
+}
+
+func (p *Prose) learnSample(s *sample) {
+	p.learn("", []any{s.query, s.body, s.reply})
+	for name, lines := range s.Header {
+		for _, line := range lines {
+			p.learn(name, line)
+		}
+	}
+	for pair := range strings.SplitSeq(s.Header.Get("Cookie"), ";") {
+		_, value, _ := strings.Cut(pair, "=")
+		p.Hide(value)
+	}
+	for _, argument := range s.route.arguments {
+		if argument.mayBeSecret {
+			p.Hide(argument.value)
+		}
+	}
+}
+
+// Clean returns text without the credentials that were noted, and without what looks like one.
+func (p *Prose) Clean(text string) string {
+	if p.replacer == nil {
+		var pairs []string
+		for _, secret := range slices.SortedFunc(maps.Keys(p.secrets), func(a, b string) int { return len(b) - len(a) }) {
+			pairs = append(pairs, secret, hidden)
+		}
+		p.replacer = strings.NewReplacer(pairs...)
+	}
+	var cleaned strings.Builder
+	for line := range strings.Lines(text) {
+		cleaned.WriteString(p.cleanLine(line))
+	}
+	return cleaned.String()
+}
+
+func (p *Prose) cleanLine(text string) string {
+	if strings.ContainsAny(text, "/?@") { // Most lines need no search.
+		text = addressPattern().ReplaceAllStringFunc(text, cleanAddress)
+	}
+	text = credentialPattern().ReplaceAllStringFunc(p.replacer.Replace(text), func(match string) string {
+		value := credentialPattern().FindStringSubmatch(match)[1]
+		isWord := strings.TrimFunc(strings.TrimRight(value, ".:"), unicode.IsLetter) == "" && !mayBeToken(value, false)
+		if len(value) < shortestSecret || isWord || isBlankToFill(value) {
+			return match
+		}
+		return strings.TrimSuffix(match, value) + hidden
+	})
+	return longWordPattern().ReplaceAllStringFunc(text, func(word string) string {
+		if looksLikeKey(word) {
+			return hidden
+		}
+		return word
+	})
+}
+
+// looksLikeKey reports whether a word has a long run of digits mixed with letters.
+func looksLikeKey(word string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(word, func(r rune) bool { return r == '_' || r == '-' }), func(run string) bool {
+		isMixed := strings.ContainsFunc(run, unicode.IsLetter) && strings.ContainsFunc(run, unicode.IsDigit)
+		return len(run) >= 12 && isMixed && looksLikeData(run)
+	})
+}
+
+// cleanAddress drops an address's credentials, the values of its query, and the tokens in its path.
+func cleanAddress(address string) string {
+	end := strings.IndexAny(address+"?", "?#")
+	place, rest := address[:end], address[end:]
+	scheme, afterScheme, hasScheme := strings.Cut(place, "://")
+	if scheme += "://"; !hasScheme {
+		scheme, afterScheme = "", place
+	}
+	segments := strings.Split(afterScheme, "/")
+	segments[0] = segments[0][strings.LastIndex(segments[0], "@")+1:]
+	for _, i := range tokensIn(segments[1:]) {
+		segments[1+i] = hidden
+	}
+	pairs := strings.Split(rest, "&")
+	for i, pair := range pairs {
+		if name, value, _ := strings.Cut(pair, "="); value != "" && !strings.ContainsAny(value[:1], "{<$") {
+			pairs[i] = name + "=" + hidden
+		}
+	}
+	return scheme + strings.Join(segments, "/") + strings.Join(pairs, "&")
+}
+
+// HasToken reports whether a path that an author wrote may hold a secret.
+func HasToken(path string) bool { return len(tokensIn(strings.Split(path, "/"))) > 0 }
+
+func tokensIn(segments []string) (places []int) {
+	afterBearer := false
+	for i, segment := range segments {
+		isName := segment == "" || strings.ContainsAny(segment[:1], "{:") || versionPattern().MatchString(segment)
+		if !isName && (mayBeToken(segment, afterBearer) || looksLikeKey(segment)) {
+			places = append(places, i)
+		}
+		afterBearer = afterBearer || bearsToken(segment)
+	}
+	return places
+}
+
+// isAddress reports whether a request's name is only its address, as Postman makes it by default.
+func isAddress(name string) bool {
+	parts := strings.Fields(name)
+	if len(parts) > 1 && among(" get post put patch delete head options ", strings.ToLower(parts[0])) {
+		parts = parts[1:]
+	}
+	if len(parts) == 0 || addressPattern().FindString(parts[0]) == "" {
+		return false
+	}
+	return len(parts) == 1 || strings.Contains(parts[0], "=") // A query's value may have spaces.
+}
+
+// clean rewrites what an example's author wrote. done has the texts that are cleaned already.
+func (p *Prose) clean(example *Example, done map[string]string) {
+	clean := func(text string) string {
+		if _, ok := done[text]; !ok {
+			done[text] = p.Clean(text)
+		}
+		return done[text]
+	}
+	if isAddress(example.Summary) {
+		example.Summary = ""
+	}
+	example.Summary, example.Description, example.Tags = clean(example.Summary), clean(example.Description), slices.Clone(example.Tags)
+	for i, tag := range example.Tags {
+		example.Tags[i] = clean(tag)
+	}
+}
