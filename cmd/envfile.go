@@ -27,7 +27,8 @@ func readEnvFile(path string) (envFile, error) {
 	if err != nil {
 		return file, output.Usage.Errorf("cannot read the env file: %w", err).WithHint("Check the path given to --env.")
 	}
-	if file.content = string(data); len(data) > maxConfigBytes || expandedSize(file.content) > maxConfigBytes {
+	file.content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	if len(data) > maxConfigBytes || expandedSize(file.content) > maxConfigBytes {
 		return file, output.Usage.Errorf("the env file %s holds more than 1 MB", path).WithHint(`Name another with --env, or none with --env "".`)
 	}
 	file.values, err = godotenv.Unmarshal(file.content)
@@ -88,7 +89,7 @@ func (f envFile) unset() map[string]string {
 func (f envFile) placeOf(name string) string {
 	sets := regexp.MustCompile(`(^\s*(export\s+)?|^\s*[^#\s].*["']\s*)` + regexp.QuoteMeta(name) + `\s*[=:]`)
 	place := f.path
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(f.content), "\n") {
+	for i, line := range strings.Split(f.content, "\n") {
 		if sets.MatchString(line) {
 			place = fmt.Sprintf("%s: line %d", f.path, i+1)
 		}

@@ -43,7 +43,7 @@ func TestEnvFile(t *testing.T) {
 	}
 	const crlf = "GEMINI_API_KEY=sk-secret\r\n# note\r\nexport EXA_API_KEY=\"lost\"\r\n"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
-	for _, content := range []string{crlf, "\ufeff" + crlf, wide} {
+	for _, content := range []string{crlf, "\ufeff" + crlf, wide, "# keys\r" + strings.ReplaceAll(crlf, "\n", "")} {
 		if err := load(content); err != nil || os.Getenv("GEMINI_API_KEY") != "sk-secret" || os.Getenv("EXA_API_KEY") != "kept" {
 			t.Errorf("%q gave %q and %q: %v", content, os.Getenv("GEMINI_API_KEY"), os.Getenv("EXA_API_KEY"), err)
 		}

@@ -40,7 +40,7 @@ func (v values) route(address *url.URL, recorded bool) route {
 	var (
 		r        route
 		previous string
-		// afterBearer is set from a word such as "invite" on.
+		// afterBearer is set once the path has had a word such as "invite".
 		afterBearer bool
 		taken       = map[string]int{}
 	)
