@@ -80,7 +80,13 @@ func plainText(data []byte) (_ []byte, err error) {
 		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(unmarked), data)
-	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), err
+	plain := data[:0] // In place, since one more copy of a large file may not fit.
+	for i, b := range data {
+		if b != '\r' || i+1 == len(data) || data[i+1] != '\n' {
+			plain = append(plain, b)
+		}
+	}
+	return plain, err
 }
 
 // parse reads JSON or YAML into the values that encoding/json would make.
