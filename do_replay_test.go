@@ -87,8 +87,8 @@ func TestReplayPassesAndStopsWhenItShould(t *testing.T) {
 					"/": page, "/orders/1042": "An order", "/orders/1043": "An order", "/popup": `<button onclick="window.close()">Choose</button>`,
 				}).url
 			}
-			d.do(0, "Go", "--url", serve(c.page), "--record", "r.json")
-			args := []string{"--replay", "r.json", "--url", serve(strings.Replace(c.page, c.was, c.is, 1))}
+			d.do(0, "Go", "--yes", "--url", serve(c.page), "--record", "r.json")
+			args := []string{"--replay", "r.json", "--yes", "--url", serve(strings.Replace(c.page, c.was, c.is, 1))}
 			if c.set != "" {
 				args = append(args, "--set", c.set)
 			}

@@ -68,7 +68,7 @@ func TestDoAsksBeforeWhatIsHardToUndo(t *testing.T) {
 	site := startWebsite(t, map[string]string{"/": `<button onclick="confirm('Sure?') && fetch('/erased')">Erase</button>`})
 	effects := func() string { return app.written() + fmt.Sprint(site.visited()) }
 	for _, task := range []string{"Restart", "Erase"} {
-		if outcome := d.do(3, task, "--url", site.url); outcome.Status != pilot.NeedsPerson {
+		if outcome := d.do(3, task, "--url", site.url); outcome.Status != pilot.NeedsPerson || task == "Restart" && !strings.Contains(outcome.Reason, app.url) {
 			t.Errorf("%+v", outcome)
 		}
 	}

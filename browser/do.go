@@ -75,6 +75,11 @@ type step struct {
 
 // Do carries out an action, waits for the page to settle and says what changed.
 func (t *Tab) Do(ctx context.Context, action Action) (*Result, error) {
+	return t.doStep(ctx, action, func(*step) {})
+}
+
+// doStep gives the action's step to keep, so that one which is paused can still be reported.
+func (t *Tab) doStep(ctx context.Context, action Action, keep func(*step)) (*Result, error) {
 	action, err := action.canonical()
 	if err != nil {
 		return nil, err
@@ -85,6 +90,7 @@ func (t *Tab) Do(ctx context.Context, action Action) (*Result, error) {
 	kind := kinds()[action.Kind]
 	s := &step{Action: action, tab: t, result: Result{TargetID: t.id, URL: t.URL()}}
 	s.timeout = cmp.Or(milliseconds(action.TimeoutMS), kind.limit)
+	keep(s)
 	switch {
 	case action.Kind == "close":
 		t.Close()
@@ -181,8 +187,9 @@ func (s *step) targetOrPage(ctx context.Context) (scope, error) {
 }
 
 func (s *step) release() {
+	held := s.held
 	go func() {
-		for _, handle := range s.held {
+		for _, handle := range held {
 			_ = handle.Dispose() // It fails only if the element went with its page.
 		}
 	}()

@@ -31,6 +31,8 @@ type journal struct {
 	files     []string
 	path      string
 	unclaimed *transfer
+	// decide, if it is set, says whether to accept a dialog. It may wait for a person.
+	decide func() bool
 }
 
 type dialogAnswer struct {
@@ -122,7 +124,12 @@ func (j *journal) endRequest(request playwright.Request) {
 
 func (j *journal) arm(answer *dialogAnswer) { swap(j, &j.armed, answer) }
 
+func (j *journal) askAboutDialogs(decide func() bool) { swap(j, &j.decide, decide) }
+
 func (j *journal) nextAnswer() *dialogAnswer {
+	if decide := peek(j, &j.decide); decide != nil {
+		return &dialogAnswer{accept: decide()}
+	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	answer := j.armed

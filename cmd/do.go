@@ -54,7 +54,7 @@ done. With --record, the steps are saved, and --replay repeats them with no mode
 	flags.StringVar(&f.profile, "profile", "", "use the browser of 'awr tab' with this profile `name`")
 	flags.StringVarP(&f.collection, "collection", "c", "", "offer the API tools of the collection with this `name` only")
 	flags.IntVar(&f.maxSteps, "max-steps", pilot.DefaultMaxSteps, "give up after `N` steps")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to API writes and to actions that are hard to undo")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to API writes, to steps that cannot be undone, and to the page's dialogs about them")
 	flags.StringArrayVar(&f.fence.Sites, "allow", nil, "also allow this `site`, or with '*' any (repeatable)")
 	flags.BoolVar(&f.fence.AllowPrivate, "allow-private", false, "let pages reach loopback and private addresses that you did not name")
 	flags.StringVar(&f.record, "record", "", "save the steps of a task that is done to this `file`")

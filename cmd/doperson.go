@@ -45,7 +45,11 @@ func attend(command *cobra.Command, agent *pilot.Agent, page agentPage, agreesTo
 	if !agreesToAll {
 		answers := bufio.NewReader(interruptible(command.Context(), os.Stdin))
 		agent.Confirm = func(ctx context.Context, question string) (bool, error) {
-			fmt.Fprintf(stderr, "Go ahead and %s? [y/N] ", text.Line(question))
+			what, details, _ := strings.Cut(text.Printable(question), "\n")
+			for line := range strings.Lines(details) {
+				fmt.Fprintf(stderr, "   %s\n", text.Line(line))
+			}
+			fmt.Fprintf(stderr, "Go ahead and %s? [y/N] ", what)
 			answer, _ := answers.ReadString('\n') // No answer is a no.
 			answer = strings.ToLower(strings.TrimSpace(answer))
 			return answer == "y" || answer == "yes", ctx.Err()

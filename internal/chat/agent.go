@@ -31,7 +31,7 @@ func (t *turn) act(ctx context.Context) (status string, err error) {
 		}
 	}
 	if t.Context != nil {
-		agent.Page = &clientPage{turn: t, context: t.Context}
+		agent.Page = &clientPage{turn: t, context: t.Context, entered: map[string]string{}}
 	} else {
 		release, err := t.takeTab(ctx, agent)
 		if err != nil {
@@ -39,11 +39,17 @@ func (t *turn) act(ctx context.Context) (status string, err error) {
 		}
 		defer release()
 	}
-	outcome := agent.Run(ctx, pilot.Task{Goal: t.latest, Earlier: t.earlier, OnToken: t.say})
+	earlier := t.server.unfinished.recall(t) + t.earlier
+	agent.OnSent = func(steps []string) { t.server.unfinished.keep(t, steps) }
+	outcome := agent.Run(ctx, pilot.Task{Goal: t.latest, Earlier: earlier, OnToken: t.say})
 	t.sendUsage(outcome.Usage.Input, outcome.Usage.Output)
 	if outcome.Status == pilot.Done {
+		if ctx.Err() == nil {
+			t.server.unfinished.keep(t, nil)
+		}
 		return string(outcome.Status), nil
 	}
+	t.sent = pilot.SentNote(outcome.Sent)
 	return string(outcome.Status), outcome.Cause()
 }
 
@@ -77,7 +83,7 @@ func (t *turn) takeTab(ctx context.Context, agent *pilot.Agent) (release func(),
 
 func (t *turn) sendStep(step pilot.Step) {
 	if step.Result == "" {
-		t.send("tool_start", fields{"tool": step.Action, "input": step.Input})
+		t.send("tool_start", fields{"tool": step.Action, "input": step.Input, "maySend": step.MaySend})
 	} else {
 		t.send("tool_end", fields{"tool": step.Action, "output": step.Result, "ok": step.OK})
 	}

@@ -36,7 +36,8 @@ type Server struct {
 	Research research.Options
 
 	// awaited has a channel for each page command or question that a client has yet to answer.
-	awaited sync.Map
+	awaited    sync.Map
+	unfinished unfinished
 }
 
 // Register adds the chat's routes to the API, under its guards.
@@ -119,7 +120,7 @@ func (s *Server) model(r *request) llm.Config {
 }
 
 func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
-	t := &turn{server: s, request: &request{}, out: w}
+	t := &turn{id: rand.Text(), server: s, request: &request{}, out: w}
 	err := decode(r, t.request)
 	if err == nil {
 		t.latest, t.earlier, err = t.split()
@@ -137,17 +138,21 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 	}
 	status, err := work(r.Context())
 	if err != nil {
-		t.send("error", fields{"content": text.Printable(strings.TrimSpace(err.Error() + "\n" + output.HintOf(err))), "code": output.KindOf(err)})
+		content := strings.TrimSpace(strings.TrimSpace(err.Error()+"\n"+output.HintOf(err)) + "\n" + t.sent)
+		t.send("error", fields{"content": text.Printable(content), "code": output.KindOf(err)})
 	}
 	t.send("done", fields{"status": cmp.Or(status, "failed")})
 }
 
 // turn is one message of a chat being answered.
 type turn struct {
+	id     string
 	server *Server
 	*request
 	// latest is the message, and earlier sums up those before it.
 	latest, earlier string
+	// sent warns of what a run that did not finish may have sent.
+	sent string
 
 	mu  sync.Mutex
 	out http.ResponseWriter

@@ -30,6 +30,8 @@ type pageContext struct {
 type clientPage struct {
 	*turn
 	context *pageContext
+	// entered has what was typed or chosen, by [element.key], since a client may not list values.
+	entered map[string]string
 }
 
 func (p *clientPage) Look(context.Context, reader.View) (*pilot.Sight, error) {
@@ -44,7 +46,20 @@ func (p *clientPage) Look(context.Context, reader.View) (*pilot.Sight, error) {
 	return sight, nil
 }
 
-func (p *clientPage) Do(ctx context.Context, action browser.Action) (*browser.Result, error) {
+func (p *clientPage) Preview(_ context.Context, action browser.Action) (*browser.Preview, error) {
+	if _, _, err := p.commandFor(action); err != nil {
+		return nil, err
+	}
+	return previewOf(text.Printable(p.context.Elements), action.Ref, p.context.URL, p.entered), nil
+}
+
+// Allow and Refuse are never called, since a client tells of no dialog or request.
+func (p *clientPage) Allow(context.Context, pilot.Watch) (*browser.Progress, error) {
+	return nil, output.Conflict.Errorf("nothing is waiting for an answer")
+}
+func (p *clientPage) Refuse(context.Context) {}
+
+func (p *clientPage) Do(ctx context.Context, action browser.Action, _ pilot.Watch) (*browser.Progress, error) {
 	name, params, err := p.commandFor(action)
 	if err != nil {
 		return nil, err
@@ -70,7 +85,12 @@ func (p *clientPage) Do(ctx context.Context, action browser.Action) (*browser.Re
 	if action.Kind == "command" {
 		done.Value = answer.Result
 	}
-	return done, nil
+	if p.context.URL != before.URL {
+		clear(p.entered)
+	} else if action.Kind == "type" || action.Kind == "select" {
+		p.entered[elementKey(text.Printable(before.Elements), action.Ref)] = action.Text + strings.Join(action.Values, "")
+	}
+	return &browser.Progress{Result: done}, nil
 }
 
 func (p *clientPage) commandFor(action browser.Action) (name string, params any, err error) {

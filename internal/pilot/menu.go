@@ -48,7 +48,8 @@ func entryAt(menus []browser.Menu, path []string) *browser.Menu {
 }
 
 // followMenu clicks its way along a path, and leaves alone the entries that are open already.
-func (f *flight) followMenu(ctx context.Context, path []string) (result string, effective bool, err error) {
+func (f *flight) followMenu(ctx context.Context, m Move) (result string, effective bool, err error) {
+	path := m.Path
 	if len(path) == 0 {
 		return "", false, output.Usage.Errorf("the path is empty")
 	}
@@ -75,7 +76,7 @@ func (f *flight) followMenu(ctx context.Context, path []string) (result string, 
 			return "", false, err
 		}
 	}
-	if done, err = f.do(ctx, browser.Action{Kind: "click", Ref: ref}); err != nil {
+	if done, err = f.do(ctx, Move{Action: clickAction.Name, Target: targetOf(f.sight, ref), HardToUndo: m.HardToUndo, ref: ref}); err != nil {
 		return "", false, err
 	}
 	return done.Changes, done.Changed, nil
@@ -90,7 +91,7 @@ func (f *flight) openEntry(ctx context.Context, ref string, path []string) (stri
 		if item := itemAt(f.sight, ref); item != nil && slices.Contains(item.States, "expanded") {
 			break
 		}
-		if _, err := f.do(ctx, browser.Action{Kind: kind, Ref: ref}); err != nil {
+		if _, err := f.do(ctx, Move{Action: kind, Target: targetOf(f.sight, ref), ref: ref}); err != nil {
 			return "", err
 		}
 		if err := f.look(ctx); err != nil {

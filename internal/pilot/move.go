@@ -1,16 +1,20 @@
 package pilot
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
 	"awr/browser"
 	"awr/internal/apitool"
+	"awr/internal/pilot/risk"
+	"awr/internal/secret"
 	"awr/internal/text"
+	"awr/internal/weburl"
 	"awr/output"
 )
 
@@ -35,7 +39,7 @@ type Move struct {
 	Name      string          `json:"name,omitempty"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 	Message   string          `json:"message,omitempty"`
-	// HardToUndo needs confirmation, which also answers the page's own "Are you sure?".
+	// HardToUndo needs confirmation whatever the page says. A replay accepts a dialog only with it.
 	HardToUndo bool `json:"hardToUndo,omitempty"`
 
 	ref string
@@ -56,6 +60,7 @@ func (m Move) String() string {
 	add("the secret "+m.Secret, m.Secret != "")
 	add(strconv.Quote(m.Text+m.Option), m.Secret == "" && m.Action == "type" || m.Text+m.Option != "")
 	add("and Enter", m.Submit)
+	add("Space", m.Key == " ")
 	for _, plain := range []string{m.Key, m.Direction, m.URL, strings.Join(m.Path, " > "), m.Name, string(m.Arguments), m.Message} {
 		add(plain, plain != "")
 	}
@@ -67,24 +72,32 @@ func (m Move) fills() bool {
 	return m.Action == typeAction.Name && !m.Submit || m.Action == selectAction.Name
 }
 
+// maySend reports whether the move is of a kind that can submit something.
+func (m Move) maySend() bool {
+	return m.Submit || slices.Contains([]string{clickAction.Name, pressAction.Name, selectAction.Name, menuAction.Name, canvasAction.Name}, m.Action)
+}
+
+// step is how the move is told of, without a password that it types.
+func (m Move) step(sight *Sight) Step {
+	if item := itemAt(sight, m.ref); item != nil && item.Password && m.Text != "" {
+		m.Text = secret.Hidden
+	}
+	return Step{Action: m.Action, Input: m.String(), MaySend: m.maySend() && (m.Target == nil || m.Target.Role != "link")}
+}
+
 // perform carries out a move, and reports whether it had an effect.
 func (f *flight) perform(ctx context.Context, m Move) (result string, effective bool, err error) {
-	f.errorStatus = 0
+	f.errorStatus, f.acceptedDialog = 0, false
 	switch m.Action {
 	case callAction.Name:
 		return f.callTool(ctx, m)
 	case handOffAction.Name:
 		return "The person has given the page back.", true, f.handOff(ctx, m.Message)
 	}
-	if m.HardToUndo {
-		if err := f.confirm(ctx, m.Action+" "+m.String()+" on "+text.Clip(f.sight.URL, 200)); err != nil {
-			return "", false, err
-		}
-	}
 	if m.Action == menuAction.Name && f.sight.MenuMap == "" {
-		return f.followMenu(ctx, m.Path)
+		return f.followMenu(ctx, m)
 	}
-	done, err := f.do(ctx, m.browserAction())
+	done, err := f.do(ctx, m)
 	if err != nil {
 		return "", false, err
 	}
@@ -93,14 +106,6 @@ func (f *flight) perform(ctx context.Context, m Move) (result string, effective 
 		result = "The page answered: " + text.Clip(string(done.Value), longestReply) + "\n" + result
 	}
 	return result, done.Changed || len(done.Value) > 0 || m.Action == waitAction.Name, nil
-}
-
-func (f *flight) do(ctx context.Context, action browser.Action) (*browser.Result, error) {
-	done, err := f.Page.Do(ctx, action)
-	if err == nil && done.Status >= http.StatusBadRequest {
-		f.errorStatus = done.Status
-	}
-	return done, err
 }
 
 func (m Move) browserAction() browser.Action {
@@ -118,9 +123,6 @@ func (m Move) browserAction() browser.Action {
 			action.TimeMS = 2000
 		}
 	}
-	if m.HardToUndo {
-		action.Dialog = "accept"
-	}
 	return action
 }
 
@@ -132,16 +134,33 @@ func (f *flight) callTool(ctx context.Context, m Move) (result string, ok bool, 
 	if err := tool.Validate(m.Arguments); err != nil { // Nobody is asked about a call that cannot be made.
 		return "", false, err
 	}
+	name := fmt.Sprintf("call %s (%s %s) at %s", tool.Name, tool.Method(), tool.Path(), serverOf(tool))
+	sent := f.newDispatch(name)
 	if tool.Writes {
-		if err := f.confirm(ctx, fmt.Sprintf("call %s (%s %s) with %s", tool.Name, tool.Method(), tool.Path(), text.Line(string(m.Arguments)))); err != nil {
+		if err := f.confirm(ctx, name, "Values: "+risk.JSON(m.Arguments)); err != nil {
 			return "", false, err
 		}
+		sent.set(true)
 	}
 	reply, err := tool.Call(ctx, m.Arguments, apitool.CallOptions{AllowWrites: tool.Writes, MaxBytes: longestReply})
 	if reply == nil {
-		return "", false, err
+		return "", false, sent.failed(ctx, err)
 	}
 	return reply.String(), err == nil, nil
+}
+
+// serverOf is the origin that a tool's calls go to, or the program that takes them.
+func serverOf(tool *apitool.Tool) string {
+	var address string
+	if tool.HTTP != nil {
+		address = tool.HTTP.BaseURL
+	} else if server := tool.Source.MCP; server != nil {
+		if address = server.URL; address == "" && len(server.Command) > 0 {
+			return "the program " + server.Command[0]
+		}
+	}
+	address, _ = weburl.FromTyped(address)
+	return cmp.Or(weburl.Origin(address), "no address")
 }
 
 // consult answers a question about the tools, which changes nothing.

@@ -23,8 +23,13 @@ const DefaultMaxSteps = 15
 // Page is where the agent acts: a tab of awr's, or a client's own page.
 type Page interface {
 	Look(ctx context.Context, view reader.View) (*Sight, error)
+	// Preview describes the control that a click, type, select or press would use.
+	Preview(ctx context.Context, action browser.Action) (*browser.Preview, error)
 	// Do takes the kinds of [browser.Action] that Sight.Kinds names, or all if it names none.
-	Do(ctx context.Context, action browser.Action) (*browser.Result, error)
+	// If it returns with something held, Allow or Refuse is called next.
+	Do(ctx context.Context, action browser.Action, watch Watch) (*browser.Progress, error)
+	Allow(ctx context.Context, watch Watch) (*browser.Progress, error)
+	Refuse(ctx context.Context)
 }
 
 // Sight is a page at one moment.
@@ -49,10 +54,13 @@ type Agent struct {
 	MaxSteps int
 	// Confirm asks a person whether to go ahead, and HandOff gives them the page until they
 	// are done. Without either, the need for it ends the run as [NeedsPerson].
+	// A question's first line completes "Go ahead and", and the others say what would be sent.
 	Confirm func(ctx context.Context, question string) (bool, error)
 	HandOff func(ctx context.Context, message string) error
 	// OnStep, if it is set, is called as each step starts, and again once it has a Result.
 	OnStep func(Step)
+	// OnSent, if it is set, gets [Outcome.Sent] as it changes, before a step goes out.
+	OnSent func(steps []string)
 }
 
 // Status is how a run ended.
@@ -77,6 +85,9 @@ type Step struct {
 	// OK is false if the action was refused or had no effect.
 	OK bool `json:"ok"`
 
+	// MaySend is set if the action is of a kind that can submit something.
+	MaySend bool `json:"-"`
+
 	note string
 }
 
@@ -99,6 +110,8 @@ type Outcome struct {
 	URL    string `json:"url"`
 	Steps  []Step `json:"steps"`
 	Usage  Usage  `json:"usage"`
+	// Sent names the steps that may have changed something on the site.
+	Sent []string `json:"sent,omitempty"`
 	// Recording has the steps that had an effect.
 	Recording *Recording `json:"-"`
 
@@ -113,7 +126,7 @@ func (o *Outcome) Err() error {
 	case NeedsPerson:
 		return output.Partial.Errorf("%s", o.Reason).WithHint("Run it in a terminal. --yes agrees to every confirmation.")
 	case Interrupted:
-		return output.Interrupted.Errorf("interrupted")
+		return output.Interrupted.Errorf("%s", strings.TrimSuffix("interrupted. "+SentNote(o.Sent), ". "))
 	case OutOfSteps:
 		return output.Failed.Errorf("%s", o.Reason).WithHint("Allow more with --max-steps, or split the task.")
 	}
@@ -144,6 +157,9 @@ type flight struct {
 	view  reader.View
 	// errorStatus is that of an error page which the last move led to.
 	errorStatus int
+	// acceptedDialog is set if the last move's dialog was.
+	acceptedDialog bool
+	isReplay       bool
 }
 
 func (a *Agent) newFlight() *flight { return &flight{Agent: a, Outcome: Outcome{Steps: []Step{}}} }
@@ -165,6 +181,9 @@ func (f *flight) land(ctx context.Context, err error) *Outcome {
 		f.Status = ended.status
 	} else if ctx.Err() != nil {
 		f.Status, f.Reason = Interrupted, "The run was interrupted."
+	}
+	if note := SentNote(f.Sent); note != "" && f.Status != Done {
+		f.Reason += "\n" + note
 	}
 	return &f.Outcome
 }
@@ -190,18 +209,6 @@ func (f *flight) take(step Step, run func() (result string, ok bool, err error))
 	step.Result = text.Printable(cmp.Or(step.Result, "Nothing came back."))
 	f.Steps = append(f.Steps, step)
 	tell()
-	return err
-}
-
-// confirm ends the flight unless a person agrees.
-func (f *flight) confirm(ctx context.Context, what string) error {
-	if f.Confirm == nil {
-		return end(NeedsPerson, "This needs confirmation, and there is nobody to ask: %s", what)
-	}
-	agreed, err := f.Confirm(ctx, what)
-	if err == nil && !agreed {
-		return end(Failed, "The user declined: %s", what)
-	}
 	return err
 }
 

@@ -23,6 +23,7 @@ const (
 // not have its recorded effect.
 func (a *Agent) Replay(ctx context.Context, recording *Recording) *Outcome {
 	f := a.newFlight()
+	f.isReplay = true
 	return f.land(ctx, f.replay(ctx, recording))
 }
 

@@ -159,7 +159,8 @@ func (r *run) lookAt(ctx context.Context, view reader.View) error {
 
 // step carries out a choice. A refusal is the model's to deal with, and no error.
 func (r *run) step(ctx context.Context, chosen choice) error {
-	step := Step{Action: chosen.Action, Input: text.Line(chosen.String() + " " + chosen.Query + " " + chosen.Find), note: chosen.Note}
+	step := chosen.step(r.sight)
+	step.Input, step.note = text.Line(step.Input+" "+chosen.Query+" "+chosen.Find), chosen.Note
 	if chosen.Offset != 0 {
 		step.Input += fmt.Sprint(" from ", chosen.Offset)
 	}
@@ -184,6 +185,7 @@ func (r *run) step(ctx context.Context, chosen choice) error {
 	}
 	step = r.Steps[len(r.Steps)-1]
 	if step.OK && !onlyReads {
+		chosen.Move.HardToUndo = chosen.Move.HardToUndo || r.acceptedDialog
 		r.Recording.add(chosen.Move, before, r.sight, r.errorStatus)
 	}
 	return r.noticeRepetition(step, before)

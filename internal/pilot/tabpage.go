@@ -23,6 +23,8 @@ type TabPage struct {
 	// tabs are the one that it began in, and those opened from there. The last is the current one.
 	tabs     []*browser.Tab
 	releases []func()
+	// supervisors has one for each tab that is within the fence.
+	supervisors map[*browser.Tab]*browser.Supervisor
 	// letGo frees the tab that it began in for another task.
 	letGo func()
 }
@@ -58,13 +60,13 @@ func NewTabPage(ctx context.Context, b *browser.Browser, tabID, address string, 
 	if err != nil {
 		return nil, err
 	}
-	p := &TabPage{browser: b, fence: fence}
+	p := &TabPage{browser: b, fence: fence, supervisors: map[*browser.Tab]*browser.Supervisor{}}
 	if p.letGo, err = takeTab(tab); err != nil {
 		return nil, err
 	}
 	defer func() {
 		if err != nil {
-			p.letGo()
+			p.Release()
 		}
 	}()
 	if address != "" {
@@ -98,10 +100,16 @@ func (p *TabPage) load(ctx context.Context, tab *browser.Tab, address string) er
 
 func (p *TabPage) enter(ctx context.Context, tab *browser.Tab) error {
 	release, err := tab.Confine(ctx, p.fence.gate())
-	if err == nil {
-		p.tabs, p.releases = append(p.tabs, tab), append(p.releases, release)
+	if err != nil {
+		return err
 	}
-	return err
+	supervisor, err := tab.Supervise(ctx)
+	if err != nil {
+		release()
+		return err
+	}
+	p.tabs, p.releases, p.supervisors[tab] = append(p.tabs, tab), append(p.releases, supervisor.Close, release), supervisor
+	return nil
 }
 
 // Release lifts the fence, and frees the tab for another task.
@@ -140,8 +148,13 @@ func (p *TabPage) Look(ctx context.Context, view reader.View) (*Sight, error) {
 	return &Sight{URL: p.tab().URL(), Markdown: markdown, Survey: *survey}, nil
 }
 
+// Preview implements [Page].
+func (p *TabPage) Preview(ctx context.Context, action browser.Action) (*browser.Preview, error) {
+	return p.tab().Preview(ctx, action)
+}
+
 // Do implements [Page].
-func (p *TabPage) Do(ctx context.Context, action browser.Action) (*browser.Result, error) {
+func (p *TabPage) Do(ctx context.Context, action browser.Action, watch Watch) (*browser.Progress, error) {
 	if strings.HasPrefix(action.URL, "/") {
 		action.URL, _ = weburl.NewResolver(p.tab().URL(), "").Resolve(action.URL)
 	}
@@ -150,15 +163,30 @@ func (p *TabPage) Do(ctx context.Context, action browser.Action) (*browser.Resul
 			return nil, err
 		}
 	}
-	result, err := p.tab().Do(ctx, action)
+	progress, err := p.supervisors[p.tab()].Do(ctx, action, watch.needsAnswer)
 	if err != nil {
 		return nil, err
 	}
-	return result, p.follow(ctx, result)
+	return progress, p.follow(ctx, progress.Result)
 }
+
+// Allow implements [Page].
+func (p *TabPage) Allow(ctx context.Context, watch Watch) (*browser.Progress, error) {
+	progress, err := p.supervisors[p.tab()].Allow(ctx, watch.needsAnswer)
+	if err != nil {
+		return nil, err
+	}
+	return progress, p.follow(ctx, progress.Result)
+}
+
+// Refuse implements [Page].
+func (p *TabPage) Refuse(context.Context) { p.supervisors[p.tab()].Refuse() }
 
 // follow moves to a tab that the action opened, or back from one that has closed.
 func (p *TabPage) follow(ctx context.Context, result *browser.Result) error {
+	if result == nil { // It is held.
+		return nil
+	}
 	open, err := p.browser.Tabs(ctx)
 	for len(p.tabs) > 1 && !slices.ContainsFunc(open, func(info browser.TabInfo) bool { return info.ID == p.tab().ID() }) {
 		p.tabs = p.tabs[:len(p.tabs)-1]
@@ -201,6 +229,10 @@ func (p *TabPage) HandOff(ctx context.Context, message string, show func(liveURL
 	if reason, _ := handoff.Outcome(); reason != browser.HandoffDone {
 		return fmt.Errorf("it ended as %s", reason)
 	}
-	p.tabs = p.tabs[:len(p.tabs)-1]
+	tabs := p.tabs
+	p.tabs = nil
+	for _, earlier := range tabs[:len(tabs)-1] {
+		_ = p.enter(ctx, earlier) // One that has closed is left out.
+	}
 	return p.enter(ctx, tab)
 }

@@ -23,8 +23,12 @@ type leaseCall struct {
 // pageCall is one call of a leased page.
 type pageCall struct {
 	Look    *reader.View
+	Preview *browser.Action
 	Do      *browser.Action
-	HandOff string
+	// Watch goes with Do and Allow.
+	Watch         pilot.Watch
+	Allow, Refuse bool
+	HandOff       string
 }
 
 // handOffNews is sent as a hand-off begins, and again with Error once it has ended.
@@ -75,8 +79,14 @@ func (s *Server) usePage(w http.ResponseWriter, r *http.Request) {
 		err = output.Crashed.Errorf("the browser's server has restarted")
 	case call.Look != nil:
 		reply, err = page.Look(r.Context(), *call.Look)
+	case call.Preview != nil:
+		reply, err = page.Preview(r.Context(), *call.Preview)
 	case call.Do != nil:
-		reply, err = page.Do(r.Context(), *call.Do)
+		reply, err = page.Do(r.Context(), *call.Do, call.Watch)
+	case call.Allow:
+		reply, err = page.Allow(r.Context(), call.Watch)
+	case call.Refuse:
+		page.Refuse(r.Context())
 	default:
 		var ending handOffNews
 		if err := page.HandOff(r.Context(), call.HandOff, func(liveURL string) { sendNow(w, handOffNews{LiveURL: liveURL}) }); err != nil {
@@ -126,10 +136,27 @@ func (p *Page) Look(ctx context.Context, view reader.View) (sight *pilot.Sight, 
 	return sight, err
 }
 
+// Preview implements [pilot.Page].
+func (p *Page) Preview(ctx context.Context, action browser.Action) (preview *browser.Preview, err error) {
+	err = p.client.Call(ctx, http.MethodPost, p.path, nil, pageCall{Preview: &action}, &preview)
+	return preview, err
+}
+
 // Do implements [pilot.Page].
-func (p *Page) Do(ctx context.Context, action browser.Action) (result *browser.Result, err error) {
-	err = p.client.Call(ctx, http.MethodPost, p.path, nil, pageCall{Do: &action}, &result)
-	return result, err
+func (p *Page) Do(ctx context.Context, action browser.Action, watch pilot.Watch) (progress *browser.Progress, err error) {
+	err = p.client.Call(ctx, http.MethodPost, p.path, nil, pageCall{Do: &action, Watch: watch}, &progress)
+	return progress, err
+}
+
+// Allow implements [pilot.Page].
+func (p *Page) Allow(ctx context.Context, watch pilot.Watch) (progress *browser.Progress, err error) {
+	err = p.client.Call(ctx, http.MethodPost, p.path, nil, pageCall{Allow: true, Watch: watch}, &progress)
+	return progress, err
+}
+
+// Refuse implements [pilot.Page].
+func (p *Page) Refuse(ctx context.Context) {
+	_ = p.client.Call(ctx, http.MethodPost, p.path, nil, pageCall{Refuse: true}, new(any)) // The end of the lease refuses too.
 }
 
 // HandOff is as [pilot.TabPage.HandOff].

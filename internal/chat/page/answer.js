@@ -11,6 +11,10 @@ export class Answer {
   element = make("article", { className: "answer" }, this.steps, this.words);
   /** @type {HTMLElement | null} The action under way. */
   badge = null;
+  /** The action under way, in words, and whether it may be on its way to the site. */
+  action = { words: "", isOut: false };
+  /** @type {Set<string>} The actions that the person allowed. */
+  allowed = new Set();
 
   /** @param {any} event */
   show(event) {
@@ -19,8 +23,10 @@ export class Answer {
         this.text += event.content;
         return this.words.replaceChildren(...draw(this.text));
       case "tool_start":
+        this.action = { words: `${event.tool} ${event.input}`, isOut: event.maySend };
         return this.begin(event.tool, event.input);
       case "tool_end":
+        this.action.isOut = false;
         return this.finish(event.output, event.ok);
       case "confirm":
         return this.ask(event.requestId, event.content);
@@ -33,6 +39,12 @@ export class Answer {
       case "error":
         return this.element.append(make("p", { className: "error", role: "alert" }, event.content));
     }
+  }
+
+  /** Warns of what may have reached the site, for an answer that breaks off now. */
+  sentNote() {
+    const steps = new Set([...this.allowed, ...(this.action.isOut ? [this.action.words] : [])]);
+    return steps.size > 0 ? `This may have been sent, so check before you repeat it: ${[...steps].join("; ")}` : "";
   }
 
   /**
@@ -53,7 +65,8 @@ export class Answer {
     for (const question of this.steps.querySelectorAll(".question")) question.remove();
     if (!this.badge) return;
     this.badge.classList.add(ok ? "ok" : "refused");
-    Object.assign(this.badge.querySelector(".state") ?? {}, { textContent: ok ? "✓" : "✗", ariaLabel: ok ? "done" : "not done" });
+    const [mark, ariaLabel] = output.includes("may have been sent") ? ["?", "may have been sent"] : ok ? ["✓", "done"] : ["✗", "not done"];
+    Object.assign(this.badge.querySelector(".state") ?? {}, { textContent: mark, ariaLabel });
     this.badge.firstElementChild?.append(make("span", { className: "brief" }, output));
     this.badge.append(make("pre", {}, output));
     this.badge = null;
@@ -69,17 +82,20 @@ export class Answer {
 
   /**
    * @param {string} requestID
-   * @param {string} action
+   * @param {string} question Its first line is the action, and the others say what would be sent.
    */
-  ask(requestID, action) {
+  ask(requestID, question) {
+    const [action, ...details] = question.split("\n");
+    this.action.isOut = false;
     /** @param {boolean} success */
     const reply = (success) => () => {
       allow.disabled = decline.disabled = true;
+      if (success) this.allowed.add(this.action.words);
       call(`/api/ai-chat/command-result/${requestID}`, { success }).catch((error) => this.show({ type: "error", content: error.message }));
     };
     const allow = make("button", { className: "primary", onclick: reply(true) }, "Allow");
     const decline = make("button", { onclick: reply(false) }, "Decline");
-    this.question(`Go ahead and ${action}?`, allow, decline);
+    this.question([`Go ahead and ${action}?`, ...details].join("\n"), allow, decline);
     decline.focus(); // A key that was meant for the message must not agree.
   }
 

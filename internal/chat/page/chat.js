@@ -53,18 +53,21 @@ async function send(content) {
   answer.element.scrollIntoView();
   setRunning(controller);
   let ending = "The server ended the answer early.";
+  let failure = "";
   try {
     const body = { ...chosen(), interactive: true, messages: conversation.slice(-WHOLE_MESSAGES - 1), conversation_summary: summarise() };
     for await (const event of stream(body, controller.signal)) {
       following(() => answer.show(event));
+      if (event.type === "error") failure = event.content;
       if (event.type === "done") ending = "";
     }
   } catch (error) {
     ending = controller.signal.aborted ? "Stopped." : /** @type {Error} */ (error).message;
   }
+  if (ending) ending = `${ending} ${answer.sentNote()}`.trim();
   answer.finish(ending, false);
   if (ending) following(() => answer.show({ type: "error", content: ending }));
-  conversation.push({ role: "assistant", content: answer.text || "(That was not completed.)" });
+  conversation.push({ role: "assistant", content: [(ending || failure) && `(${ending || failure})`, answer.text].join(" ").trim() });
   setRunning(null);
   await loadTabs();
 }

@@ -1,0 +1,211 @@
+package pilot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"awr/browser"
+	"awr/internal/pilot/risk"
+	"awr/internal/text"
+	"awr/output"
+)
+
+// Watch says which dialogs and requests of a step wait for a person.
+type Watch struct {
+	risk.Verdict
+	// Agreed is set once a person has agreed to the step, and so to its requests.
+	Agreed bool
+	// Dismisses is set to say no to every dialog, as the run that was recorded did.
+	Dismisses bool
+}
+
+func (w Watch) needsAnswer(held browser.Held) bool {
+	if held.IsDialog {
+		return !w.Dismisses && (w.Agreed || w.Doubt != risk.None || risk.Dialog(held.Message) != risk.None)
+	}
+	return !w.Agreed && risk.Request(held, w.Verdict) != risk.None
+}
+
+// plan is a step that is about to be taken.
+type plan struct {
+	Move
+	risk.Verdict
+	// control is nil for a step that uses none.
+	control *browser.Preview
+}
+
+// plan judges a move by what the page says of it.
+func (f *flight) plan(ctx context.Context, m Move) (p plan, err error) {
+	p.Move = m
+	switch m.Action {
+	case navigateAction.Name:
+		p.Stake = risk.Address(m.URL)
+	case canvasAction.Name:
+		p.Stake = risk.Command(m.Name)
+	case menuAction.Name:
+		for _, label := range m.Path {
+			p.Stake = cmp.Or(risk.Command(label), p.Stake)
+		}
+	case clickAction.Name, typeAction.Name, selectAction.Name, pressAction.Name:
+		if p.control, err = f.Page.Preview(ctx, m.browserAction()); err != nil {
+			return p, err
+		}
+		if at := slices.IndexFunc(p.control.Fields, func(f browser.FormValue) bool { return f.IsTarget }); at >= 0 && (m.fills() || m.Submit) {
+			field := &p.control.Fields[at]
+			field.Value, field.Secret = cmp.Or(m.Secret, m.Text+m.Option), field.Secret || m.Secret != ""
+			if shown := risk.Shown(*field); p.Text != "" && shown != text.Line(p.Text) {
+				p.Text = shown
+			}
+		}
+		if p.Verdict = risk.Judge(*p.control); m.Action == pressAction.Name {
+			p.Verdict = risk.Key(browser.KeyName(m.Key), *p.control)
+		}
+	}
+	return p, nil
+}
+
+// name says which step it is, without its secrets.
+func (p plan) name(address string) string {
+	described := p.Action + " " + p.Move.String()
+	switch {
+	case p.Action == navigateAction.Name:
+		return "navigate " + risk.URL(p.URL)
+	case p.Action == canvasAction.Name:
+		described = p.Action + " " + p.Name + " " + risk.JSON(p.Arguments)
+	case p.control != nil && p.control.Name != "" && (p.Target == nil || p.Submit):
+		described += " (" + Target{Role: p.control.Role, Name: p.control.Name}.String() + ")"
+	}
+	return risk.MaskCards(described) + " on " + risk.URL(address)
+}
+
+// details are the lines of a question that say what would be sent.
+func (p plan) details() (lines []string) {
+	add := func(label, value string) {
+		if value != "" {
+			lines = append(lines, label+risk.MaskCards(value))
+		}
+	}
+	if p.Stake != risk.None {
+		add("It may ", string(p.Stake)+".")
+	}
+	c := p.control
+	if c == nil {
+		return lines
+	}
+	add("Record: ", text.Clip(c.Record, 500))
+	if c.InDialog {
+		add("Dialog: ", text.Clip(c.Around, 500))
+	} else if c.Record == "" {
+		add("Beside it: ", text.Clip(cmp.Or(c.Around, c.Heading), 300))
+	}
+	if c.Method != http.MethodGet || c.Submits {
+		add("Values: ", risk.Values(c.Fields))
+	}
+	if c.Address != "" {
+		add("Request: ", c.Method+" "+risk.URL(c.Address))
+	}
+	return lines
+}
+
+// terms are the parts of a question that must still hold when the answer comes.
+func (p plan) terms() string {
+	if p.control == nil {
+		return ""
+	}
+	name := p.control.Name
+	if p.Target != nil && p.Target.Ticking {
+		name = shape(name, nil)
+	}
+	return name + p.control.Address + risk.Values(slices.DeleteFunc(slices.Clone(p.control.Fields), func(f browser.FormValue) bool { return f.Type == "hidden" }))
+}
+
+// agree asks about a step, and checks that the page has not changed it meanwhile.
+func (f *flight) agree(ctx context.Context, m Move, p plan) error {
+	if err := f.confirm(ctx, p.name(f.sight.URL), p.details()...); err != nil {
+		return err
+	}
+	now, err := f.plan(ctx, m)
+	if err == nil && now.terms() != p.terms() {
+		return output.Conflict.Errorf("the page changed while the user was asked, so nothing was done").WithHint("Check it, and try again.")
+	}
+	return err
+}
+
+// confirm ends the flight unless a person agrees.
+func (f *flight) confirm(ctx context.Context, what string, details ...string) error {
+	if slices.Contains(f.Sent, what) {
+		details = append(details, "An earlier try may have been sent.")
+	}
+	question := strings.Join(append([]string{text.Line(what)}, details...), "\n")
+	if f.Confirm == nil {
+		return end(NeedsPerson, "This needs confirmation, and there is nobody to ask: %s", question)
+	}
+	agreed, err := f.Confirm(ctx, question)
+	if err == nil && !agreed {
+		return end(Failed, "The user declined: %s", question)
+	}
+	return err
+}
+
+// do carries out a move in the page, with a question before each part that cannot be undone.
+func (f *flight) do(ctx context.Context, m Move) (*browser.Result, error) {
+	p, err := f.plan(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	watch := Watch{Verdict: p.Verdict, Agreed: m.HardToUndo || p.Stake != risk.None, Dismisses: f.isReplay && !m.HardToUndo}
+	if watch.Agreed {
+		if err := f.agree(ctx, m, p); err != nil {
+			return nil, err
+		}
+	}
+	name, isLink := p.name(f.sight.URL), p.control != nil && p.control.Method == http.MethodGet && !p.control.Submits
+	sent := f.newDispatch(name)
+	sent.set(watch.Agreed || m.maySend() && !isLink)
+	progress, err := f.Page.Do(ctx, m.browserAction(), watch)
+	for err == nil && progress.Held != nil {
+		sent.set(watch.Agreed && slices.ContainsFunc(progress.Writes, risk.Writes))
+		if err := f.confirmHeld(ctx, p, *progress.Held); err != nil {
+			f.Page.Refuse(context.WithoutCancel(ctx))
+			return nil, err
+		}
+		watch.Agreed, f.acceptedDialog = true, f.acceptedDialog || progress.Held.IsDialog
+		sent.set(true)
+		progress, err = f.Page.Allow(ctx, watch)
+	}
+	if err != nil {
+		return nil, sent.failed(ctx, err)
+	}
+	done := progress.Result
+	isOpen := slices.ContainsFunc(progress.Unanswered, func(r browser.Held) bool { return watch.Agreed || !p.Reads && risk.Writes(r) })
+	if sent.set(isOpen || watch.Agreed || !p.Reads && slices.ContainsFunc(progress.Writes, risk.Writes)); isOpen {
+		done.Changes += "\n" + unanswered
+	}
+	if done.Status >= http.StatusBadRequest {
+		f.errorStatus = done.Status
+	}
+	return done, nil
+}
+
+func (f *flight) confirmHeld(ctx context.Context, p plan, held browser.Held) error {
+	name := p.name(f.sight.URL)
+	if held.IsDialog {
+		p.Stake = cmp.Or(risk.Dialog(held.Message), p.Stake)
+		question := "accept the page's dialog " + strconv.Quote(risk.MaskCards(text.Clip(text.Line(held.Message), 1000)))
+		return f.confirm(ctx, question, append([]string{"Step: " + name}, p.details()...)...)
+	}
+	details := []string{fmt.Sprintf("It may %s.", cmp.Or(risk.Request(held, p.Verdict), risk.Lasts)), "Step: " + name}
+	control := cmp.Or(p.control, &browser.Preview{})
+	if control.Record != "" {
+		details = append(details, "Record: "+risk.MaskCards(text.Clip(control.Record, 500)))
+	}
+	if values := risk.Body(held.Body, control.Fields); values != "" {
+		details = append(details, "Values: "+values)
+	}
+	return f.confirm(ctx, "let the page send "+held.Method+" "+risk.URL(held.URL), details...)
+}
