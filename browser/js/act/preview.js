@@ -44,14 +44,24 @@ function groupAround(element, wanted) {
 }
 
 /**
+ * Returns the text of a part without that of some of its controls, which tend to come last.
+ * @type {(part: Element, controls: string) => string}
+ */
+function wordsBesides(part, controls) {
+  return [...part.querySelectorAll(controls)].filter(isShown).map(wordsIn).reduceRight((left, label) => {
+    const at = left.lastIndexOf(label);
+    return at < 0 ? left : left.slice(0, at) + left.slice(at + label.length);
+  }, wordsIn(part));
+}
+
+/**
  * Returns the text of the nearest part that says more than its controls do.
  * @param {Element} element
  */
 function wordsAround(element) {
   for (const at of lineage(element).slice(1)) {
-    const all = wordsIn(at);
-    if (all.length >= LONGEST_PREVIEWED_TEXT) break;
-    const own = [...at.querySelectorAll("a, button, select, label, [role=button]")].reduce((left, control) => left.replace(wordsIn(control), ""), all);
+    if (wordsIn(at).length >= LONGEST_PREVIEWED_TEXT) break;
+    const own = wordsBesides(at, "a:not(p > a), button, select, label, [role=button]");
     if (/\p{L}{2}/u.test(own)) return own;
   }
   return "";
@@ -140,6 +150,7 @@ function preview(element, input) {
   const popup = popupAround(control);
   const group = groupAround(control, `${FIELDS}, iframe`) ?? (entersForm ? target.parentElement : null);
   const fields = form ? elementsOf(form) : group ? descendants(popup ?? group).filter((at) => at.matches(`${FIELDS}, iframe`) && isShown(at)) : [];
+  if (isField && !fields.includes(target)) fields.push(target);
   const { role, name, record, inRecord } = sightingOf(control);
   const isNameless = entersForm && control === target;
   const own = isSubmitter(control) && control.name ? [{ type: "hidden", name: control.name, value: control.value }] : [];
@@ -155,7 +166,7 @@ function preview(element, input) {
     ...requestOf(control, submits ? form : null),
     record: inRecord ? record : "",
     inDialog: Boolean(popup),
-    around: popup ? wordsIn(popup) : wordsAround(control),
+    around: popup ? wordsBesides(popup, PRESSABLE) : wordsAround(control),
     heading: headingBefore(control),
     fields: [...fields.slice(0, 10 * MOST_PREVIEWED_FIELDS).flatMap((field) => previewField(field, target)).slice(0, MOST_PREVIEWED_FIELDS), ...own],
   };

@@ -17,7 +17,7 @@ import (
 
 const (
 	mostShown    = 40
-	longestValue = 500
+	longestValue = 1500
 )
 
 var digitRuns = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[2-6](?:[ -]?\d){12,18}\b`) })
