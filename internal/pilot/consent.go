@@ -71,7 +71,7 @@ func (f *flight) plan(ctx context.Context, m Move) (p plan, err error) {
 
 // name says which step it is, without its secrets.
 func (p plan) name(address string) string {
-	described := p.Action + " " + p.Move.String()
+	described := p.Action + " " + p.String()
 	switch {
 	case p.Action == navigateAction.Name:
 		return "navigate " + risk.URL(p.URL)

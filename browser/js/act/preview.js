@@ -61,8 +61,7 @@ function wordsBesides(part, controls) {
 function wordsAround(element) {
   for (const at of lineage(element).slice(1)) {
     if (wordsIn(at).length >= LONGEST_PREVIEWED_TEXT) break;
-    const own = wordsBesides(at, "a:not(p > a), button, select, label, [role=button]");
-    if (/\p{L}{2}/u.test(own)) return own;
+    if (/\p{L}{2}/u.test(wordsBesides(at, `${PRESSABLE}, select, a, label`))) return wordsBesides(at, `${PRESSABLE}, select`);
   }
   return "";
 }
