@@ -182,3 +182,27 @@ func TestSearchRefusesBadInputBeforeAnyCall(t *testing.T) {
 		t.Errorf("made %d calls, and left %v", len(d.model.Calls()), left)
 	}
 }
+
+func TestSearchReplacesNothingInItsFolder(t *testing.T) {
+	d, first, second := deskWith(t, diligent), timetable(t), timetable(t)
+	d.write("a.html", "<p>Alpha")
+	d.start("convert", "a.html", "missing.html", "--out", "kept").exits(3)
+	earlier := d.search(0, "--url", first, "--out", "kept").stdout.String()
+	result := d.search(0, "--url", second, "--out", "kept", "--json").result()
+	if len(result.Sources) != 1 || result.Sources[0].PageID != "P4" || d.read("kept/answer-1.md") != earlier {
+		t.Errorf("got %+v after\n%s", result, d.read("kept/answer-1.md"))
+	}
+	wantAll(t, d.read("kept/P1/page.md"), "Alpha")
+	wantAll(t, d.read("kept/P3/page.json"), first)
+	wantAll(t, d.read("kept/P4/page.json"), second)
+	wantAll(t, d.read("kept/answer-1.json"), "\"pages\": [\n    \"P3\"\n  ]")
+	wantAll(t, d.read("kept/answer.json"), "\"pages\": [\n    \"P4\"\n  ]")
+
+	calls := len(d.model.Calls())
+	d.write("answer.md", "Mine")
+	wantAll(t, d.search(1, "--url", first, "--out", ".").stderr.String(), "answer.md, which awr did not write")
+	wantAll(t, d.search(2, "--url", first, "--url", second, "-H", "Authorization: sesame").stderr.String(), "would go to both")
+	if d.read("answer.md") != "Mine" || len(d.model.Calls()) != calls {
+		t.Error("a refused run did work")
+	}
+}

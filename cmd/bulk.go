@@ -3,6 +3,8 @@ package cmd
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -29,7 +31,7 @@ const heapFloor = 48 << 20
 type bulkFlags struct {
 	lists         []string
 	jobs, perHost int
-	resume        bool
+	resume, prune bool
 }
 
 func (b *bulkFlags) register(command *cobra.Command) {
@@ -38,6 +40,7 @@ func (b *bulkFlags) register(command *cobra.Command) {
 	flags.IntVarP(&b.jobs, "jobs", "j", max(4, runtime.GOMAXPROCS(0)), "most pages in progress at once")
 	flags.IntVar(&b.perHost, "per-host", 2, "most pages in progress from one host")
 	flags.BoolVar(&b.resume, "resume", false, "keep the pages that an earlier run saved in --out, and convert the rest")
+	flags.BoolVar(&b.prune, "prune", false, "remove from --out the pages of sources that are no longer listed")
 }
 
 // wanted reports whether the command line asks for a batch.
@@ -59,8 +62,12 @@ func (b *bulkFlags) check(command *cobra.Command, args []string, out string) err
 		return output.Usage.Errorf("--resume needs several sources, or --from")
 	case b.resume && out == stdio:
 		return output.Usage.Errorf("--resume needs a folder, not --out -")
+	case b.prune && !b.wanted(args):
+		return output.Usage.Errorf("--prune needs several sources, or --from")
+	case b.prune && out == stdio:
+		return output.Usage.Errorf("--prune needs a folder, not --out -")
 	case b.wanted(args) && command.Flags().Changed("page-id"):
-		return output.Usage.Errorf("--page-id names one page, but a batch numbers its pages from P1")
+		return output.Usage.Errorf("--page-id names one page, but a batch numbers its own")
 	}
 	return nil
 }
@@ -117,6 +124,13 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 	if err != nil {
 		return err
 	}
+	addresses := make([]string, len(sources))
+	for i, source := range sources {
+		addresses[i] = cmp.Or(source.URL, options.BaseURL)
+	}
+	if err := options.CheckOrigins(addresses...); err != nil {
+		return err
+	}
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		// Never touched, it takes no memory. A higher GOGC would multiply a huge page's heap.
 		defer runtime.KeepAlive(make([]byte, heapFloor))
@@ -124,6 +138,7 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 	progress := output.NewProgress(command.ErrOrStderr(), "Converting", len(sources))
 	job := batch.Batch{
 		Sources: sources, View: flags.view, Resume: b.resume, Jobs: b.jobs, PerHost: b.perHost, Progress: progress.Add,
+		Prune: b.prune, Settings: settingsOf(options), Screenshot: options.Screenshot,
 		Convert: func(ctx context.Context, source batch.Source, pageID string) (*reader.Page, error) {
 			options := options
 			options.PageID = pageID
@@ -142,6 +157,11 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 	if tally.Kept > 0 {
 		fmt.Fprintf(command.ErrOrStderr(), "Kept %d of %d pages from the earlier run.\n", tally.Kept, len(sources))
 	}
+	if tally.Pruned > 0 {
+		fmt.Fprintf(command.ErrOrStderr(), "Removed the pages of sources that are no longer listed: %d.\n", tally.Pruned)
+	} else if b.prune && tally.Failed == len(sources) {
+		fmt.Fprintln(command.ErrOrStderr(), "Removed nothing, since no source converted.")
+	}
 	if command.Context().Err() != nil && job.Dir != "" {
 		fmt.Fprintf(command.ErrOrStderr(), "Saved %d of %d pages. Run again with --resume for the rest.\n", tally.Kept+tally.Converted, len(sources))
 	}
@@ -152,10 +172,30 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 	return cmp.Or(err, shortfall(job, tally))
 }
 
+// settingsOf sums up the options that can change what a page holds. No secret goes into it.
+func settingsOf(o reader.Options) string {
+	var headers []string
+	for name, values := range o.Header {
+		for _, value := range values {
+			if reader.IsCredential(name, value) {
+				value = ""
+			}
+			headers = append(headers, name+": "+value)
+		}
+	}
+	slices.Sort(headers)
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %v %v", headers,
+		[]string{o.BaseURL, strings.ToLower(o.Charset), strings.ToLower(string(o.Render)), o.WaitFor, o.Session, o.UserAgent}, o.BrowserOnly, o.Scroll))
+	return hex.EncodeToString(sum[:6])
+}
+
 func printRecord(command *cobra.Command, record batch.Record, asJSON bool) (err error) {
 	stdout, stderr := command.OutOrStdout(), command.ErrOrStderr()
 	if !record.OK {
 		fmt.Fprintf(stderr, "awr: %s: %s\n", record.PageID, strings.TrimSpace(text.Line(record.Error)+"\n"+record.Hint))
+		if record.Dir != "" {
+			fmt.Fprintf(stderr, "The earlier copy stays in %s.\n", record.Dir)
+		}
 	}
 	switch {
 	case asJSON:

@@ -25,8 +25,9 @@ func newConvert() *cobra.Command {
 		Long: `Convert a URL, a file or standard input (-) to page.md, page.json, links.json and
 elements.json, and print the path of page.md.
 
-Several sources, or --from, make a batch: its pages go to OUT/P1, OUT/P2 and so on, in
-place of any that were there, and OUT/index.jsonl records each outcome.`,
+Several sources, or --from, make a batch: its pages go to OUT/P1, OUT/P2 and so on, and
+OUT/index.jsonl records each outcome. In later runs a source keeps its ID, and one that
+fails keeps its last good copy. awr replaces only files that it wrote.`,
 		Example: `  awr convert example.com/news --out news
   awr convert saved.html --base-url https://example.com/ --out -
   curl -s https://example.com | awr convert - --out -
@@ -44,6 +45,9 @@ place of any that were there, and OUT/index.jsonl records each outcome.`,
 				return err
 			}
 			defer closeBrowser()
+			if err := checkOut(args[0], flags.out); err != nil {
+				return err
+			}
 			page, err := convertSource(command.Context(), args[0], command.InOrStdin(), options)
 			if err != nil {
 				return err

@@ -43,7 +43,11 @@ By default the page takes the next free ID and goes to the folder of that name i
 				return err
 			}
 			if flags.out != "" || options.PageID != "" {
-				return flags.deliver(command, page, cmp.Or(flags.out, filepath.Join(state, page.ID)))
+				dir := cmp.Or(flags.out, filepath.Join(state, page.ID))
+				if err := checkOut(page.SourceURL, dir); err != nil {
+					return err
+				}
+				return flags.deliver(command, page, dir)
 			}
 			dir, err := page.SaveNextView(state, flags.view)
 			if err != nil {

@@ -48,6 +48,20 @@ func (f *convertFlags) open(command *cobra.Command) (reader.Options, func(), err
 	return f.pageFlags.open(command)
 }
 
+// checkOut refuses a folder in which saving would replace the source.
+func checkOut(source, dir string) error {
+	if dir == stdio {
+		return nil
+	}
+	if source == stdio {
+		source = "/dev/stdin"
+	}
+	if output.SameFile(reader.FolderOf(source), dir) {
+		return output.Usage.Errorf("the page would replace its source %s", source).WithHint("Choose another folder with --out.")
+	}
+	return nil
+}
+
 // summary is a converted page as --json shows it.
 type summary struct {
 	PageID    string   `json:"pageId"`

@@ -94,6 +94,9 @@ func (f *searchFlags) settle(command *cobra.Command) (options research.Options, 
 		if err := checkWritable(f.out); err != nil {
 			return options, unwritable("--out", f.out, err)
 		}
+		if err := research.CheckSave(f.out); err != nil {
+			return options, err
+		}
 	}
 	model, err := f.model.load(command)
 	options.Model = research.Model(model)

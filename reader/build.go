@@ -44,8 +44,6 @@ type draft struct {
 	dynamic, empty bool
 	// refresh is where the page sends its visitors at once.
 	refresh string
-	// wall names the bot check that the page is.
-	wall string
 }
 
 func (c *conversion) decode(s source) (*decode.Text, error) {
@@ -87,7 +85,7 @@ func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
 		d.refresh, _ = resolver.Resolve(info.Redirect)
 	}
 	if decoded.Format == decode.HTML && len(page.layout.Blocks) < 40 {
-		d.wall = info.BotWall(text.Line(dom.Text(page.doc.Root)))
+		d.BotWall = info.BotWall(text.Line(dom.Text(page.doc.Root)))
 	}
 	if page.fromLinkedData {
 		d.note("The HTML has no body text, so the main content comes from the page's JSON-LD.")
@@ -107,8 +105,8 @@ func fallbackTitle(s source, doc *clean.Document) string {
 }
 
 func (d *draft) noteLosses(s source, decoded *decode.Text, doc *clean.Document) {
-	if d.wall != "" {
-		d.note("This is a bot wall (%s), not the page behind it. awr solves no CAPTCHA.", d.wall)
+	if d.BotWall != "" {
+		d.note("This is a bot wall (%s), not the page behind it. awr solves no CAPTCHA.", d.BotWall)
 	}
 	if decoded.Garbled {
 		d.note("Some text did not decode as %s. If it is garbled, name the right charset with --charset.", decoded.Charset)
@@ -118,7 +116,7 @@ func (d *draft) noteLosses(s source, decoded *decode.Text, doc *clean.Document) 
 	} else if doc.UnreadFrames > 1 {
 		d.note("%d frames were not read.", doc.UnreadFrames)
 	}
-	if len(d.Regions) == 0 && d.wall == "" {
+	if len(d.Regions) == 0 && d.BotWall == "" {
 		if d.dynamic && !s.rendered {
 			d.note("The HTML shows nothing. Scripts may draw the page: try --render always.")
 		} else {

@@ -182,7 +182,7 @@ func (c *conversion) afterRefusal(ctx context.Context, s source, response *fetch
 	var wall string
 	if text, err := c.decode(s); err == nil {
 		if d, err := c.build(s, text); err == nil {
-			wall = d.wall
+			wall = d.BotWall
 		}
 	}
 	screened := wall != "" || response.Status == http.StatusForbidden || response.Status == http.StatusNotAcceptable
@@ -239,7 +239,7 @@ func (c *conversion) render(ctx context.Context, address string, served *Served)
 		return nil, err
 	}
 	if shown.Status >= http.StatusBadRequest {
-		return nil, statusError(shown.Status, shown.Header, d.wall)
+		return nil, statusError(shown.Status, shown.Header, d.BotWall)
 	}
 	d.Notes, d.Screenshot = append(d.Notes, shown.Notes...), shown.Screenshot
 	return d.Page, nil

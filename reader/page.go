@@ -20,6 +20,9 @@ type Page struct {
 	Published   string `json:"published,omitempty"`
 	Description string `json:"description,omitempty"`
 	Language    string `json:"language,omitempty"`
+	// StartOrigin is the origin that the user named, if links or redirects led from it to
+	// another. It is "search" for a page that a search led to.
+	StartOrigin string `json:"startOrigin,omitempty"`
 	// Notes say what is missing from the page, and why.
 	Notes   []string `json:"notes"`
 	Regions []Region `json:"regions"`
@@ -29,6 +32,8 @@ type Page struct {
 	Elements []Element `json:"-"`
 	// Screenshot is a PNG of the whole page, if one was asked for.
 	Screenshot []byte `json:"-"`
+	// BotWall names the bot check that stands in place of the page, if one does.
+	BotWall string `json:"-"`
 }
 
 // Region is a part of a page, such as "Navigation" or "Main Content".

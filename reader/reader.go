@@ -30,7 +30,39 @@ func ConvertURL(ctx context.Context, address string, options Options) (*Page, er
 	if !ok || !weburl.IsWeb(canonical) {
 		return nil, output.Usage.Errorf("not a valid http or https address")
 	}
-	return convertURL(ctx, canonical, weburl.Origin(canonical), options)
+	page, err := convertURL(ctx, canonical, weburl.Origin(canonical), options)
+	if err == nil && options.BaseURL == "" {
+		page.startedAt(weburl.Origin(canonical))
+	}
+	return page, err
+}
+
+func (p *Page) startedAt(origin string) {
+	if origin != weburl.Origin(p.SourceURL) {
+		p.StartOrigin = origin
+	}
+}
+
+// follow converts a link on the web page from, of a walk that began at the origin start.
+func follow(ctx context.Context, link, from, start string, options Options) (*Page, error) {
+	var withheld []string
+	if start != weburl.Origin(from) {
+		options.Header, withheld = options.Header.Clone(), credentialsIn(options.Header)
+		for _, name := range withheld {
+			delete(options.Header, name)
+		}
+	}
+	page, err := convertURL(ctx, link, weburl.Origin(from), options)
+	if len(withheld) > 0 {
+		why := strings.Join(withheld, ", ") + " was not sent, because the link is on a page of an origin that you never named. To send it, convert the link's address."
+		if page.note("%s", why); err != nil {
+			err = output.KindOf(err).Errorf("%w", err).WithHint("%s", why)
+		}
+	}
+	if err == nil {
+		page.startedAt(start)
+	}
+	return page, err
 }
 
 func convertURL(ctx context.Context, address, headerOrigin string, options Options) (*Page, error) {
@@ -92,7 +124,8 @@ func ConvertFile(ctx context.Context, path string, options Options) (*Page, erro
 // the page gets the next one that is free in stateDir.
 //
 // A link on a web page never opens a local file, and [Options.Header] goes only to the
-// origin of the page that holds the link.
+// origin of the page that holds the link. A credential among them goes only to the origin at
+// which the walk began, however many links and redirects have led away from it.
 func OpenLink(ctx context.Context, stateDir, pageID, linkID string, options Options) (*Page, error) {
 	from, link, err := findLink(stateDir, pageID, linkID)
 	if err != nil {
@@ -106,7 +139,11 @@ func OpenLink(ctx context.Context, stateDir, pageID, linkID string, options Opti
 		if !weburl.IsWeb(from) {
 			from = link.URL
 		}
-		return convertURL(ctx, link.URL, weburl.Origin(from), options)
+		start := weburl.Origin(from)
+		if holder, err := loadPage(stateDir, pageID); err == nil && holder.StartOrigin != "" {
+			start = holder.StartOrigin
+		}
+		return follow(ctx, link.URL, from, start, options)
 	case scheme == "file" && weburl.Scheme(from) == "file" && weburl.Host(link.URL) == "":
 		return ConvertFile(ctx, link.URL, options)
 	case scheme == "file":

@@ -26,6 +26,7 @@ const (
 
 // Save writes page.md, page.json, links.json and elements.json to dir, and screenshot.png
 // if the page has one. Even if the process is killed, dir never mixes two pages.
+// It replaces only what awr wrote: see [Folder.CheckReplace].
 func (p *Page) Save(dir string) error { return p.SaveView(dir, View{}) }
 
 // SaveView is [Page.Save] with a view as page.md. The other files stay whole. If the view
@@ -33,31 +34,49 @@ func (p *Page) Save(dir string) error { return p.SaveView(dir, View{}) }
 func (p *Page) SaveView(dir string, view View) error {
 	markdown, err := p.View(view)
 	if err == nil {
-		return p.save(dir, markdown)
+		return p.save(dir, markdown, view)
 	}
-	if err := p.save(dir, p.Markdown()); err != nil {
+	if err := p.save(dir, p.Markdown(), View{}); err != nil {
 		return err
 	}
 	return fmt.Errorf("%w (the whole page is saved in %s)", err, dir)
 }
 
-func (p *Page) save(dir, markdown string) error {
+func (p *Page) save(dir, markdown string, view View) error {
+	saved := receipt{Sums: map[string]string{markdownFile: checksum([]byte(markdown))}, View: view.checksum()}
+	if p.Screenshot != nil {
+		saved.Sums[screenshotFile] = checksum(p.Screenshot)
+	}
 	stored := struct {
-		Version int `json:"version"`
+		Version int     `json:"version"`
+		Saved   receipt `json:"saved"`
 		Page
-	}{formatVersion, *p}
+	}{formatVersion, saved, *p}
 	stored.Notes, stored.Regions = orEmpty(p.Notes), orEmpty(p.Regions)
 	var tree bytes.Buffer
 	if err := newEncoder(&tree).Encode(stored); err != nil {
 		return err
 	}
-	err := output.WriteFiles(dir, 0o666,
-		output.File{Name: linksFile, Data: encodeRegistry(p, "links", p.Links, func(l *Link) string { return l.ID })},
-		output.File{Name: elementsFile, Data: encodeRegistry(p, "elements", p.Elements, func(e *Element) string { return e.ID })},
-		output.File{Name: pageFile, Data: tree.Bytes()},
-		output.File{Name: screenshotFile, Data: p.Screenshot},
-		output.File{Name: markdownFile, Data: []byte(markdown)},
-	)
+	files := []output.File{
+		{Name: linksFile, Data: encodeRegistry(p, "links", p.Links, func(l *Link) string { return l.ID })},
+		{Name: elementsFile, Data: encodeRegistry(p, "elements", p.Elements, func(e *Element) string { return e.ID })},
+		{Name: pageFile, Data: tree.Bytes()},
+	}
+	// An earlier page's screenshot goes with it, but the user's own stays.
+	if there, err := ReadFolder(dir); p.Screenshot != nil || err == nil && there.HasScreenshot() {
+		files = append(files, output.File{Name: screenshotFile, Data: p.Screenshot})
+	}
+	var refusal error
+	err := output.WriteFilesAfter(func() error {
+		var there *Folder
+		if there, refusal = ReadFolder(dir); refusal == nil {
+			refusal = there.CheckReplace(p.Screenshot != nil)
+		}
+		return refusal
+	}, dir, 0o666, append(files, output.File{Name: markdownFile, Data: []byte(markdown)})...)
+	if refusal != nil {
+		return refusal
+	}
 	if err != nil {
 		return output.Failed.Errorf("cannot save the page: %w", err).WithHint("Choose another folder with --out.")
 	}

@@ -35,6 +35,10 @@ func LoadPage(ctx context.Context, stateDir, pageID string) (*Page, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	return loadPage(stateDir, pageID)
+}
+
+func loadPage(stateDir, pageID string) (*Page, error) {
 	saved, files, err := findPage(stateDir, pageID, pageFile, elementsFile)
 	if err != nil {
 		return nil, err
@@ -199,9 +203,14 @@ func listIDs(ids []string) string {
 	return strings.Join(ids, ", ")
 }
 
+// nextPageID also passes over the IDs that a batch holds for sources which have no page yet.
 func nextPageID(stateDir string) string {
+	ids := savedPageIDs(stateDir)
+	for record := range output.ReadJSONL[struct{ PageID string }](filepath.Join(stateDir, "index.jsonl")) {
+		ids = append(ids, record.PageID)
+	}
 	highest := int64(0)
-	for _, id := range savedPageIDs(stateDir) {
+	for _, id := range ids {
 		if number, err := strconv.ParseInt(strings.TrimLeft(id, "Pp"), 10, 62); err == nil {
 			highest = max(highest, number)
 		}

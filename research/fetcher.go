@@ -56,5 +56,9 @@ func (f *fetcher) fetch(ctx context.Context, address string) (*reader.Page, erro
 	if full, ok := f.signIns[address]; ok {
 		address = full
 	}
-	return reader.ConvertURL(ctx, address, options)
+	page, err := reader.ConvertURL(ctx, address, options)
+	if err == nil && !named {
+		page.StartOrigin = "search"
+	}
+	return page, err
 }

@@ -79,6 +79,9 @@ func (l *library) connect(ctx context.Context, options Options, notify func(stri
 		}
 		l.list([]websearch.Result{{URL: address}})
 	}
+	if err := pages.options.CheckOrigins(pages.origins...); err != nil {
+		return err
+	}
 	l.fetch = pages.fetch
 	switch {
 	case options.Corpus != "":

@@ -41,7 +41,7 @@ type Options struct {
 	// Limits, if it is the zero value, is [DefaultLimits].
 	Limits Limits
 	// Reader says how pages are read. Render defaults to [reader.RenderIfEmpty], and Header
-	// goes only to the origins of URLs.
+	// goes only to the origins of URLs, which must be one if it holds a credential.
 	Reader reader.Options
 	// OnEvent is told of each step, one at a time and in order.
 	OnEvent func(Event)

@@ -1,16 +1,13 @@
 package research
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"awr/internal/text"
-	"awr/output"
 	"awr/reader"
 )
 
@@ -24,8 +21,6 @@ const (
 const (
 	noEvidence   = "No evidence was found to answer this question."
 	onlyEvidence = "No final answer could be checked. This is the evidence that was gathered:"
-	// formatVersion is that of answer.json.
-	formatVersion = 1
 )
 
 // Result is an answer with its evidence.
@@ -165,24 +160,4 @@ func (r *Result) Markdown() string {
 		fmt.Fprintf(&out, "\n## Gaps\n\n- %s\n", strings.Join(r.Gaps, "\n- "))
 	}
 	return out.String()
-}
-
-// Save writes answer.md and answer.json to dir, and each page to the folder there that is
-// named after its ID, where [reader.ResolveLink] and [reader.LoadPage] find it.
-func (r *Result) Save(dir string) error {
-	for _, page := range r.Pages {
-		if err := page.Save(filepath.Join(dir, page.ID)); err != nil {
-			return err
-		}
-	}
-	stored, err := json.MarshalIndent(struct {
-		Version int `json:"version"`
-		*Result
-	}{formatVersion, r}, "", "  ")
-	if err != nil {
-		return err
-	}
-	return output.WriteFiles(dir, 0o666,
-		output.File{Name: "answer.json", Data: append(stored, '\n')},
-		output.File{Name: "answer.md", Data: []byte(r.Markdown())})
 }

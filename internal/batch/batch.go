@@ -1,5 +1,5 @@
-// Package batch converts many sources at once, politely, into a folder that a later run
-// can resume.
+// Package batch converts many sources at once, politely, into a folder in which each
+// page belongs to its source, and which a later run can resume or bring up to date.
 package batch
 
 import (
@@ -9,30 +9,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
+	"slices"
 	"sync"
 
-	"awr/internal/text"
 	"awr/internal/web"
 	"awr/output"
 	"awr/reader"
 )
-
-// Source is one input of a batch.
-type Source struct {
-	// Name is the source as it was given.
-	Name string
-	// URL is its web address, or "" if it is local.
-	URL string
-	// Stream marks a source that may differ under the same name, so it is never kept.
-	Stream bool
-}
-
-var credentials = regexp.MustCompile(`^(\s*[A-Za-z][A-Za-z0-9+.-]*://)[^/?#]*@`)
-
-// label is the name without a user or password, even if the address does not parse.
-func (s Source) label() string { return credentials.ReplaceAllString(s.Name, "$1") }
 
 // Batch is a list of sources, and what to do with them.
 type Batch struct {
@@ -44,6 +27,12 @@ type Batch struct {
 	View reader.View
 	// Resume keeps the pages that an earlier run made of the same sources.
 	Resume bool
+	// Settings stands for all that shapes a page other than View. Resume keeps no page that was
+	// made with others, nor, if Screenshot is set, one that lacks it.
+	Settings   string
+	Screenshot bool
+	// Prune removes the pages of sources that are no longer listed, if the run ends with any page.
+	Prune bool
 	// Jobs and PerHost limit the pages in progress, in all and from one host.
 	Jobs, PerHost int
 
@@ -58,16 +47,21 @@ type Batch struct {
 // Tally counts the sources of a batch by outcome.
 type Tally struct {
 	Converted, Kept, Failed int
+	// Pruned counts the pages that were removed.
+	Pruned int
 }
 
 type run struct {
 	Batch
 	schedule *schedule
 
-	mu       sync.Mutex
-	journal  journal
-	reported int
-	tally    Tally
+	mu      sync.Mutex
+	journal journal
+	// done marks the sources whose record is final, and reshape those that need only another
+	// view of their saved page.
+	done, reshape []bool
+	reported      int
+	tally         Tally
 }
 
 // Run converts the sources. One that fails is recorded and counted, and is no error.
@@ -81,6 +75,7 @@ func (b Batch) Run(ctx context.Context) (Tally, error) {
 		defer os.Remove(scratch.Name())
 	}
 	r := &run{Batch: b, schedule: newSchedule(), journal: journal{file: scratch, spans: make([]span, len(b.Sources))}}
+	r.done, r.reshape = make([]bool, len(b.Sources)), make([]bool, len(b.Sources))
 	defer func() { _ = r.journal.file.Close() }()
 	if b.Dir == "" {
 		err = r.work(ctx)
@@ -91,32 +86,29 @@ func (b Batch) Run(ctx context.Context) (Tally, error) {
 }
 
 func (r *run) workInFolder(ctx context.Context) error {
-	lock, err := r.lock()
+	lock, undo, err := r.lock()
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	if err := r.prepare(); err != nil {
+	if err := r.plan(); err != nil {
+		undo()
+		r.tally = Tally{}
 		return err
 	}
+	output.RemoveDrafts(r.Dir)
+	if err := r.journal.publish(r.Dir); err != nil {
+		return r.unwritable(err)
+	}
+	r.outrankSingle()
 	stopped := r.work(ctx)
-	if err := r.completeIndex(); err != nil {
+	if stopped == nil && r.Prune && r.tally.Failed < len(r.Sources) {
+		stopped = r.prune()
+	}
+	if err := r.journal.publish(r.Dir); err != nil {
 		return cmp.Or(stopped, r.unwritable(err))
 	}
 	return stopped
-}
-
-// completeIndex gives every source a record, and puts them in order.
-func (r *run) completeIndex() error {
-	unfinished := output.Interrupted.Errorf("the batch stopped first").WithHint("Run again with --resume.")
-	for position := range r.Sources {
-		if !r.journal.has(position) {
-			if err := r.journal.add(position, r.failure(position, unfinished)); err != nil {
-				return err
-			}
-		}
-	}
-	return r.journal.publish(r.Dir)
 }
 
 func (r *run) work(ctx context.Context) error {
@@ -145,7 +137,7 @@ func (r *run) work(ctx context.Context) error {
 func (r *run) enqueue() {
 	queues := map[string]*queue{"": {spare: r.Jobs}}
 	for position, source := range r.Sources {
-		if r.journal.has(position) {
+		if r.done[position] {
 			continue
 		}
 		host := hostOf(source.URL)
@@ -159,7 +151,16 @@ func (r *run) enqueue() {
 // try makes one attempt at a job. Its error is one that ends the batch.
 func (r *run) try(ctx context.Context, q *queue, j job) error {
 	a := &attempt{job: j, schedule: r.schedule}
-	record, err := r.convert(ctx, a)
+	earlier, err := r.earlier(j.position)
+	if err != nil {
+		return err
+	}
+	if r.reshape[j.position] && r.saveAgain(earlier) == nil {
+		defer r.schedule.release(q, 1)
+		return r.finish(j.position, earlier, &r.tally.Kept)
+	}
+	record, err := r.convert(ctx, a, earlier)
+	count := &r.tally.Converted
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
@@ -168,13 +169,23 @@ func (r *run) try(ctx context.Context, q *queue, j job) error {
 		r.schedule.postpone(q, a.job, a.wait)
 		return nil
 	default:
-		record = r.failure(j.position, err)
+		record, count = earlier.failed(err), &r.tally.Failed
 	}
 	defer r.schedule.release(q, 1)
-	return r.finish(j.position, record)
+	return r.finish(j.position, record, count)
 }
 
-func (r *run) convert(ctx context.Context, a *attempt) (record Record, err error) {
+// earlier returns the record that a source has before it is converted.
+func (r *run) earlier(position int) (Record, error) {
+	if r.Dir == "" {
+		return Record{Version: indexVersion, Source: r.Sources[position].label(), PageID: pageID(position + 1)}, nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.journal.record(position)
+}
+
+func (r *run) convert(ctx context.Context, a *attempt, earlier Record) (record Record, err error) {
 	source := r.Sources[a.position]
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -186,7 +197,7 @@ func (r *run) convert(ctx context.Context, a *attempt) (record Record, err error
 			return record, fmt.Errorf("%s: %w", source.label(), err)
 		}
 	}
-	record = r.newRecord(a.position)
+	record = Record{Version: indexVersion, Source: earlier.Source, PageID: earlier.PageID, Key: earlier.Key}
 	page, err := r.Convert(web.WithPacer(ctx, a), source, record.PageID)
 	if err != nil {
 		return record, err
@@ -195,7 +206,7 @@ func (r *run) convert(ctx context.Context, a *attempt) (record Record, err error
 	if r.Dir == "" {
 		record.Markdown, err = page.View(r.View)
 	} else {
-		record.Dir, err = page.ID, r.save(page)
+		record.Dir, record.Settings, err = page.ID, r.Settings, r.save(page, earlier)
 	}
 	if err != nil {
 		return record, fmt.Errorf("%s: %w", source.label(), err)
@@ -203,47 +214,52 @@ func (r *run) convert(ctx context.Context, a *attempt) (record Record, err error
 	return record, nil
 }
 
-// save leaves no page behind if it fails, as it does when the page lacks what the view asks for.
-func (r *run) save(page *reader.Page) error {
-	dir := filepath.Join(r.Dir, page.ID)
-	err := page.SaveView(dir, r.View)
-	if err == nil {
-		return nil
+// save replaces an earlier copy only with a good one. A page that lacks what the view asks
+// for is not.
+func (r *run) save(page *reader.Page, earlier Record) error {
+	if earlier.Dir != "" && !slices.Equal(page.Notes, earlier.Notes) {
+		if page.BotWall != "" {
+			return output.Blocked.Errorf("blocked by a bot wall (%s)", page.BotWall)
+		} else if len(page.Regions) == 0 {
+			return output.Failed.Errorf("the page now shows nothing").WithHint("To save it all the same, remove its folder.")
+		}
 	}
-	_ = removePage(dir)
-	_, viewErr := page.View(r.View)
-	return cmp.Or(viewErr, err)
+	if len(r.View.Sections) > 0 || r.View.Offset > 0 {
+		if _, err := page.View(r.View); err != nil {
+			return err
+		}
+	}
+	return page.SaveView(filepath.Join(r.Dir, page.ID), r.View)
 }
 
-func (r *run) newRecord(position int) Record {
-	return Record{Version: indexVersion, Source: r.Sources[position].label(), PageID: pageID(position)}
+// saveAgain gives a saved page the view of this run, without its source.
+func (r *run) saveAgain(record Record) error {
+	folder, err := r.folderOf(record.PageID)
+	if err != nil {
+		return err
+	}
+	page, err := folder.Load()
+	if err != nil {
+		return err
+	}
+	return r.save(page, record)
 }
 
-func (r *run) failure(position int, err error) Record {
-	record := r.newRecord(position)
-	record.Error = strings.TrimSpace(text.Printable(err.Error()))
-	record.Code, record.Hint = output.KindOf(err), text.Printable(output.HintOf(err))
-	return record
-}
-
-func (r *run) finish(position int, record Record) error {
+func (r *run) finish(position int, record Record, count *int) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if err := r.journal.add(position, record); err != nil {
 		return r.unwritable(err)
 	}
-	if record.OK {
-		r.tally.Converted++
-	} else {
-		r.tally.Failed++
-	}
+	r.done[position] = true
+	*count++
 	defer r.Progress(1)
 	return r.reportReady()
 }
 
 // reportReady reports the records that no unfinished source comes before.
 func (r *run) reportReady() error {
-	for ; r.reported < len(r.Sources) && r.journal.has(r.reported); r.reported++ {
+	for ; r.reported < len(r.Sources) && r.done[r.reported]; r.reported++ {
 		record, err := r.journal.record(r.reported)
 		if err != nil {
 			return err

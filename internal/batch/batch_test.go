@@ -30,7 +30,7 @@ func newBatch(dir string, visit func(context.Context, string) error, addresses .
 		b.Sources = append(b.Sources, Source{Name: address, URL: address})
 	}
 	b.Convert = func(ctx context.Context, source Source, id string) (*reader.Page, error) {
-		return &reader.Page{ID: id, Title: source.Name}, visit(ctx, source.URL)
+		return &reader.Page{ID: id, Title: source.Name, SourceURL: source.key()}, visit(ctx, source.URL)
 	}
 	return b
 }

@@ -1,164 +1,178 @@
 package batch
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"awr/output"
+	"awr/reader"
 )
 
-// pageFiles are the files of a saved page. The first seals the set, so it goes first.
-var pageFiles = []string{"page.md", "links.json", "elements.json", "page.json", "screenshot.png"}
+func pageID(number int) string { return "P" + strconv.Itoa(number) }
 
-func pageID(position int) string { return "P" + strconv.Itoa(position+1) }
-
-// positionOf is the inverse of [pageID].
-func positionOf(id string) (int, bool) {
-	number, err := strconv.Atoi(id[min(1, len(id)):])
-	return number - 1, err == nil && number > 0 && id == pageID(number-1)
+// numberOf is the inverse of [pageID]. It is 0 for any other name.
+func numberOf(id string) int {
+	number, err := strconv.ParseInt(id[min(1, len(id)):], 10, 62)
+	if err != nil || number < 1 || id != pageID(int(number)) {
+		return 0
+	}
+	return int(number)
 }
 
 // lock claims the folder. The folder's own lock would hold up those who read pages in it.
-func (r *run) lock() (*flock.Flock, error) {
+// undo removes the lock's file if it is new, for a run that is refused.
+func (r *run) lock() (lock *flock.Flock, undo func(), err error) {
 	if err := os.MkdirAll(r.Dir, 0o777); err != nil {
-		return nil, r.unwritable(err)
+		return nil, nil, r.unwritable(err)
 	}
-	lock := flock.New(filepath.Join(r.Dir, ".index.lock"))
+	lock, undo = flock.New(filepath.Join(r.Dir, ".index.lock")), func() {}
+	if _, err := os.Lstat(lock.Path()); errors.Is(err, fs.ErrNotExist) {
+		undo = func() { _ = os.Remove(lock.Path()) }
+	}
 	if locked, err := lock.TryLock(); err != nil {
-		return nil, r.unwritable(err)
+		return nil, nil, r.unwritable(err)
 	} else if !locked {
-		return nil, output.Failed.Errorf("another batch is writing to %s", r.Dir).WithHint("Wait for it, or choose another folder with --out.")
+		return nil, nil, output.Failed.Errorf("another batch is writing to %s", r.Dir).WithHint("Wait for it, or choose another folder with --out.")
 	}
-	return lock, nil
+	return lock, undo, nil
 }
 
 func (r *run) unwritable(err error) error {
 	return output.Failed.Errorf("cannot write the batch: %w", err).WithHint("Make room and run again with --resume, or choose another folder with --out.")
 }
 
-// prepare leaves in the folder only the pages that this run keeps, and an index of them.
-func (r *run) prepare() error {
-	if err := r.refuseOwnPages(); err != nil {
-		return err
-	}
-	indexed := 0
-	if r.Resume {
-		var err error
-		if indexed, err = r.keepFinished(); err != nil {
-			return err
-		}
-	}
-	if err := r.removeStale(indexed); err != nil {
-		return r.unwritable(err)
-	}
-	if err := r.journal.publish(r.Dir); err != nil {
-		return r.unwritable(err)
-	}
-	return nil
+func (r *run) folderOf(id string) (*reader.Folder, error) {
+	return reader.ReadFolder(filepath.Join(r.Dir, id))
 }
 
-// refuseOwnPages keeps a batch from removing its own sources.
-func (r *run) refuseOwnPages() error {
-	own, err := os.Stat(r.Dir)
+// plan gives every source an ID and a record, and finds whatever would refuse the run. It
+// changes nothing in the folder.
+func (r *run) plan() error {
+	known, err := r.takeStock()
 	if err != nil {
 		return err
 	}
+	replaced := map[string]bool{}
+	for position, source := range r.Sources {
+		record, err := known.claim(source)
+		if err != nil {
+			return err
+		}
+		if record.PageID == "" {
+			known.highest++
+			record.PageID = pageID(known.highest)
+		}
+		if err := r.planSource(position, record); err != nil {
+			return err
+		}
+		replaced[record.PageID] = !r.done[position]
+	}
+	if r.Prune {
+		err := r.eachUnlisted(func(_ int, record Record, folder *reader.Folder) error {
+			replaced[record.PageID] = true
+			return folder.CheckReplace(false)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return r.refuseOwnPages(replaced)
+}
+
+// planSource keeps the page of a source, or records it as unfinished. That record holds the
+// source's ID and its last good copy, whenever the run ends.
+func (r *run) planSource(position int, record Record) error {
+	source := r.Sources[position]
+	folder, err := r.folderOf(record.PageID)
+	if err != nil {
+		return err
+	}
+	// The first release recorded neither key nor settings, and its pages are taken on trust.
+	sameSource := record.Key == source.key() || record.Key == "" && source.URL != ""
+	sameSettings := (record.Settings == r.Settings || record.Settings == "") && (!r.Screenshot || folder.HasScreenshot())
+	record.Version, record.Source, record.Key = indexVersion, source.label(), source.key()
+	if r.Resume && record.OK && sameSource && sameSettings && !source.Stream {
+		if record.Settings = r.Settings; folder.Shows(r.View) {
+			r.done[position] = true
+			r.tally.Kept++
+			return r.journal.add(position, record)
+		}
+		r.reshape[position] = true
+	}
+	if err := folder.CheckReplace(r.Screenshot); err != nil {
+		return err
+	}
+	if r.reshape[position] {
+		return r.journal.add(position, record)
+	}
+	return r.journal.add(position, record.failed(errUnfinished))
+}
+
+var errUnfinished = output.Interrupted.Errorf("the batch stopped first").WithHint("Run again with --resume.")
+
+// refuseOwnPages keeps a batch from replacing or removing its own sources.
+func (r *run) refuseOwnPages(replaced map[string]bool) error {
 	for _, source := range r.Sources {
-		if source.URL != "" || !slices.Contains(pageFiles, filepath.Base(source.Name)) {
+		if source.URL != "" {
 			continue
 		}
-		dir := filepath.Dir(source.Name)
-		if _, numbered := positionOf(filepath.Base(dir)); numbered {
-			dir = filepath.Dir(dir)
+		dir := reader.FolderOf(source.Name)
+		if dir == "" {
+			continue
 		}
-		if info, err := os.Stat(dir); err == nil && os.SameFile(info, own) {
+		dir, _ = filepath.Abs(dir)
+		if id := filepath.Base(dir); replaced[id] && output.SameFile(dir, filepath.Join(r.Dir, id)) {
 			return output.Usage.Errorf("the batch would replace its source %s", source.Name).WithHint("Choose another folder with --out.")
 		}
 	}
 	return nil
 }
 
-// keepFinished takes over the records of sources that an earlier run saved at the same
-// position. It returns how many positions that run's index reached.
-func (r *run) keepFinished() (indexed int, err error) {
-	for record, err := range ReadIndex(r.Dir) {
-		if errors.Is(err, output.Unsupported) {
-			return 0, err
-		}
-		position, ok := positionOf(record.PageID)
-		if err != nil || !ok {
-			continue // The source of a damaged line is converted again.
-		}
-		indexed = max(indexed, position+1)
-		if !record.OK || position >= len(r.Sources) || r.journal.has(position) {
-			continue
-		}
-		if source := r.Sources[position]; source.Stream || source.label() != record.Source || !isSaved(filepath.Join(r.Dir, record.PageID)) {
-			continue
-		}
-		record.Dir = record.PageID
-		if err := r.journal.add(position, record); err != nil {
-			return 0, r.unwritable(err)
-		}
-		r.tally.Kept++
+// outrankSingle makes a kept page answer for its ID again, if a single page that was saved
+// in the folder itself has the same one. The later save counts.
+func (r *run) outrankSingle() {
+	single, err := reader.ReadFolder(r.Dir)
+	if err != nil || numberOf(single.PageID) == 0 {
+		return
 	}
-	return indexed, nil
+	_ = os.Chtimes(filepath.Join(r.Dir, single.PageID, "links.json"), time.Time{}, time.Now())
 }
 
-// isSaved also notices the empty files that a power cut can leave.
-func isSaved(dir string) bool {
-	return !slices.ContainsFunc(pageFiles[:len(pageFiles)-1], func(name string) bool {
-		info, err := os.Stat(filepath.Join(dir, name))
-		return err != nil || info.Size() == 0
+// eachUnlisted visits the sources that the index has and the list has not.
+func (r *run) eachUnlisted(visit func(slot int, record Record, folder *reader.Folder) error) error {
+	for slot := len(r.Sources); slot < len(r.journal.spans); slot++ {
+		if !r.journal.has(slot) {
+			continue
+		}
+		record, err := r.journal.record(slot)
+		if err != nil {
+			return err
+		}
+		folder, err := r.folderOf(record.PageID)
+		if err != nil {
+			return err
+		}
+		if err := visit(slot, record, folder); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) prune() error {
+	return r.eachUnlisted(func(slot int, record Record, folder *reader.Folder) error {
+		if err := folder.Remove(); err != nil {
+			return err
+		}
+		if r.journal.drop(slot); record.Dir != "" {
+			r.tally.Pruned++
+		}
+		return nil
 	})
-}
-
-// removeStale removes the numbered pages that are not kept. A resumed run spares those
-// past both its own list and the earlier index, which 'awr open' added.
-func (r *run) removeStale(indexed int) error {
-	output.RemoveDrafts(r.Dir)
-	entries, err := os.ReadDir(r.Dir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		position, numbered := positionOf(entry.Name())
-		if !numbered || entry.Type().IsRegular() || position < len(r.Sources) && r.journal.has(position) {
-			continue
-		}
-		if r.Resume && position >= max(indexed, len(r.Sources)) {
-			continue
-		}
-		dir := filepath.Join(r.Dir, entry.Name())
-		if err := removePage(dir); err != nil {
-			return err
-		}
-		if entry.IsDir() {
-			_ = os.Remove(dir) // It stays if the user keeps other files in it.
-		}
-	}
-	// A single page in the folder itself answers for its ID too.
-	var single struct{ PageID string }
-	if links, err := os.ReadFile(filepath.Join(r.Dir, "links.json")); err == nil && json.Unmarshal(links, &single) == nil {
-		if position, numbered := positionOf(single.PageID); numbered && position < len(r.Sources) {
-			return removePage(r.Dir)
-		}
-	}
-	return nil
-}
-
-func removePage(dir string) error {
-	for _, name := range pageFiles {
-		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }
