@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"awr/internal/text"
 	"awr/internal/weburl"
 	"awr/reader/internal/blocks"
+	"awr/reader/internal/budget"
 	"awr/reader/internal/clean"
 	"awr/reader/internal/decode"
 	"awr/reader/internal/dom"
@@ -50,9 +52,20 @@ func (c *conversion) decode(s source) (*decode.Text, error) {
 	return decode.Decode(decode.Source{Body: s.body, ContentType: s.contentType, Name: s.name, Charset: c.Charset})
 }
 
-// build takes a decoded source through every stage: parse, clean, split, sort and write.
-func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
-	root, err := decoded.Parse()
+// build converts a decoded source, unless ctx or the conversion's time ends first.
+func (c *conversion) build(ctx context.Context, s source, decoded *decode.Text) (d *draft, err error) {
+	ctx, cancel := context.WithDeadline(ctx, c.deadline)
+	defer cancel()
+	err = budget.Run(ctx, len(decoded.UTF8), func(b *budget.Budget) (err error) {
+		d, err = c.runStages(b, s, decoded)
+		return err
+	})
+	return d, err
+}
+
+// runStages takes a source through every stage: parse, clean, split, sort and write.
+func (c *conversion) runStages(b *budget.Budget, s source, decoded *decode.Text) (*draft, error) {
+	root, err := decoded.Parse(b)
 	if err != nil {
 		return nil, err
 	}
@@ -60,11 +73,12 @@ func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
 		clean.Mask(root, s.tab)
 	}
 	info := meta.Read(root)
-	resolver := weburl.NewResolver(s.url, decoded.Charset)
-	if base, ok := resolver.Resolve(info.Base); ok && info.Base != "" && (weburl.IsWeb(base) || weburl.Scheme(base) == weburl.Scheme(s.url)) {
-		resolver = weburl.NewResolver(base, decoded.Charset)
+	base, resolver := s.url, weburl.NewResolver(s.url, decoded.Charset)
+	clean.ChargeAddress(b, info.Base)
+	if own, ok := resolver.Resolve(info.Base); ok && info.Base != "" && (weburl.IsWeb(own) || weburl.Scheme(own) == weburl.Scheme(s.url)) {
+		base, resolver = own, weburl.NewResolver(own, decoded.Charset)
 	}
-	options := clean.Options{URL: s.url, Resolver: resolver, Rendered: s.rendered, Live: s.tab != nil}
+	options := clean.Options{URL: s.url, Base: base, Resolver: resolver, Rendered: s.rendered, Live: s.tab != nil, Budget: b}
 	page := sortPage(root, options, decoded.Format == decode.HTML)
 	length := page.mainLength()
 	if length < maxTeaser && s.tab == nil {
@@ -78,10 +92,11 @@ func (c *conversion) build(s source, decoded *decode.Text) (*draft, error) {
 		dynamic: info.Dynamic,
 		empty:   length < minContent,
 	}
-	if err := d.write(page.doc, page.layout, page.regions, s.tab); err != nil {
+	if err := d.write(b, page.doc, page.layout, page.regions, s.tab); err != nil {
 		return nil, err
 	}
 	if info.Redirect != "" {
+		clean.ChargeAddress(b, info.Redirect)
 		d.refresh, _ = resolver.Resolve(info.Redirect)
 	}
 	if decoded.Format == decode.HTML && len(page.layout.Blocks) < 40 {
@@ -126,9 +141,9 @@ func (d *draft) noteLosses(s source, decoded *decode.Text, doc *clean.Document) 
 }
 
 // write converts the blocks region by region, which numbers the IDs in reading order.
-func (p *Page) write(doc *clean.Document, layout *blocks.Layout, regions []region.Region, tab live.Tab) error {
+func (p *Page) write(b *budget.Budget, doc *clean.Document, layout *blocks.Layout, regions []region.Region, tab live.Tab) error {
 	writer := markdown.NewWriter(doc)
-	writer.Tab = tab
+	writer.Tab, writer.Budget = tab, b
 	for r := range region.Count {
 		var tree sectionTree
 		// Many sites repeat their menus for small screens.
@@ -155,6 +170,7 @@ func (p *Page) write(doc *clean.Document, layout *blocks.Layout, regions []regio
 	}
 	p.Links = make([]Link, len(writer.Links))
 	for i, link := range writer.Links {
+		b.Check()
 		p.Links[i] = Link{ID: link.ID, Text: link.Text, URL: link.URL, Kind: linkKind(link.URL, p.SourceURL), SourcePath: sourcePath(link.Source)}
 	}
 	for _, c := range writer.Controls {

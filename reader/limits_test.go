@@ -1,9 +1,14 @@
 package reader_test
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"awr/output"
 	"awr/reader"
@@ -45,6 +50,76 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		_, err := reader.ConvertReader(t.Context(), strings.NewReader(test.source), reader.Options{})
 		if !errors.Is(err, test.kind) || !strings.Contains(err.Error(), test.cause) || output.HintOf(err) == "" {
 			t.Errorf("got %v, want a %s error that names %q and a next step", err, test.kind, test.cause)
+		}
+	}
+}
+
+func numbered(format string, count int) string {
+	var out strings.Builder
+	for i := range count {
+		fmt.Fprintf(&out, format, i)
+	}
+	return out.String()
+}
+
+func convertNamed(ctx context.Context, t *testing.T, name, source string, options reader.Options) (*reader.Page, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return reader.ConvertFile(ctx, path, options)
+}
+
+func TestSourcesThatMultiplyAreRefused(t *testing.T) {
+	unclosed := "<p>" + numbered("<b a%d>", 450)
+	for _, test := range []struct{ name, source, cause string }{
+		{"a.md", strings.Repeat("|a", 4000) + "|\n" + strings.Repeat("|-", 4000) + "|\n" + strings.Repeat("x\n", 8000), "short rows"},
+		{"a.md", "[a]: /" + strings.Repeat("a", 100_000) + "\n\n" + strings.Repeat("[a]\n\n", 1000), "link references"},
+		{"a.md", numbered("x[^%d]\n\n[^%[1]d]: n\n\n", 20_000), "footnotes"},
+		{"a.md", "|a|\n|-|\n" + strings.Repeat("|`\\|`|\n", 50_000), "escaped bars"},
+		{"a.md", strings.Repeat("|[a](*b_\n", 20_000), "ends of its markup"},
+		{"a.md", strings.Repeat("x\n", 2_000_001), "2000000 lines"},
+		{"a.txt", strings.Repeat("x\n", 2_000_001), "2000000 lines"},
+		{"a.html", `<p style="white-space:pre-line">` + strings.Repeat("x\n", 500_000), "line breaks"},
+		{"a.html", `<base href="http://a.example/?` + strings.Repeat("a", 16_000) + `">` + numbered("<a href=#%d>x</a>", 1500), "base address"},
+		{"a.html", `<a href="a` + strings.Repeat(" /", 100_000) + `">x</a>`, "long address"},
+		{"a.html", unclosed + strings.Repeat("<p>x", 8000), "unclosed"},
+		{"a.html", unclosed + "<table>" + strings.Repeat("</b>", 450) + "</table>" + strings.Repeat("<p>x", 8000), "unclosed"},
+		{"a.html", `<script type=application/ld+json>{"text":"` + unclosed + strings.Repeat("<p>x", 8000) + `"}</script>`, "unclosed"},
+		{"a.html", strings.Repeat("xxxxxxxxxx</z>", 100_000), "stray tags"},
+		{"a.html", numbered("<body a%d>", 20_000), "body tags"},
+		{"a.html", "<table><tr><th>a<th>b" + strings.Repeat("<tr>"+strings.Repeat("<td rowspan=1000>"+strings.Repeat("w", 119), 15)+strings.Repeat("<tr><td>x", 999), 8), "merged cells"},
+		{"a.html", "<p id=a>" + strings.Repeat("word ", 200) + "</p>" + strings.Repeat(`<a href=/ aria-labelledby="a a a a"></a>`, 5000), "one label"},
+		{"a.html", "<select><div>" + strings.Repeat("<option><div>", 200) + strings.Repeat("word ", 20_000), "nested options"},
+		{"a.html", strings.Repeat("<ol start=999999998><li>", 8) + "<pre>" + strings.Repeat("x\n", 200_000), "indents"},
+	} {
+		if _, err := convertNamed(t.Context(), t, test.name, test.source, reader.Options{}); !errors.Is(err, output.TooLarge) || !strings.Contains(err.Error(), test.cause) {
+			t.Errorf("%.40q gave %v, want a refusal that names %q", test.source, err, test.cause)
+		}
+	}
+}
+
+func TestSloppyPagesAreNotTakenForBombs(t *testing.T) {
+	for _, html := range []string{
+		"<table>" + numbered("<tr><td><font id=f%d>a<td><b>b", 5000),
+		strings.Repeat("<p><font size=2><b>text", 100) + strings.Repeat("<p>text", 5000),
+		"<ul>" + numbered("<li><a href=/%d>link", 5000),
+	} {
+		convert(t, html)
+	}
+}
+
+func TestEveryFormatStopsWithItsContext(t *testing.T) {
+	for name, piece := range map[string]string{"a.html": "<p>x", "a.md": "*x*\n\n", "a.txt": "x\n\n"} {
+		source := strings.Repeat(piece, 300_000)
+		if _, err := convertNamed(t.Context(), t, name, source, reader.Options{Timeout: 20 * time.Millisecond}); !errors.Is(err, output.Timeout) {
+			t.Errorf("%s gave %v past its time", name, err)
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(20*time.Millisecond, cancel)
+		if _, err := convertNamed(ctx, t, name, source, reader.Options{}); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s gave %v when cancelled", name, err)
 		}
 	}
 }

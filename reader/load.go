@@ -21,6 +21,9 @@ import (
 // maxRefreshes is the longest chain of meta refreshes that is followed without a browser.
 const maxRefreshes = 5
 
+// maxGrace is the most time past the limit in which what a browser captured is converted.
+const maxGrace = 2 * time.Second
+
 // unplacedURL is where the browser shows HTML that has no address. It never resolves.
 const unplacedURL = "http://awr.invalid/"
 
@@ -53,7 +56,7 @@ func (c *conversion) fromLocal(ctx context.Context, s source) (*Page, error) {
 	if c.Render == RenderAlways && text.Format == decode.HTML {
 		return c.render(ctx, cmp.Or(s.url, unplacedURL), served(s, text, &fetch.Response{Header: http.Header{}}))
 	}
-	d, err := c.build(s, text)
+	d, err := c.build(ctx, s, text)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +96,7 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	}
 	s := source{body: response.Body, contentType: response.Header.Get("Content-Type"), name: pathOf(response.URL), url: cmp.Or(c.BaseURL, response.URL)}
 	if response.Status >= http.StatusBadRequest {
-		if err := c.checkLogin(address, c.sightOfResponse(s, response)); err != nil {
+		if err := c.checkLogin(address, c.sightOfResponse(ctx, s, response)); err != nil {
 			return nil, "", err
 		}
 		page, err := c.afterRefusal(ctx, s, response)
@@ -107,8 +110,8 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 		page, err := c.fromPDF(ctx, s)
 		return page, "", err
 	}
-	static, parseErr := c.build(s, text)
-	if text.Format == decode.HTML && !errors.Is(parseErr, output.TooLarge) && c.wantsBrowser(static) {
+	static, parseErr := c.build(ctx, s, text)
+	if text.Format == decode.HTML && (parseErr == nil || errors.Is(parseErr, output.Unsupported)) && c.wantsBrowser(static) {
 		handed := served(s, text, response)
 		if c.Charset == "" && c.isIntranet(response.URL, peer.Addr()) {
 			handed = nil // Chromium lets a page reach its own network only if it saw it come from there.
@@ -181,7 +184,7 @@ func (c *conversion) stalled(ctx context.Context, page *Page, err error) bool {
 func (c *conversion) afterRefusal(ctx context.Context, s source, response *fetch.Response) (*Page, error) {
 	var wall string
 	if text, err := c.decode(s); err == nil {
-		if d, err := c.build(s, text); err == nil {
+		if d, err := c.build(ctx, s, text); err == nil {
 			wall = d.BotWall
 		}
 	}
@@ -213,9 +216,9 @@ func (c *conversion) render(ctx context.Context, address string, served *Served)
 		return nil, err
 	}
 	c.deadline = c.deadline.Add(time.Since(started))
-	ctx, cancel := context.WithDeadline(ctx, c.deadline)
+	limited, cancel := context.WithDeadline(ctx, c.deadline)
 	defer cancel()
-	shown, err := c.Renderer.Render(ctx, RenderRequest{
+	shown, err := c.Renderer.Render(limited, RenderRequest{
 		URL: address, Served: served, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent,
 		Proxy: c.proxy, WaitFor: c.WaitFor, Screenshot: c.Screenshot, Scroll: c.Scroll,
 	})
@@ -234,7 +237,11 @@ func (c *conversion) render(ctx context.Context, address string, served *Served)
 	if s.url, _ = weburl.SplitCredentials(s.url); s.url == unplacedURL {
 		s.url = ""
 	}
-	d, err := c.build(s, &decode.Text{Format: decode.HTML, UTF8: []byte(shown.HTML), Charset: shown.Charset})
+	// A browser may wait for a page until the time is almost up.
+	if least := time.Now().Add(min(c.Timeout/4, maxGrace)); least.After(c.deadline) {
+		c.deadline = least
+	}
+	d, err := c.build(ctx, s, &decode.Text{Format: decode.HTML, UTF8: []byte(shown.HTML), Charset: shown.Charset})
 	if err != nil {
 		return nil, err
 	}

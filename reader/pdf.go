@@ -14,13 +14,14 @@ func (c *conversion) fromPDF(ctx context.Context, s source) (*Page, error) {
 	if err := pdf.Prepare(ctx); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithDeadline(ctx, c.deadline.Add(time.Since(started)))
+	c.deadline = c.deadline.Add(time.Since(started))
+	ctx, cancel := context.WithDeadline(ctx, c.deadline)
 	defer cancel()
 	document, err := pdf.Convert(ctx, s.body)
 	if err != nil {
 		return nil, err
 	}
-	d, err := c.build(s, &decode.Text{Format: decode.PDF, UTF8: document.HTML, Charset: "utf-8"})
+	d, err := c.build(ctx, s, &decode.Text{Format: decode.PDF, UTF8: document.HTML, Charset: "utf-8"})
 	if err != nil {
 		return nil, err
 	}

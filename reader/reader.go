@@ -112,7 +112,7 @@ func ConvertReader(ctx context.Context, stream io.Reader, options Options) (*Pag
 func ConvertFile(ctx context.Context, path string, options Options) (*Page, error) {
 	path = localPath(path)
 	return run(ctx, path, options, func(c *conversion) (*Page, error) {
-		body, err := readFile(path)
+		body, err := readFile(ctx, path)
 		if err != nil {
 			return nil, err
 		}
@@ -182,7 +182,7 @@ func run(ctx context.Context, name string, options Options, convert func(*conver
 	return page, err
 }
 
-func readFile(path string) ([]byte, error) {
+func readFile(ctx context.Context, path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, output.NotFound.Errorf("no such file").WithHint("Check the path. For a web page, start the address with https://.")
@@ -190,7 +190,10 @@ func readFile(path string) ([]byte, error) {
 	var body []byte
 	if err == nil {
 		defer file.Close()
-		body, err = fetch.ReadAll(file)
+		defer context.AfterFunc(ctx, func() { _ = file.Close() })() // It may be a pipe that has stalled.
+		if body, err = fetch.ReadAll(file); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, failure.Err // The caller names the file.

@@ -56,7 +56,7 @@ func (c *conversion) get(ctx context.Context, request fetch.Request) (*fetch.Res
 		return response, nil
 	}
 	s := source{body: response.Body, contentType: response.Header.Get("Content-Type"), name: pathOf(response.URL), url: response.URL}
-	if seen := c.sightOfResponse(s, response); seen.IsAnonymous() || seen.IsRefusal() || logins.IsSignInAddress(seen.URL) {
+	if seen := c.sightOfResponse(ctx, s, response); seen.IsAnonymous() || seen.IsRefusal() || logins.IsSignInAddress(seen.URL) {
 		return response, nil
 	}
 	if err := jar.Save(c.Session); err != nil {
@@ -80,12 +80,12 @@ func (c *conversion) getAnonymously(ctx context.Context, request fetch.Request) 
 	return response, err
 }
 
-func (c *conversion) sightOfResponse(s source, response *fetch.Response) (seen logins.Sight) {
+func (c *conversion) sightOfResponse(ctx context.Context, s source, response *fetch.Response) (seen logins.Sight) {
 	if c.login == nil {
 		return seen
 	}
 	if text, err := c.decode(s); err == nil && text.Format == decode.HTML {
-		if d, err := c.build(s, text); err == nil {
+		if d, err := c.build(ctx, s, text); err == nil {
 			seen = sightOf(d.Page)
 		}
 	}

@@ -29,9 +29,9 @@ type sortedPage struct {
 // sortPage takes a source without regions, such as markdown, as all main content.
 func sortPage(root *html.Node, options clean.Options, hasRegions bool) *sortedPage {
 	page := &sortedPage{doc: clean.Page(root, options)}
-	page.layout = blocks.Split(page.doc.Root)
+	page.layout = blocks.Split(options.Budget, page.doc.Root)
 	if hasRegions {
-		page.regions = region.Sort(page.layout)
+		page.regions = region.Sort(options.Budget, page.layout)
 	} else {
 		page.regions = slices.Repeat([]region.Region{region.Main}, len(page.layout.Blocks))
 	}
@@ -60,7 +60,7 @@ func (p *sortedPage) orLinkedBody(body string, source *decode.Text, options clea
 	if body == "" {
 		return p
 	}
-	linked, err := html.Parse(strings.NewReader(body))
+	linked, err := decode.ParseHTML(options.Budget, []byte(body))
 	if err != nil {
 		return p
 	}
@@ -70,7 +70,7 @@ func (p *sortedPage) orLinkedBody(body string, source *decode.Text, options clea
 		return p
 	}
 	// Cleaning has spent the first tree.
-	root, err := source.Parse()
+	root, err := source.Parse(options.Budget)
 	if err != nil {
 		return p
 	}

@@ -143,6 +143,7 @@ func (o *outlined) path() string {
 	}
 	name := func(heading *piece, length int) string {
 		_, words, _ := strings.Cut(heading.text, " ")
+		words = words[:min(len(words), 20*length)] // Every subsection names it again.
 		return text.Clip(linkMarks.ReplaceAllString(words, ""), length)
 	}
 	var names []string

@@ -5,6 +5,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"awr/reader/internal/budget"
 	"awr/reader/internal/dom"
 )
 
@@ -46,19 +47,20 @@ type Layout struct {
 }
 
 // Split lays out the cleaned tree below root.
-func Split(root *html.Node) *Layout {
+func Split(b *budget.Budget, root *html.Node) *Layout {
 	layout := &Layout{}
-	layout.add(root, nil, false)
+	layout.add(b, root, nil, false)
 	return layout
 }
 
-func (l *Layout) add(n *html.Node, parent *Box, linked bool) {
+func (l *Layout) add(b *budget.Budget, n *html.Node, parent *Box, linked bool) {
+	b.Check()
 	box := &Box{Node: n, Parent: parent, Index: len(l.Boxes), First: len(l.Blocks)}
 	l.Boxes = append(l.Boxes, box)
 	linked = linked || n.Data == "a"
 	if kind, isBlock := kindOf(n); !isBlock {
 		for child := range n.ChildNodes() {
-			l.add(child, box, linked)
+			l.add(b, child, box, linked)
 		}
 	} else if stats := measure(n, linked); !stats.isEmpty() {
 		if kind == Paragraph && stats.Length == 0 && stats.Links+stats.Images == 0 {

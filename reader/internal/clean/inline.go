@@ -8,15 +8,20 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"awr/internal/text"
+	"awr/reader/internal/budget"
 	"awr/reader/internal/dom"
 )
 
+// lineCost is what the nodes of a line count as, in bytes.
+const lineCost = 50
+
 // breakLines turns the newlines of an element's own text into breaks.
-func breakLines(n *html.Node) {
+func breakLines(b *budget.Budget, n *html.Node) {
 	for child := range n.ChildNodes() {
 		if child.Type != html.TextNode || text.IsBlank(child.Data) {
 			continue
 		}
+		b.Spend(strings.Count(child.Data, "\n")*lineCost, "line breaks")
 		for line, rest, ok := strings.Cut(child.Data, "\n"); ok; line, rest, ok = strings.Cut(rest, "\n") {
 			n.InsertBefore(dom.NewText(line), child)
 			n.InsertBefore(dom.NewElement(atom.Br), child)

@@ -18,6 +18,7 @@ const MaxBytes = 50 << 20
 
 const (
 	maxRedirects     = 10
+	maxAddress       = 32 << 10
 	defaultUserAgent = "Mozilla/5.0 (compatible; awr)"
 )
 
@@ -97,6 +98,9 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	}
 	if next.URL.Scheme != "http" && next.URL.Scheme != "https" {
 		return output.Forbidden.Errorf("refused a redirect to a %s: address", next.URL.Scheme)
+	}
+	if len(next.URL.String()) > maxAddress {
+		return output.TooLarge.Errorf("refused a redirect to an address longer than the limit of %d KB", maxAddress>>10).WithHint("Check the address.")
 	}
 	next.Header.Del("Referer") // The address may hold a token.
 	return nil

@@ -68,9 +68,9 @@ func (w *Writer) item(it item) string {
 	}
 	indent := strings.Repeat(" ", min(len(it.marker), len("999999999. ")))
 	if first := it.marker[0]; first != '-' && (first < '0' || first > '9') && startsOwnLine(content) {
-		return strings.TrimSpace(it.marker) + "\n" + prefixLines(content, indent, indent)
+		return strings.TrimSpace(it.marker) + "\n" + w.prefixLines(content, indent, indent)
 	}
-	return prefixLines(content, it.marker, indent)
+	return w.prefixLines(content, it.marker, indent)
 }
 
 func startsOwnLine(content string) bool {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"awr/internal/live"
+	"awr/reader/internal/budget"
 	"awr/reader/internal/clean"
 	"awr/reader/internal/dom"
 )
@@ -25,7 +26,8 @@ type Writer struct {
 	Links    []Link
 	Controls []Control
 	// Tab, if set, gives the IDs: one for each element.
-	Tab live.Tab
+	Tab    live.Tab
+	Budget *budget.Budget
 
 	doc       *clean.Document
 	converter *converter.Converter
@@ -63,6 +65,7 @@ func (w *Writer) Block(n *html.Node) (string, error) {
 }
 
 func (w *Writer) render(ctx converter.Context, out converter.Writer, n *html.Node) converter.RenderStatus {
+	w.Budget.Check()
 	if l, isInline := out.(*line); isInline {
 		w.inline(ctx, l, n)
 	} else {
@@ -134,7 +137,7 @@ func (w *Writer) quote(ctx converter.Context, n *html.Node) string {
 	if quoted == "" || w.nesting > maxNesting {
 		return quoted
 	}
-	return prefixLines(quoted, "> ", "> ")
+	return w.prefixLines(quoted, "> ", "> ")
 }
 
 func enter(depth *int) (leave func()) {
@@ -142,10 +145,11 @@ func enter(depth *int) (leave func()) {
 	return func() { *depth-- }
 }
 
-func prefixLines(text, first, rest string) string {
+func (w *Writer) prefixLines(text, first, rest string) string {
 	if !strings.Contains(text, "\n") {
 		return first + text
 	}
+	w.Budget.Spend(strings.Count(text, "\n")*len(rest), "the indents of nested lists and quotes")
 	var out strings.Builder
 	prefix := first
 	for line := range strings.Lines(text) {

@@ -47,9 +47,11 @@ func (w *Writer) table(ctx converter.Context, n *html.Node) string {
 		headers++
 	}
 	grid, ok := spread(rows, headers)
+	own := ragged(rows)
 	if !ok {
-		grid = ragged(rows)
+		grid = own
 	}
+	w.Budget.Spend(sizeOf(grid)-sizeOf(own), "the merged cells of a table")
 	header := mergeHeaders(grid, headers)
 	lines := [][]string{header, slices.Repeat([]string{"---"}, len(header))}
 	for _, cells := range grid[headers:] {
@@ -59,6 +61,7 @@ func (w *Writer) table(ctx converter.Context, n *html.Node) string {
 	}
 	var out strings.Builder
 	for y, cells := range lines {
+		w.Budget.Check()
 		padding := " "
 		if w.Tab != nil && len(lines) > maxPaddedRows && y > 1 {
 			padding = ""
@@ -197,6 +200,15 @@ func ragged(rows []row) [][]string {
 		}
 	}
 	return grid
+}
+
+func sizeOf(grid [][]string) (size int) {
+	for _, cells := range grid {
+		for _, text := range cells {
+			size += len(text) + len("| ")
+		}
+	}
+	return size
 }
 
 // mergeHeaders makes one row of the header rows, since markdown allows no more.

@@ -11,6 +11,9 @@ import (
 // maxAuthors is the most names listed as a page's authors.
 const maxAuthors = 10
 
+// maxLinkedData is the most bytes of JSON-LD that are read, since each takes up to 50 in memory.
+const maxLinkedData = 5 << 20
+
 // linkedData is what a page's JSON-LD says of its main entity.
 type linkedData struct {
 	headline, published string
@@ -19,12 +22,17 @@ type linkedData struct {
 	names map[string]string
 	// entities are those that may carry the page's text.
 	entities []map[string]any
+	// size is that of the scripts so far.
+	size int
 }
 
 // lineBreaks are invalid within JSON strings, where many sites write them anyway.
 var lineBreaks = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
 
 func (d *linkedData) read(script string) {
+	if d.size += len(script); d.size > maxLinkedData {
+		return
+	}
 	var value any
 	if json.Unmarshal([]byte(lineBreaks.Replace(script)), &value) == nil {
 		d.readEntities(value)

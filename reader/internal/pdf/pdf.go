@@ -24,10 +24,14 @@ import (
 
 	"awr/internal/text"
 	"awr/output"
+	"awr/reader/internal/budget"
 )
 
 // maxLinks is the most links that are read on one page.
 const maxLinks = 2000
+
+// maxText is the most bytes of HTML that a PDF may unpack to.
+const maxText = 50 << 20
 
 // Document is a converted PDF. Pages are counted from 1.
 type Document struct {
@@ -47,8 +51,10 @@ type Document struct {
 func Convert(ctx context.Context, data []byte) (*Document, error) {
 	r := &reading{}
 	err := withInstance(ctx, func(instance pdfium.Pdfium) error {
-		r.Pdfium = instance
-		return r.read(ctx, data)
+		return budget.Run(ctx, len(data), func(b *budget.Budget) error {
+			r.Pdfium, r.budget = instance, b
+			return r.read(data)
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -61,13 +67,14 @@ func Convert(ctx context.Context, data []byte) (*Document, error) {
 type reading struct {
 	pdfium.Pdfium
 	document references.FPDF_DOCUMENT
+	budget   *budget.Budget
 	out      bytes.Buffer
 	result   Document
 }
 
 var errDamaged = output.Failed.Errorf("the PDF is damaged or cut short").WithHint("Get the file again, or repair it with a tool such as qpdf.")
 
-func (r *reading) read(ctx context.Context, data []byte) error {
+func (r *reading) read(data []byte) error {
 	opened, err := r.OpenDocument(&requests.OpenDocument{File: &data})
 	if errors.Is(err, pdfiumerrors.ErrPassword) || errors.Is(err, pdfiumerrors.ErrSecurity) {
 		return output.Unsupported.Errorf("the PDF is encrypted and needs a password").
@@ -81,10 +88,14 @@ func (r *reading) read(ctx context.Context, data []byte) error {
 		return errDamaged
 	}
 	fmt.Fprintf(&r.out, `<title>%s</title><meta name="author" content="%s"><body>`, r.metadata("Title"), r.metadata("Author"))
-	for number := 1; number <= count.PageCount && ctx.Err() == nil; number++ {
+	for number := 1; number <= count.PageCount; number++ {
+		r.budget.Check()
 		fmt.Fprintf(&r.out, "<h2>Page %d</h2>", number)
 		if err := r.readPage(number); err != nil {
 			r.result.Damaged = append(r.result.Damaged, number)
+		}
+		if r.out.Len() > maxText {
+			return output.TooLarge.Errorf("the text of the PDF is larger than the limit of %d MB", maxText>>20)
 		}
 	}
 	if len(r.result.Damaged) == count.PageCount {
@@ -131,7 +142,12 @@ func (r *reading) readPage(number int) error {
 	if len(links) > maxLinks {
 		links, r.result.Crowded = links[:maxLinks], append(r.result.Crowded, number)
 	}
-	unplaced := placeLinks(glyphs, links)
+	unplaced := placeLinks(r.budget, glyphs, links)
+	for i, g := range glyphs {
+		if i == 0 || g.link != glyphs[i-1].link || !g.level(glyphs[i-1].box) || g.gap(glyphs[i-1].box) > runGap*g.height() {
+			r.budget.Spend(len(g.link), "the addresses of its links")
+		}
+	}
 	writePage(&r.out, glyphs)
 	for _, target := range unplaced {
 		fmt.Fprintf(&r.out, `<p><a href="%s">Link</a></p>`, html.EscapeString(target))
@@ -152,6 +168,7 @@ func (r *reading) glyphs(page requests.Page) (glyphs []glyph, unknown int, err e
 	}
 	spaced := false
 	for i := range count.Count {
+		r.budget.Check()
 		code, err := r.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: loaded.TextPage, Index: i})
 		if err != nil {
 			return nil, 0, err
@@ -208,6 +225,7 @@ func (r *reading) links(page requests.Page) []link {
 		position = *next.NextStartPos
 		area, err := r.FPDFLink_GetAnnotRect(&requests.FPDFLink_GetAnnotRect{Link: *next.Link})
 		if target := r.target(*next.Link); err == nil && area.Rect != nil && target != "" {
+			r.budget.Spend(len(target), "the addresses of its links")
 			links = append(links, link{boxOf(*area.Rect), target})
 		}
 	}
@@ -238,8 +256,9 @@ func (r *reading) target(link references.FPDF_LINK) string {
 }
 
 // placeLinks marks the glyphs that each link covers, and returns the links that cover none.
-func placeLinks(glyphs []glyph, links []link) (unplaced []string) {
+func placeLinks(b *budget.Budget, glyphs []glyph, links []link) (unplaced []string) {
 	for _, l := range links {
+		b.Check()
 		placed := false
 		for i := range glyphs {
 			if x, y := glyphs[i].middle(); x >= l.left && x <= l.right && y >= l.bottom && y <= l.top && (glyphs[i].link == "" || glyphs[i].link == l.target) {

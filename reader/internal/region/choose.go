@@ -17,7 +17,7 @@ func (s *survey) scores() []float32 {
 	scores := make([]float32, len(s.Blocks))
 	d, features := newDescriber(s), &vector{}
 	for i := range s.Blocks {
-		if s.Blocks[i].Length > 0 {
+		if s.budget.Check(); s.Blocks[i].Length > 0 {
 			d.describe(features, i)
 			scores[i] = Score(&s.Blocks[i], features.values)
 		}

@@ -42,8 +42,8 @@ func (v *vector) group(prefix string, number int) {
 // FeatureNames lists the features in the order that a [Scorer] is given them.
 func FeatureNames() []string {
 	var names []string
-	page := blocks.Split(dom.NewElement(0, dom.NewText("sample")))
-	newDescriber(newSurvey(page)).describe(&vector{names: &names}, 0)
+	page := blocks.Split(nil, dom.NewElement(0, dom.NewText("sample")))
+	newDescriber(newSurvey(nil, page)).describe(&vector{names: &names}, 0)
 	return names
 }
 

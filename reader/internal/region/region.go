@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"awr/reader/internal/blocks"
+	"awr/reader/internal/budget"
 )
 
 // Region is a part of page.md. Regions appear in the order of their values.
@@ -25,11 +26,11 @@ func (r Region) String() string {
 }
 
 // Sort returns the region of each block.
-func Sort(layout *blocks.Layout) []Region {
+func Sort(b *budget.Budget, layout *blocks.Layout) []Region {
 	if len(layout.Blocks) == 0 {
 		return nil
 	}
-	s := newSurvey(layout)
+	s := newSurvey(b, layout)
 	units := s.units()
 	if s.isBeyondModel() {
 		return s.place(units, s.mainByLandmarks())

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"awr/reader/internal/blocks"
+	"awr/reader/internal/budget"
 	"awr/reader/internal/dom"
 )
 
@@ -49,6 +50,7 @@ type boxFacts struct {
 // survey is a page with all that is measured about it.
 type survey struct {
 	*blocks.Layout
+	budget *budget.Budget
 	// before has, for each block and for the end, the sum of the blocks before it.
 	before []amounts
 	page   amounts
@@ -59,8 +61,8 @@ type survey struct {
 	title int
 }
 
-func newSurvey(layout *blocks.Layout) *survey {
-	s := &survey{Layout: layout, boxes: make([]boxFacts, len(layout.Boxes)), copies: make(map[uint64]int, len(layout.Blocks))}
+func newSurvey(b *budget.Budget, layout *blocks.Layout) *survey {
+	s := &survey{Layout: layout, budget: b, boxes: make([]boxFacts, len(layout.Boxes)), copies: make(map[uint64]int, len(layout.Blocks))}
 	for i, mark := range findLandmarks(layout) {
 		s.boxes[i].landmark = mark
 	}
@@ -124,6 +126,7 @@ func (s *survey) measureBoxes() {
 	families, likes := make(map[uint64]family, len(s.Boxes)/2), make(map[[2]uint64]int, len(s.Boxes))
 	siblingKey := func(box *blocks.Box) [2]uint64 { return [2]uint64{uint64(box.Parent.Index), paths[box.Index]} }
 	for i, box := range s.Boxes {
+		s.budget.Check()
 		facts := &s.boxes[i]
 		facts.amounts, facts.names = s.between(box.First, box.End), namesOf(box.Node)
 		if box.Parent == nil || box.First == box.End {
