@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"awr/internal/guard"
 	"awr/internal/secret"
 	"awr/output"
 	"awr/reader"
@@ -40,6 +41,8 @@ type Options struct {
 	// PublicOnly and AllowedOrigins are as in [reader.Options], for a browser that awr starts.
 	PublicOnly     bool
 	AllowedOrigins []string
+	// AllowPrivate lets pages reach link-local addresses, and public pages reach private ones.
+	AllowPrivate bool
 	// NoEvaluate refuses the actions that run a caller's script.
 	NoEvaluate bool
 	// Progress receives word of downloads of tools. Nil discards it.
@@ -53,6 +56,9 @@ type Browser struct {
 	// mask hides the passwords that were typed into its tabs.
 	mask secret.Mask
 
+	// allowsPrivate starts as [Options.AllowPrivate].
+	allowsPrivate atomic.Bool
+
 	// lifecycle is held while the browser starts or stops.
 	lifecycle sync.Mutex
 	tools     toolchain
@@ -64,9 +70,22 @@ type Browser struct {
 // New returns a browser that has started nothing yet.
 func New(options Options) *Browser {
 	options.Headless = options.Headless || !hasDisplay()
-	return &Browser{options: options, tools: toolchain{
+	b := &Browser{options: options, tools: toolchain{
 		attaches: options.CDPURL != "", needsFull: !options.Headless, chosen: options.ExecutablePath, progress: options.Progress,
 	}}
+	b.allowsPrivate.Store(options.AllowPrivate)
+	return b
+}
+
+// AllowPrivate sets [Options.AllowPrivate] until the browser is stopped.
+func (b *Browser) AllowPrivate() { b.allowsPrivate.Store(true) }
+
+// farthest is the last zone that the browser's pages may reach.
+func (b *Browser) farthest() guard.Zone {
+	if b.allowsPrivate.Load() {
+		return guard.Restricted
+	}
+	return guard.Private
 }
 
 func hasDisplay() bool {
@@ -105,6 +124,7 @@ func (b *Browser) Stop() bool {
 	b.lifecycle.Lock()
 	defer b.lifecycle.Unlock()
 	_, _ = b.SaveLogin() // A later call tells of a failure.
+	b.allowsPrivate.Store(b.options.AllowPrivate)
 	p := b.running.Swap(nil)
 	defer p.stop()
 	return p.isAlive()
@@ -223,7 +243,7 @@ func (b *Browser) Render(ctx context.Context, request reader.RenderRequest) (*re
 	defer t.close()
 	shown, err := t.read(ctx, request)
 	if err != nil {
-		return nil, explain(err)
+		return nil, p.explainLoad(cmp.Or(t.traffic.document().failedURL, request.URL), err)
 	}
 	if err := b.checkLogin(ctx, t, request.URL); err != nil {
 		return nil, err

@@ -6,16 +6,22 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/internal/guard"
 	"awr/internal/text"
 )
 
-// Confine asks admit about each request of the tab, redirects included, until release is called.
-// isPage is set for the address of the tab itself, or of a tab that it opens. A refused page
-// is not loaded, and the next [Result] says why.
-func (t *Tab) Confine(ctx context.Context, admit func(address string, isPage bool) error) (release func(), err error) {
-	c := &confinement{tab: t, admit: admit}
+// Confine holds the tab's frames, workers and sockets to a rule until release is called. It also
+// asks admit about each request of the tab, redirects included. isPage is set for the address of
+// the tab itself, or of a tab that it opens. A refused page is not loaded, and the next [Result]
+// says why.
+func (t *Tab) Confine(ctx context.Context, rule guard.Rule, admit func(address string, isPage bool) error) (release func(), err error) {
+	c, lift := &confinement{tab: t, admit: admit}, func() {}
 	c.members.Store(t.id, true)
+	if t.process.guard != nil {
+		lift = t.process.guard.confine(t, rule)
+	}
 	release = func() {
+		defer lift()
 		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 		defer cancel()
 		for _, session := range c.sessions {

@@ -13,6 +13,9 @@ import (
 
 var netError = regexp.MustCompile(`net::(ERR_[A-Z0-9_]+)`)
 
+// hangUp matches what the browser makes of a proxy that closes the connection.
+var hangUp = regexp.MustCompile(`ERR_(EMPTY_RESPONSE|CONNECTION_(CLOSED|RESET)|TUNNEL_CONNECTION_FAILED)`)
+
 // errCrashed reports a browser or tab that went away in mid-task.
 var errCrashed = output.Crashed.Errorf("the browser crashed or was closed")
 

@@ -60,6 +60,9 @@ func (t *Tab) connect() (err error) {
 	if t.session, err = await(ctx, func() (playwright.CDPSession, error) { return t.process.context.NewCDPSession(t.page) }); err != nil {
 		return err
 	}
+	if t.process.guard != nil {
+		t.process.guard.watchSockets(t.page, t.session)
+	}
 	t.watchDocuments()
 	t.watchAnnouncements()
 	target, err := t.target(ctx)

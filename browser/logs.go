@@ -81,7 +81,10 @@ func (t *Tab) watchLogs() {
 	t.page.OnResponse(func(r playwright.Response) { end(r.Request(), func(entry *Request) { entry.Status = r.Status() }) })
 	t.page.OnRequestFailed(func(r playwright.Request) {
 		if failure := r.Failure(); failure != nil {
-			end(r, func(entry *Request) { entry.Failure = failure.Error() })
+			if dropped := t.process.dropped(r.URL(), failure); dropped != nil {
+				failure = dropped
+			}
+			end(r, func(entry *Request) { entry.Failure = tidy(failure.Error()) })
 		}
 	})
 }

@@ -1,13 +1,16 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/internal/guard"
 	"awr/internal/text"
 	"awr/internal/weburl"
 	"awr/output"
@@ -24,6 +27,12 @@ func refuseLocal(address string) error {
 }
 
 func (s *step) open(ctx context.Context) error {
+	// A browser that awr did not start has no proxy to ask.
+	if p := s.tab.process; p.proxy == nil && weburl.IsWeb(s.URL) {
+		if err := guard.NewAddresses(guard.UpTo(p.owner.farthest())).Check(ctx, s.URL); err != nil {
+			return err
+		}
+	}
 	// Only an address with a fragment can stay in the document, where changes are of interest.
 	base, _, hasFragment := strings.Cut(s.URL, "#")
 	current, _, _ := strings.Cut(s.tab.page.URL(), "#")
@@ -99,8 +108,11 @@ func (s *step) load(ctx context.Context, address string, withContent bool, navig
 	if latest.navigations > s.start.navigations && latest.status >= http.StatusBadRequest {
 		return nil
 	}
-	cause := explain(err)
-	return output.KindOf(cause).Errorf("cannot load %s: %v", host, cause).WithHint("Check the address, and that its server is running.")
+	cause, hint := t.process.explainLoad(cmp.Or(t.traffic.document().failedURL, address), err), "Check the address, and that its server is running."
+	if errors.Is(cause, output.Forbidden) {
+		hint = output.HintOf(cause)
+	}
+	return output.KindOf(cause).Errorf("cannot load %s: %v", host, cause).WithHint("%s", hint)
 }
 
 // makeWay ends what would hold up a navigation: an earlier one, or a script that never yields.

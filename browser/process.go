@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"os"
@@ -32,7 +33,13 @@ type process struct {
 	pid        int
 	// folderLock keeps another awr out of the data folder, which the headless shell would not.
 	folderLock *flock.Flock
-	proxy      *guard.Proxy
+	// proxy and guard are nil in a browser that awr did not start.
+	proxy *guard.Proxy
+	guard *netGuard
+	// releasePort gives up the CDP port.
+	releasePort func()
+	// isReady is set once context is.
+	isReady atomic.Bool
 	// mourned is set once a caller has been told of the death.
 	dead, mourned atomic.Bool
 	// handoff is set while a person has the browser.
@@ -46,7 +53,7 @@ type process struct {
 }
 
 func (b *Browser) start() (_ *process, err error) {
-	p := &process{owner: b, executable: b.tools.executable}
+	p := &process{owner: b, executable: b.tools.executable, releasePort: func() {}}
 	defer func() {
 		if err != nil {
 			p.stop()
@@ -124,19 +131,25 @@ func (p *process) launch(o Options) (err error) {
 		}
 		_ = probe.Close()
 		options.Args = append(options.Args, "--remote-debugging-port="+strconv.Itoa(o.CDPPort))
+		p.releasePort = guard.ReservePort(o.CDPPort)
 	}
+	p.guard = newNetGuard(p, p.owner.farthest)
+	rule := p.guard.admits
 	if o.PublicOnly {
-		if p.proxy, err = guard.NewAddresses(o.AllowedOrigins...).StartProxy(nil); err != nil {
-			return err
-		}
-		options.Proxy = proxyFor(reader.RenderRequest{URL: "http://any", Proxy: p.proxy.URL})
+		rule = guard.Named(o.AllowedOrigins...)
 	}
+	if p.proxy, err = guard.NewAddresses(rule).StartProxy(nil); err != nil {
+		return err
+	}
+	options.Proxy = proxyFor(reader.RenderRequest{URL: "http://any", Proxy: p.proxy.URL})
 	if err := p.lockFolder(o.UserDataDir); err != nil {
 		return err
 	}
 	if p.context, err = p.pw.Chromium.LaunchPersistentContext(o.UserDataDir, options); err != nil {
 		return explainLaunch(p.executable, err)
 	}
+	p.guard.watch(p.context)
+	p.isReady.Store(true)
 	p.pid = processID(p.context.Browser())
 	return nil
 }
@@ -174,6 +187,19 @@ func processID(running playwright.Browser) int {
 	return 0
 }
 
+// dropped returns why the proxy hung up on a request, if that is what err tells of.
+func (p *process) dropped(address string, err error) error {
+	if p.proxy == nil || !hangUp.MatchString(err.Error()) {
+		return nil
+	}
+	return p.proxy.FailureOf(address)
+}
+
+// explainLoad is [explain] for a request, which the proxy may know more about than the browser.
+func (p *process) explainLoad(address string, err error) error {
+	return explain(cmp.Or(p.dropped(address, err), err))
+}
+
 func (p *process) isAlive() bool { return p != nil && !p.dead.Load() }
 
 func (p *process) stop() {
@@ -188,6 +214,7 @@ func (p *process) stop() {
 	if p.proxy != nil {
 		p.proxy.Close()
 	}
+	p.releasePort()
 	if p.folderLock != nil {
 		_ = p.folderLock.Close()
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"awr/browser/internal/liveview"
+	"awr/internal/guard"
 )
 
 // inlineSelects draws a select's list inside the page, since a screencast shows no native one.
@@ -35,6 +36,7 @@ func (h *Handoff) serveRemoteView() error {
 	if err != nil {
 		return err
 	}
+	listener = guard.Reserve(listener)
 	h.remote = &remoteView{}
 	h.remote.View = liveview.New(h.active, func(input liveview.Input) {
 		if input.Kind == "done" {

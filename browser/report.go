@@ -153,7 +153,7 @@ func (s *step) reportArrival(ctx context.Context, now place) {
 	}
 	if now.UnreachableURL != "" && s.result.Status < http.StatusBadRequest {
 		s.result.Status = 0
-		s.changed("Could not load %s: %v.", address, explain(cmp.Or(latest.failure, explainNetError("ERR_FAILED"))))
+		s.changed("Could not load %s: %v.", address, s.tab.process.explainLoad(now.UnreachableURL, cmp.Or(latest.failure, explainNetError("ERR_FAILED"))))
 		return
 	}
 	line := "Navigated to " + address

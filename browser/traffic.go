@@ -26,7 +26,9 @@ type document struct {
 	navigations int
 	status      int
 	header      http.Header
-	failure     error
+	// failure is why failedURL did not load.
+	failure   error
+	failedURL string
 }
 
 // watchTraffic gives up on a page once it has shown more than mostDocuments.
@@ -48,7 +50,7 @@ func watchTraffic(page playwright.Page, mostDocuments int) *traffic {
 	page.OnRequestFinished(t.end)
 	page.OnRequestFailed(func(request playwright.Request) {
 		if t.end(request); isDocument(request) {
-			t.update(func() { t.latest.failure = request.Failure() })
+			t.update(func() { t.latest.failure, t.latest.failedURL = request.Failure(), request.URL() })
 		}
 	})
 	page.OnResponse(func(response playwright.Response) {

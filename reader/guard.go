@@ -9,7 +9,7 @@ import (
 
 // guarded runs a conversion with all its requests, the browser's too, held to public addresses.
 func (c *conversion) guarded(convert func(*conversion) (*Page, error)) (*Page, error) {
-	proxy, err := guard.NewAddresses(c.AllowedOrigins...).StartProxy(c.proxy)
+	proxy, err := guard.NewAddresses(guard.Named(c.AllowedOrigins...)).StartProxy(c.proxy)
 	if err != nil {
 		return nil, err
 	}

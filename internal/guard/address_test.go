@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"net/url"
+	"os"
 	"slices"
 	"testing"
 
@@ -18,7 +20,7 @@ import (
 // offline makes a guard whose names come from a table, and whose connections all end at
 // one loopback address.
 func offline(names map[string][]string, server string, dialed *[]string, allowed ...string) *Addresses {
-	a := NewAddresses(allowed...)
+	a := NewAddresses(Named(allowed...))
 	a.lookup = func(_ context.Context, _, host string) (ips []netip.Addr, _ error) {
 		if ip, err := netip.ParseAddr(host); err == nil {
 			return []netip.Addr{ip}, nil
@@ -101,5 +103,79 @@ func TestTheProxyConnectsToTheAddressThatItChecked(t *testing.T) {
 		if dialed = slices.Compact(dialed); !slices.Equal(dialed, []string{"203.0.113.7:81"}) {
 			t.Errorf("%s: dialed %q", scheme, dialed)
 		}
+	}
+}
+
+func TestEachRuleStopsAtItsZone(t *testing.T) {
+	t.Setenv("AWR_HOME", t.TempDir())
+	defer ReservePort(4000)()
+	names := map[string][]string{"printer.test": {"fe80::1", "192.168.0.9"}, "cloud.test": {"169.254.0.9"}}
+	zones := map[string]Zone{
+		"http://203.0.113.7/": Public, "http://203.0.113.7:4000/": Public, "http://10.0.0.1:4000/": Private, "http://printer.test/": Private,
+		"http://cloud.test/": Restricted, "http://[::ffff:169.254.0.9]/": Restricted, "http://[64:ff9b::a9fe:9]/": Restricted,
+		"http://[fd00:ec2::9]/": Restricted, "http://127.0.0.2:4000/": Own, "http://a.localhost:4000/": Own, "http://0:4000/": Own,
+	}
+	for address, zone := range zones {
+		for farthest, rule := range []Rule{Named(), Named(address), Named().Unless(true)} {
+			guard := offline(names, "", nil)
+			guard.rule = rule
+			if err := guard.Check(t.Context(), address); (err == nil) != (zone <= Zone(farthest)) {
+				t.Errorf("%s, up to zone %d: %v", address, farthest, err)
+			}
+		}
+	}
+}
+
+func TestAPortIsOwnWhileAnyAwrHoldsIt(t *testing.T) {
+	t.Setenv("AWR_HOME", t.TempDir())
+	release := ReservePort(4001)
+	if ownPorts.Delete(4001); !isOwnPort(4001) {
+		t.Error("another process would not see the port")
+	}
+	release()
+	if err := os.WriteFile(portFile(4001), nil, 0o600); err != nil || isOwnPort(4001) {
+		t.Errorf("the file of a killed awr keeps its port closed (%v)", err)
+	}
+}
+
+func TestANamedSiteCannotTurnPrivate(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer server.Close()
+	var dialed []string
+	names := map[string][]string{"turns.test": {"203.0.113.7"}}
+	for _, want := range []error{nil, output.Forbidden} {
+		through := startProxy(t, offline(names, server.Listener.Addr().String(), &dialed, "http://turns.test"), nil)
+		if _, err := get(t, server.Client(), through, "http://turns.test/"); !errors.Is(err, want) {
+			t.Errorf("at %v: got %v, want %v", names, err, want)
+		}
+		names["turns.test"] = []string{"127.0.0.1"}
+	}
+	if !slices.Equal(dialed, []string{"203.0.113.7:80"}) || IsLocal("http://turns.test") {
+		t.Errorf("dialed %q", dialed)
+	}
+}
+
+func TestOnlyAPrivatePageReachesPrivateAddresses(t *testing.T) {
+	for first, want := range map[string]error{"http://10.0.0.1/": nil, "http://203.0.113.7/": output.Forbidden, "http://unknown.test/": output.Forbidden} {
+		guard := offline(nil, "", nil)
+		guard.rule = LikeFirst()
+		if err := cmp.Or(guard.Check(t.Context(), first), guard.Check(t.Context(), "http://10.0.0.2/")); !errors.Is(err, want) {
+			t.Errorf("after %s: got %v, want %v", first, err, want)
+		}
+	}
+}
+
+func TestASilentAddressGivesWayToTheNext(t *testing.T) {
+	guard := NewAddresses(Named())
+	guard.dial = func(ctx context.Context, _, address string) (net.Conn, error) {
+		if address == "203.0.113.7:80" {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		}
+		near, _ := net.Pipe()
+		return near, nil
+	}
+	if _, err := guard.connect(t.Context(), []netip.AddrPort{netip.MustParseAddrPort("203.0.113.7:80"), netip.MustParseAddrPort("203.0.113.8:80")}); err != nil {
+		t.Error(err)
 	}
 }

@@ -1,43 +1,47 @@
 package guard
 
 import (
-	"bufio"
 	"context"
-	"crypto/tls"
-	"encoding/base64"
+	"errors"
 	"io"
 	"log"
 	"net"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/net/proxy"
-
-	"awr/internal/web"
+	"awr/internal/sockowner"
 	"awr/output"
 )
+
+// mostFailures is how many dropped requests a proxy can still explain.
+const mostFailures = 100
 
 // Proxy is an HTTP proxy on loopback that reaches only what its [Addresses] allow. A browser
 // that uses it is held to them in every redirect, frame, worker and socket.
 type Proxy struct {
 	URL *url.URL
 
-	addresses *Addresses
-	upstream  *url.URL
+	transport *Transport
 	server    http.Server
-	// direct and chained forward plain requests, without and with the user's own proxy.
-	direct, chained *http.Transport
-	stop            context.CancelFunc
+	stop      context.CancelFunc
+	// tunnels maps each open one to the [Request] that it was admitted for.
+	tunnels sync.Map
 
-	mu      sync.Mutex
-	failure error
+	mu       sync.Mutex
+	failures []failure
 }
 
-// StartProxy starts a proxy, which must be closed. It passes requests on to upstream, or if
-// that is nil to the environment's proxy, if there is one.
+// failure is why a request was dropped.
+type failure struct {
+	hostPort string
+	cause    error
+}
+
+// StartProxy starts a proxy, which must be closed. upstream is as for [Addresses.Transport].
 func (a *Addresses) StartProxy(upstream *url.URL) (*Proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -45,15 +49,15 @@ func (a *Addresses) StartProxy(upstream *url.URL) (*Proxy, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	p := &Proxy{
-		URL: &url.URL{Scheme: "http", Host: listener.Addr().String()}, addresses: a, upstream: upstream, stop: stop,
-		direct:  &http.Transport{DialContext: a.Dial, DisableCompression: true},
-		chained: &http.Transport{Proxy: func(r *http.Request) (*url.URL, error) { return web.Proxy(upstream, r.URL) }, DisableCompression: true},
+		URL: &url.URL{Scheme: "http", Host: listener.Addr().String()}, stop: stop,
+		// A browser keeps up to six connections to a host.
+		transport: a.Transport(&http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 6, IdleConnTimeout: time.Minute}, upstream),
 	}
 	p.server = http.Server{
 		Handler: http.HandlerFunc(p.serve), ErrorLog: quiet, ReadHeaderTimeout: time.Minute,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
-	go func() { _ = p.server.Serve(listener) }() // It ends when it is closed.
+	go func() { _ = p.server.Serve(sockowner.Listener(listener)) }() // It ends when it is closed.
 	return p, nil
 }
 
@@ -63,18 +67,44 @@ var quiet = log.New(io.Discard, "", 0)
 func (p *Proxy) Close() {
 	p.stop()
 	_ = p.server.Close()
-	p.direct.CloseIdleConnections()
-	p.chained.CloseIdleConnections()
+	p.transport.CloseIdleConnections()
 }
 
 // Failure returns, and forgets, why the proxy dropped a request: a refusal if there was one,
 // or else the latest cause, or nil.
-func (p *Proxy) Failure() error {
+func (p *Proxy) Failure() (cause error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	failure := p.failure
-	p.failure = nil
-	return failure
+	for _, dropped := range p.failures {
+		if !errors.Is(cause, output.Forbidden) {
+			cause = dropped.cause
+		}
+	}
+	p.failures = nil
+	return cause
+}
+
+// FailureOf returns why the latest request to a URL's host and port was dropped, or nil if it was not.
+func (p *Proxy) FailureOf(address string) error {
+	wanted := HostPort(address)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, dropped := range p.failures {
+		if dropped.hostPort == wanted {
+			return dropped.cause
+		}
+	}
+	return nil
+}
+
+// remember keeps the outcome of the latest request to a host.
+func (p *Proxy) remember(hostPort string, cause error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.failures = slices.DeleteFunc(p.failures, func(earlier failure) bool { return earlier.hostPort == hostPort })
+	if cause != nil {
+		p.failures = append(p.failures[max(len(p.failures)+1-mostFailures, 0):], failure{hostPort, cause})
+	}
 }
 
 // drop hangs up, since any answer could pass for the site's own.
@@ -82,98 +112,23 @@ func (p *Proxy) drop(_ http.ResponseWriter, r *http.Request, cause error) {
 	if output.KindOf(cause) == output.Failed {
 		cause = output.Network.Errorf("the connection failed: %w", cause)
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if output.KindOf(p.failure) != output.Forbidden && r.Context().Err() == nil {
-		p.failure = cause
+	if r.Context().Err() == nil {
+		p.remember(hostPort(r.URL), cause)
 	}
 	panic(http.ErrAbortHandler)
 }
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
-	target := r.URL
 	if r.Method == http.MethodConnect {
-		target = &url.URL{Scheme: "https", Host: r.Host}
-	}
-	upstream, err := web.Proxy(p.upstream, target)
-	if err == nil && upstream != nil {
-		err = p.addresses.check(r.Context(), hostPort(target)) // The other proxy does the connecting.
-	}
-	if err != nil {
-		p.drop(w, r, err)
-	}
-	if r.Method == http.MethodConnect {
-		p.tunnel(w, r, upstream)
+		p.tunnel(w, r)
 		return
 	}
+	// The browser must get the site's answer, with nothing that net/http would add.
+	w.Header()["Content-Type"], w.Header()["Date"] = nil, nil
 	forward := httputil.ReverseProxy{
-		Rewrite:   func(next *httputil.ProxyRequest) { next.Out.URL.RawQuery = next.In.URL.RawQuery },
-		Transport: p.direct, ErrorHandler: p.drop, ErrorLog: quiet, FlushInterval: -1,
-	}
-	if upstream != nil {
-		forward.Transport = p.chained
+		Rewrite:        func(next *httputil.ProxyRequest) { next.Out.URL.RawQuery = next.In.URL.RawQuery },
+		ModifyResponse: func(*http.Response) error { p.remember(hostPort(r.URL), nil); return nil },
+		Transport:      p.transport, ErrorHandler: p.drop, ErrorLog: quiet, FlushInterval: -1,
 	}
 	forward.ServeHTTP(w, r)
-}
-
-func (p *Proxy) tunnel(w http.ResponseWriter, r *http.Request, upstream *url.URL) {
-	far, err := p.connect(r.Context(), r.Host, upstream)
-	if err != nil {
-		p.drop(w, r, err)
-	}
-	defer far.Close()
-	near, buffered, err := http.NewResponseController(w).Hijack()
-	if err != nil {
-		return
-	}
-	defer near.Close()
-	defer context.AfterFunc(r.Context(), func() { _ = far.Close() })()
-	_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n")
-	go func() {
-		_, _ = io.Copy(far, buffered)
-		_ = far.Close()
-	}()
-	_, _ = io.Copy(near, far)
-}
-
-func (p *Proxy) connect(ctx context.Context, address string, upstream *url.URL) (net.Conn, error) {
-	switch {
-	case upstream == nil:
-		return p.addresses.Dial(ctx, "tcp", address)
-	case upstream.Scheme == "http":
-		return connectThrough(ctx, &net.Dialer{}, upstream, address)
-	case upstream.Scheme == "https":
-		return connectThrough(ctx, &tls.Dialer{}, upstream, address)
-	}
-	socks, err := proxy.FromURL(upstream, proxy.Direct)
-	if err != nil {
-		return nil, err
-	}
-	return socks.(proxy.ContextDialer).DialContext(ctx, "tcp", address)
-}
-
-// connectThrough asks an HTTP proxy for a tunnel.
-func connectThrough(ctx context.Context, dialer proxy.ContextDialer, upstream *url.URL, address string) (net.Conn, error) {
-	conn, err := dialer.DialContext(ctx, "tcp", hostPort(upstream))
-	if err != nil {
-		return nil, output.Network.Errorf("cannot reach the proxy: %w", err)
-	}
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address, Header: http.Header{}}
-	if upstream.User != nil {
-		password, _ := upstream.User.Password()
-		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(upstream.User.Username()+":"+password)))
-	}
-	if err = request.Write(conn); err == nil {
-		var response *http.Response
-		//nolint:bodyclose // Its body is the tunnel.
-		if response, err = http.ReadResponse(bufio.NewReader(conn), request); err == nil && response.StatusCode != http.StatusOK {
-			err = output.Network.Errorf("the proxy answered HTTP %d", response.StatusCode)
-		}
-	}
-	if err != nil {
-		_ = conn.Close()
-		return nil, err
-	}
-	return conn, nil
 }

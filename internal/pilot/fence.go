@@ -38,19 +38,22 @@ func (f Fence) Origins() (origins []string, err error) {
 	return origins, err
 }
 
+// rule says which private addresses are within the fence.
+func (f Fence) rule() guard.Rule {
+	origins, _ := f.Origins()
+	return guard.Named(origins...).Unless(f.AllowPrivate)
+}
+
 // gate returns the check for [browser.Tab.Confine].
 func (f Fence) gate() func(address string, isPage bool) error {
 	origins, _ := f.Origins() // What is no address admits nothing.
-	addresses := guard.NewAddresses(origins...)
+	addresses := guard.NewAddresses(f.rule())
 	return func(address string, isPage bool) error {
 		if !weburl.IsWeb(address) {
 			return nil // The browser refuses these itself.
 		}
 		if isPage && !f.AnySite && !slices.ContainsFunc(origins, func(origin string) bool { return siteOf(origin) == siteOf(address) }) {
 			return output.Forbidden.Errorf("%s is not the site of this task", weburl.Host(address)).WithHint("Only the user can allow it.")
-		}
-		if f.AllowPrivate {
-			return nil
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), lookupLimit)
 		defer cancel()

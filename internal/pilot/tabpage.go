@@ -99,7 +99,7 @@ func (p *TabPage) load(ctx context.Context, tab *browser.Tab, address string) er
 }
 
 func (p *TabPage) enter(ctx context.Context, tab *browser.Tab) error {
-	release, err := tab.Confine(ctx, p.fence.gate())
+	release, err := tab.Confine(ctx, p.fence.rule(), p.fence.gate())
 	if err != nil {
 		return err
 	}

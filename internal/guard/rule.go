@@ -1,0 +1,54 @@
+package guard
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"sync/atomic"
+)
+
+// Request is what a [Rule] is told of a request.
+type Request struct {
+	HostPort string
+	Zone     Zone
+	// URL is empty for a tunnel, and so is Header unless that is for a plain WebSocket.
+	URL    string
+	Header http.Header
+}
+
+// Rule reports whether a request may be made.
+type Rule func(context.Context, Request) bool
+
+// UpTo admits a zone and those before it.
+func UpTo(zone Zone) Rule {
+	return func(_ context.Context, r Request) bool { return r.Zone <= zone }
+}
+
+// Named admits the public internet, and the origins of the given URLs even if they are private.
+func Named(addresses ...string) Rule {
+	var named []string
+	for _, address := range addresses {
+		named = append(named, HostPort(address))
+	}
+	return func(_ context.Context, r Request) bool {
+		return r.Zone == Public || r.Zone == Private && slices.Contains(named, r.HostPort)
+	}
+}
+
+// LikeFirst is for loading one page: a private one may reach private addresses, and a public one
+// may not.
+func LikeFirst() Rule {
+	var first atomic.Pointer[Zone]
+	return func(_ context.Context, r Request) bool {
+		first.CompareAndSwap(nil, &r.Zone)
+		return r.Zone <= min(*first.Load(), Private)
+	}
+}
+
+// Unless returns the rule that --allow-private leaves, if allowPrivate is set, or else r.
+func (r Rule) Unless(allowPrivate bool) Rule {
+	if allowPrivate {
+		return UpTo(Restricted)
+	}
+	return r
+}
