@@ -111,8 +111,10 @@ func TestLoginKeepsStorageForConvertAndTab(t *testing.T) {
 	s.run("tab stop --session club", 0, "")
 	s.run("tab open @/members --session club", 0, "")
 	s.run("login --forget club", 0, "")
-	s.run("tab stop --session club", 0, "")
+	s.run("tab read --session club", 1, "no login is saved")
 	s.run("tab open @/members --session club", 1, "no login is saved")
+	s.run("tab stop --session club", 0, "")
+	s.run("login --list --json", 0, `{"logins":[]}`)
 	if kept, _ := filepath.Glob(filepath.Join(s.home, "awr", "profiles", ".tab", "*")); len(kept) > 0 {
 		t.Errorf("a session left %v", kept)
 	}

@@ -101,8 +101,10 @@ type Result struct {
 	// Status is the HTTP status of the page that the action led to, if it led to one.
 	Status int `json:"status,omitempty"`
 	// Value is what evaluate or command returned.
-	Value    json.RawMessage `json:"result,omitempty"`
-	Download *Download       `json:"download,omitempty"`
+	Value json.RawMessage `json:"result,omitempty"`
+	// Download is the last file that was saved. If there were several, Downloads has them all.
+	Download  *Download  `json:"download,omitempty"`
+	Downloads []Download `json:"downloads,omitempty"`
 }
 
 // Download is a file that a page sent.

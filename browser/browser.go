@@ -99,6 +99,7 @@ func (b *Browser) Start(ctx context.Context) error {
 }
 
 func (b *Browser) process(ctx context.Context) (*process, error) {
+	b.endIfForgotten()
 	if p := b.running.Load(); p.isAlive() {
 		return p, nil
 	}
@@ -141,6 +142,7 @@ type Status struct {
 
 // Status describes the browser, and starts nothing.
 func (b *Browser) Status() Status {
+	b.endIfForgotten()
 	status := Status{Headless: b.options.Headless, Sandboxed: usesSandbox()}
 	if p := b.running.Load(); p.isAlive() {
 		status.Running, status.PID, status.ExecutablePath, status.Tabs = true, p.pid, p.executable, len(p.openTabs())
@@ -184,8 +186,12 @@ func (b *Browser) OpenTab(ctx context.Context, address string) (*Tab, *Result, e
 // id means the current tab, or a blank one if there is none. If the browser has died with its
 // tabs, the first call says so with an error of kind [output.Crashed].
 func (b *Browser) Tab(ctx context.Context, id string) (*Tab, error) {
+	b.endIfForgotten()
 	p := b.running.Load()
 	if p != nil && !p.isAlive() && !p.mourned.Swap(true) {
+		if k := b.keeper.Load(); k != nil && k.isForgotten() {
+			return nil, output.NotFound.Errorf("the login %s was forgotten, and its browser closed", k.service).WithHint("Sign in again.")
+		}
 		return nil, output.Crashed.Errorf("the browser crashed or was closed, and its tabs with it").WithHint("Open the page again.")
 	}
 	if id != "" {
@@ -212,6 +218,7 @@ type TabInfo struct {
 // Tabs lists the tabs in the order that they were opened. It starts nothing, and a hung page
 // does not hold it up.
 func (b *Browser) Tabs(ctx context.Context) ([]TabInfo, error) {
+	b.endIfForgotten()
 	list, p := []TabInfo{}, b.running.Load()
 	if !p.isAlive() {
 		return list, nil
@@ -248,6 +255,6 @@ func (b *Browser) Render(ctx context.Context, request reader.RenderRequest) (*re
 	if err := b.checkLogin(ctx, t, request.URL); err != nil {
 		return nil, err
 	}
-	shown.HTML = b.mask.Apply(shown.HTML)
+	shown.HTML, shown.URL = b.mask.Apply(shown.HTML), b.mask.Apply(shown.URL)
 	return shown, nil
 }

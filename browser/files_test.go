@@ -2,6 +2,7 @@ package browser
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -63,6 +64,61 @@ func TestDownloads(t *testing.T) {
 		if got, err := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
 			t.Errorf("%s: %q, %v", name, got, err)
 		}
+	}
+}
+
+const exporter = `<script>function send(name) {
+	const a = Object.assign(document.createElement("a"), {href: URL.createObjectURL(new Blob([name])), download: name + ".txt"});
+	a.click(); URL.revokeObjectURL(a.href) }</script>`
+
+func TestEveryFileOfAnExportIsSaved(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	tab := openIn(t, ownBrowser(t, Options{FileDir: dir}), serve(t, routes{"/": exporter + `
+		<button id=burst onclick="for (let i = 0; i < 30; i++) send('burst' + i)">Burst</button>
+		<button id=slow onclick="let i = 0, t = setInterval(() => { send('slow' + i); if (++i == 30) clearInterval(t) }, 70)">Slow</button>`}).url)
+	for _, name := range []string{"burst", "slow"} {
+		result := act(t, tab, Action{Kind: "click", Selector: "#" + name, TimeoutMS: 30_000})
+		if expect(t, result.Changes, "20 more, 30 in all"); len(result.Downloads) != 30 {
+			t.Errorf("%s: %d downloads", name, len(result.Downloads))
+		}
+		for i := range 30 {
+			want := fmt.Sprint(name, i)
+			if got, err := os.ReadFile(filepath.Join(dir, want+".txt")); string(got) != want {
+				t.Errorf("%s: %q, %v", want, got, err)
+			}
+		}
+	}
+}
+
+func TestAPagesOwnDownloadIsSavedOnRequest(t *testing.T) {
+	scratch, dir := t.TempDir(), t.TempDir()
+	t.Setenv("TMPDIR", scratch)
+	s := serve(t, routes{
+		"/":       `<a href=/thanks>Get</a>`,
+		"/thanks": exporter + `<p>Thanks<script>send("offered"); send("second")</script>`,
+		"/meta":   `<meta http-equiv=refresh content="0;url=/file"><p>Wait`,
+		"/file":   reply(http.StatusOK, "a,b", "Content-Disposition", `attachment; filename="report.csv"`),
+	})
+	tab := openIn(t, ownBrowser(t, Options{FileDir: dir}), s.url)
+	actRun(t, tab,
+		actOK(Action{Kind: "navigate", URL: s.url + "/meta"}, `"report.csv" by itself, which is not saved`, "!Downloaded"),
+		actOK(Action{Kind: "navigate", URL: s.url}),
+		actOK(actClick("a"), `"offered.txt" by itself`, "!Downloaded"),
+		actOK(Action{Kind: "download", Path: "asked.txt"}, "Downloaded", "asked.txt"),
+		actOK(Action{Kind: "navigate", URL: s.url}),
+		actOK(Action{Kind: "download", Selector: "a", Path: "clicked.txt"}, "Downloaded", "clicked.txt"),
+		actOK(Action{Kind: "navigate", URL: s.url}),
+	)
+	if files := must[[]string](t)(filepath.Glob(filepath.Join(dir, "*"))); len(files) != 2 {
+		t.Errorf("saved: %v", files)
+	}
+	var left []string
+	if !poll(t.Context(), callLimit, func() bool {
+		left = must[[]string](t)(filepath.Glob(filepath.Join(scratch, "*", "playwright-artifacts-*", "*")))
+		return len(left) == 0
+	}) {
+		t.Errorf("temporary files: %v", left)
 	}
 }
 

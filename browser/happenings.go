@@ -8,6 +8,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"awr/internal/text"
+	"awr/internal/weburl"
 )
 
 func (t *Tab) watchHappenings() {
@@ -38,6 +39,10 @@ func (t *Tab) watchAnnouncements() {
 }
 
 func (t *Tab) notePopup(popup *Tab) {
+	// A blank window acts for the page that opened it.
+	if t.downloads.invited() && !weburl.IsWeb(popup.page.URL()) {
+		popup.downloads.update(func() { popup.downloads.isInvited = true })
+	}
 	t.journal.arrive(func(ctx context.Context, _ *Result) string {
 		if popup.waitUntilReady(ctx) == nil {
 			_, _ = popup.settleLive(ctx) // Its own redirects decide its address.

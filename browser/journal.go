@@ -11,26 +11,26 @@ import (
 // maxHappenings is the most that one reply tells of, should a page open dialogs without end.
 const maxHappenings = 10
 
+const beforeAction = "Before this action: "
+
 // happening is something that took place beside the page: a dialog, a popup or a download.
 // It may wait for its outcome, until ctx ends, before it describes itself.
 type happening func(ctx context.Context, result *Result) string
 
 // journal holds what has happened since the last reply, and what is to be done about the next
-// dialog, file chooser and download.
+// dialog and file chooser.
 type journal struct {
 	mu         sync.Mutex
 	happenings []happening
-	// earlier counts the happenings from before the current action.
-	earlier int
+	// earlier counts the happenings from before the current action, and skipped those past the limit.
+	earlier, skipped int
 	// A popup or a download is announced some time before it arrives.
 	announced, inBackground, arrived bool
 	// awaited is the main frame's request for a document, until it is answered.
 	awaited playwright.Request
 
-	armed     *dialogAnswer
-	files     []string
-	path      string
-	unclaimed *transfer
+	armed *dialogAnswer
+	files []string
 	// decide, if it is set, says whether to accept a dialog. It may wait for a person.
 	decide func() bool
 }
@@ -56,43 +56,43 @@ func peek[T any](j *journal, field *T) T {
 	return *field
 }
 
-// add reports whether there was room.
-func (j *journal) add(h happening) bool {
+func (j *journal) add(h happening) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if len(j.happenings)-j.earlier >= maxHappenings {
-		return false
+		j.skipped++
+		return
 	}
 	j.happenings = append(j.happenings, h)
-	return true
 }
 
 func (j *journal) note(format string, args ...any) {
 	j.add(func(context.Context, *Result) string { return fmt.Sprintf(format, args...) })
 }
 
-// beginAction sets apart what has happened so far. A wait leaves a download to be claimed.
-func (j *journal) beginAction(isWait bool) {
+// beginAction sets apart what has happened so far.
+func (j *journal) beginAction() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	j.skipped += max(len(j.happenings)-maxHappenings, 0)
 	j.happenings = j.happenings[max(len(j.happenings)-maxHappenings, 0):]
 	j.earlier, j.announced, j.inBackground, j.arrived = len(j.happenings), false, false, false
-	if !isWait {
-		j.unclaimed = nil
-	}
 }
 
 // drain describes and forgets what has happened, and reports whether any was during the action.
 func (j *journal) drain(ctx context.Context, result *Result) (lines []string, own bool) {
 	j.mu.Lock()
-	happenings, earlier := j.happenings, j.earlier
-	j.happenings, j.earlier = nil, 0
+	happenings, earlier, skipped := j.happenings, j.earlier, j.skipped
+	j.happenings, j.earlier, j.skipped = nil, 0, 0
 	j.mu.Unlock()
 	for _, describe := range happenings[:earlier] {
-		lines = append(lines, "Before this action: "+describe(ctx, &Result{}))
+		lines = append(lines, beforeAction+describe(ctx, &Result{}))
 	}
 	for _, describe := range happenings[earlier:] {
 		lines = append(lines, describe(ctx, result))
+	}
+	if skipped > 0 {
+		lines = append(lines, fmt.Sprintf("%d more dialogs, tabs or offers of files are not listed.", skipped))
 	}
 	return lines, len(happenings) > earlier
 }
@@ -104,10 +104,12 @@ func (j *journal) announce(inBackground bool) {
 }
 
 // arrive is [journal.add] for a popup or a download.
-func (j *journal) arrive(h happening) bool {
-	defer swap(j, &j.arrived, true)
-	return j.add(h)
+func (j *journal) arrive(h happening) {
+	j.add(h)
+	j.noteArrival()
 }
+
+func (j *journal) noteArrival() { swap(j, &j.arrived, true) }
 
 func (j *journal) awaitsArrival() bool       { return peek(j, &j.announced) && !peek(j, &j.arrived) }
 func (j *journal) awaitsBackgroundTab() bool { return peek(j, &j.inBackground) && j.awaitsArrival() }
@@ -142,9 +144,3 @@ func (j *journal) nextAnswer() *dialogAnswer {
 func (j *journal) armFiles(paths []string) { swap(j, &j.files, paths) }
 func (j *journal) armedFiles() []string    { return peek(j, &j.files) }
 func (j *journal) hasArmedFiles() bool     { return j.armedFiles() != nil }
-
-// askForPath sets where the next download goes, and returns the path that it replaces.
-func (j *journal) askForPath(path string) string { return swap(j, &j.path, path) }
-
-// offer leaves a download to be claimed, and returns the one that it replaces.
-func (j *journal) offer(tr *transfer) *transfer { return swap(j, &j.unclaimed, tr) }

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -37,6 +39,10 @@ type keeper struct {
 	// state is the browser's at the last checkpoint, and known the login as it was last saved.
 	state, known atomic.Pointer[logins.Login]
 
+	// file is where the login was last seen, or "".
+	file         atomic.Pointer[string]
+	wasForgotten atomic.Bool
+
 	mu    sync.Mutex
 	visit *logins.Visit
 	// documents counts those that the tabs have shown, the last of them at arrival.
@@ -55,6 +61,7 @@ type signInReport struct {
 
 // keepLogin restores the service's login, if it has one, and keeps it from then on.
 func (p *process) keepLogin(service string) (*keeper, error) {
+	file, _ := logins.Find(service) // Load tells of a failure.
 	login, err := logins.Load(service)
 	if errors.Is(err, output.NotFound) {
 		login = &logins.Login{}
@@ -73,6 +80,7 @@ func (p *process) keepLogin(service string) (*keeper, error) {
 	}
 	k.state.Store(restored)
 	k.known.Store(login)
+	k.file.Store(&file)
 	source, _ := scriptFiles.ReadFile("js/signin.js") // Embedded files are always there.
 	err = do(ctx, func() error {
 		return cmp.Or(p.context.ExposeBinding("awrSignIn", k.receive),
@@ -136,6 +144,7 @@ func (k *keeper) watch() {
 		case <-k.nudges:
 		case <-time.After(checkpointInterval):
 		}
+		k.process.owner.endIfForgotten()
 		_, _ = k.checkpoint(false) // SaveLogin tells of a failure.
 		time.Sleep(2 * pollPeriod) // A busy page nudges without end.
 	}
@@ -147,6 +156,9 @@ func (k *keeper) watch() {
 func (k *keeper) checkpoint(isDue bool) (saved bool, err error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	if k.isForgotten() {
+		return false, nil
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	state := *k.state.Load()
@@ -188,6 +200,9 @@ func (k *keeper) checkpoint(isDue bool) (saved bool, err error) {
 		k.visit.Concludes()
 	}
 	k.known.Store(k.visit.Login())
+	if file, err := logins.Find(k.service); err == nil && !k.isForgotten() {
+		k.file.Store(&file)
+	}
 	return k.visit.Saved()
 }
 
@@ -225,6 +240,30 @@ func look(ctx context.Context, tabs []*Tab, into *logins.Login) (sights []logins
 		sights = append(sights, seen.Sight)
 	}
 	return sights, true
+}
+
+// isForgotten reports whether the login was saved and has been removed since.
+func (k *keeper) isForgotten() bool {
+	if file := *k.file.Load(); file != "" {
+		if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+			k.wasForgotten.Store(true)
+		}
+	}
+	return k.wasForgotten.Load()
+}
+
+// endIfForgotten ends a browser whose login the user has removed, since it is still signed in.
+func (b *Browser) endIfForgotten() {
+	k := b.keeper.Load()
+	if k == nil || !k.process.isAlive() || !k.isForgotten() {
+		return
+	}
+	k.process.dead.Store(true)
+	go func() {
+		b.lifecycle.Lock()
+		defer b.lifecycle.Unlock()
+		k.process.stop()
+	}()
 }
 
 // SaveLogin brings the login of [Options.Session] up to date, which also happens as the browser

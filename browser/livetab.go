@@ -34,10 +34,11 @@ type Tab struct {
 	// refusesFiles is set for a tab that only renders, whose downloads nobody asked for.
 	refusesFiles atomic.Bool
 
-	journal journal
-	logs    logs
-	view    liveView
-	custody custody
+	journal   journal
+	downloads downloads
+	logs      logs
+	view      liveView
+	custody   custody
 }
 
 func newLiveTab(p *process, page playwright.Page) *Tab {

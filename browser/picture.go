@@ -48,7 +48,14 @@ func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) ([]byte
 
 // PDF returns the page as it would be printed.
 func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
-	return inTurn(ctx, t, callLimit, func(ctx context.Context) ([]byte, error) {
+	document, err := inTurn(ctx, t, callLimit, func(ctx context.Context) ([]byte, error) {
 		return t.concealed(ctx, func() ([]byte, error) { return t.page.PDF(playwright.PagePdfOptions{PrintBackground: new(true)}) })
 	})
+	if err == nil {
+		err = t.checkPrinted(ctx, document)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return document, nil
 }

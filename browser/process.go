@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"net"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/gofrs/flock"
 	"github.com/mxschmitt/playwright-go"
 
 	"awr/internal/guard"
@@ -31,8 +28,8 @@ type process struct {
 	context    playwright.BrowserContext
 	executable string
 	pid        int
-	// folderLock keeps another awr out of the data folder, which the headless shell would not.
-	folderLock *flock.Flock
+	// profile is nil for a browser that keeps nothing.
+	profile *profile
 	// proxy and guard are nil in a browser that awr did not start.
 	proxy *guard.Proxy
 	guard *netGuard
@@ -42,6 +39,7 @@ type process struct {
 	isReady atomic.Bool
 	// mourned is set once a caller has been told of the death.
 	dead, mourned atomic.Bool
+	stopping      sync.Once
 	// handoff is set while a person has the browser.
 	handoff atomic.Pointer[Handoff]
 
@@ -142,7 +140,7 @@ func (p *process) launch(o Options) (err error) {
 		return err
 	}
 	options.Proxy = proxyFor(reader.RenderRequest{URL: "http://any", Proxy: p.proxy.URL})
-	if err := p.lockFolder(o.UserDataDir); err != nil {
+	if p.profile, err = openProfile(o.UserDataDir); err != nil {
 		return err
 	}
 	if p.context, err = p.pw.Chromium.LaunchPersistentContext(o.UserDataDir, options); err != nil {
@@ -152,21 +150,6 @@ func (p *process) launch(o Options) (err error) {
 	p.isReady.Store(true)
 	p.pid = processID(p.context.Browser())
 	return nil
-}
-
-func (p *process) lockFolder(dir string) error {
-	if dir == "" {
-		return nil
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	p.folderLock = flock.New(filepath.Join(dir, "awr.lock"))
-	locked, err := p.folderLock.TryLock()
-	if err == nil && !locked {
-		return output.Conflict.Errorf("another awr is using the profile in %s", dir).WithHint("Stop that one, or choose another profile.")
-	}
-	return err
 }
 
 // processID asks a browser for its own, and is zero if it does not tell.
@@ -207,6 +190,10 @@ func (p *process) stop() {
 		return
 	}
 	p.dead.Store(true)
+	p.stopping.Do(p.release)
+}
+
+func (p *process) release() {
 	if p.pw != nil {
 		// The driver closes the browser that it started, which then writes out its cookies.
 		_ = p.pw.Stop()
@@ -215,9 +202,7 @@ func (p *process) stop() {
 		p.proxy.Close()
 	}
 	p.releasePort()
-	if p.folderLock != nil {
-		_ = p.folderLock.Close()
-	}
+	p.profile.close()
 }
 
 // adopt returns the tab of a page, whoever opened it. It may run in an event handler, where
@@ -332,7 +317,7 @@ func (p *process) newHiddenTab(ctx context.Context, request reader.RenderRequest
 		hidden := p.adopt(page)
 		hidden.refusesFiles.Store(true)
 		p.forget(hidden)
-		return &tab{page: page, dispose: func() error { return page.Close() }}, nil
+		return &tab{page: page, dispose: hidden.dispose, conceal: hidden.concealed}, nil
 	}, request, true)
 }
 

@@ -165,7 +165,7 @@ func (t *tab) capture(ctx context.Context, screenshot bool) (*reader.Rendering, 
 	}
 	shown, err := captureFrame(ctx, t.page.MainFrame(), children)
 	if err == nil && screenshot {
-		shown.Screenshot, err = await(ctx, t.screenshot)
+		shown.Screenshot, err = t.takePicture(ctx, t.screenshot)
 	}
 	return shown, err
 }

@@ -46,7 +46,8 @@ func (s *step) begin(ctx context.Context, withContent bool) (err error) {
 	if start.place, err = t.place(ctx); err == nil && withContent {
 		start.content, err = t.observe(ctx)
 	}
-	t.journal.beginAction(s.Kind == "wait")
+	t.journal.beginAction()
+	t.downloads.beginAction(s.Kind)
 	start.time, s.start = time.Now(), start
 	return err
 }
@@ -188,8 +189,12 @@ func (s *step) reportHappenings(ctx context.Context) {
 	if !arrived {
 		s.say("The page asked for a new tab or a download, which has not arrived yet.")
 	}
+	if !t.downloads.awaitSeries(ctx, s.timeout) {
+		defer s.say("The page is still sending files. They are saved, and the next action tells of them.")
+	}
 	patient, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
+	defer s.reportDownloads(patient)
 	lines, own := t.journal.drain(patient, &s.result)
 	s.lines, s.result.Changed = append(s.lines, lines...), s.result.Changed || own
 }

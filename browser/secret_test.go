@@ -63,7 +63,7 @@ func TestSecrets(t *testing.T) {
 	defer s.browser.Stop()
 	for name, run := range map[string]func(*testing.T){
 		"keychain": s.keychain, "outputs": s.outputs, "origins": s.origins, "focus": s.focus,
-		"scripts": s.scripts, "copying": s.copying, "pictures": s.pictures,
+		"scripts": s.scripts, "copying": s.copying, "pictures": s.pictures, "unmaskable": s.unmaskable,
 	} {
 		t.Run(name, run)
 	}
@@ -167,14 +167,44 @@ func (s secretSuite) copying(t *testing.T) {
 
 // pictures shows that two secrets of one length look the same.
 func (s secretSuite) pictures(t *testing.T) {
-	tab, _ := s.open(t, routes{"/": `<input id=plain oninput="echo.textContent = value"><p id=echo></p>`})
+	tab, _ := s.open(t, routes{"/": `<style>i::after { content: attr(data-x) }</style><input id=plain><div id=echo></div><script>
+		plain.oninput = ({target: {value: v}}) => {
+			history.replaceState(null, "", "?q=" + v);
+			echo.innerHTML = ("<p>V</p><select style='width:20em'><option>V</select><select size=2 style='width:20em'><optgroup label=V><option>V</select>" +
+				"<input placeholder=V><textarea placeholder=V></textarea><img alt=V src=/none><input type=button value=V><i data-x=V></i>" +
+				"<a href=/to/V>Link</a> <a href=''>Here</a><svg><text y=20>V</text></svg>").replaceAll("V", v) }</script>`})
 	var shots [][]byte
 	for _, value := range []string{"first-Qx81-secret", "OTHER_zz77_hidden"} {
 		t.Setenv("AWR_SECRET_PW", value)
 		act(t, tab, Action{Kind: "fill", Fields: []Field{{Selector: "#plain", Secret: "PW"}}})
+		before := must[string](t)(tab.page.Content())
 		shots = append(shots, must[[]byte](t)(tab.Screenshot(t.Context(), ScreenshotOptions{})))
+		if document := must[[]byte](t)(tab.PDF(t.Context())); bytes.Contains(document, []byte(value)) || !bytes.Contains(document, []byte("/URI")) {
+			t.Error("the PDF holds the secret, or has lost its links")
+		}
+		if after := must[string](t)(tab.page.Content()); strings.ReplaceAll(after, ` style=""`, "") != before { // Playwright hides the caret.
+			t.Errorf("the page was left as %s", after)
+		}
 	}
 	if !bytes.Equal(shots[0], shots[1]) {
 		t.Error("the pictures differ")
+	}
+}
+
+func (s secretSuite) unmaskable(t *testing.T) {
+	for name, echo := range map[string]string{
+		"split":  `echo.innerHTML = "<b>" + v.slice(0, 5) + "</b>" + v.slice(5)`,
+		"closed": `echo.attachShadow({mode: "closed"}).textContent = v`,
+		"styled": `document.head.append(Object.assign(document.createElement("style"), {textContent: "p::after { content: '" + v + "' }"}))`,
+		"print":  `onbeforeprint = () => document.body.append(v); onafterprint = () => document.body.lastChild.remove()`,
+	} {
+		tab, _ := s.open(t, routes{"/": `<input id=plain><p id=echo></p><script>plain.oninput = ({target: {value: v}}) => {` + echo + `}</script>`})
+		t.Setenv("AWR_SECRET_PW", "third-Kp42-secret")
+		act(t, tab, secretInto("#plain"))
+		_, err := tab.PDF(t.Context())
+		if _, shotErr := tab.Screenshot(t.Context(), ScreenshotOptions{}); !errors.Is(err, output.Forbidden) || name != "print" && !errors.Is(shotErr, output.Forbidden) {
+			t.Errorf("%s: got %v and %v, want refusals", name, err, shotErr)
+		}
+		tab.Close()
 	}
 }

@@ -90,6 +90,9 @@ func (s *step) enterSecret(ctx context.Context, e *entry, ref secret.Ref) error 
 	if err := s.tab.holdSecret(s.secrets[ref].Origin()); err != nil {
 		return err
 	}
+	if err := s.tab.process.profile.expectSecret(); err != nil {
+		return err
+	}
 	s.tab.mask().AddSecret(e.want)
 	if runes := []rune(e.want); e.before.MaxLength >= 0 && e.before.MaxLength < len(runes) {
 		s.hidePart(e, string(runes[:e.before.MaxLength]))

@@ -28,10 +28,11 @@ var custodyLock sync.Mutex
 
 func (t *Tab) mask() *secret.Mask { return &t.process.owner.mask }
 
-// watchDocuments ends a tab's custody with its document.
+// watchDocuments ends a tab's custody, and its page's offers, with its document.
 func (t *Tab) watchDocuments() {
 	t.session.On("Page.frameNavigated", func(event map[string]any) {
 		if frame, _ := event["frame"].(map[string]any); frame["parentId"] == nil {
+			t.downloads.leaveDocument()
 			custodyLock.Lock()
 			defer custodyLock.Unlock()
 			t.custody.holds, t.custody.scripted = nil, nil
@@ -207,38 +208,4 @@ func (s *step) refuseEdit(state control) error {
 		return output.Forbidden.Errorf("the field with the focus holds a secret, and takes only Enter, Tab and Escape").WithHint("Use type to replace its value.")
 	}
 	return nil
-}
-
-// concealed takes a picture while secrets, in fields or echoed as text, are drawn as dots.
-func (t *Tab) concealed(ctx context.Context, picture func() ([]byte, error)) ([]byte, error) {
-	if !t.mask().HasSecrets() {
-		return await(ctx, picture)
-	}
-	for _, frame := range t.loadedFrames() {
-		holders, err := await(ctx, func() (playwright.JSHandle, error) { return frame.EvaluateHandle(actCall("", "textHolders", nil)) })
-		if err == nil {
-			defer dispose(holders)
-			defer func() { _, _ = ask[any](ctx, holders, "reveal", nil) }() // At worst, the dots stay.
-			err = t.conceal(ctx, holders)
-		}
-		if err != nil && !frame.IsDetached() {
-			return nil, err
-		}
-	}
-	return await(ctx, picture)
-}
-
-func (t *Tab) conceal(ctx context.Context, holders playwright.JSHandle) error {
-	texts, err := ask[[]string](ctx, holders, "textsOf", nil)
-	if err != nil {
-		return err
-	}
-	var indexes []int
-	for i, shown := range texts {
-		if t.mask().ShowsSecret(shown) {
-			indexes = append(indexes, i)
-		}
-	}
-	_, err = ask[any](ctx, holders, "conceal", indexes)
-	return err
 }

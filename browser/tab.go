@@ -25,6 +25,8 @@ type tab struct {
 	traffic *traffic
 	// dispose closes the page, and its context unless that is the user's.
 	dispose func() error
+	// conceal, if it is set, takes pictures that show no secret.
+	conceal func(context.Context, func() ([]byte, error)) ([]byte, error)
 }
 
 // openTab makes a blank tab that is set up for request.
@@ -156,4 +158,11 @@ func (t *tab) close() {
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	_ = do(ctx, t.dispose) // A tab that fails to close goes with its browser.
+}
+
+func (t *tab) takePicture(ctx context.Context, picture func() ([]byte, error)) ([]byte, error) {
+	if t.conceal != nil {
+		return t.conceal(ctx, picture)
+	}
+	return await(ctx, picture)
 }

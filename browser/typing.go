@@ -72,6 +72,7 @@ func focusError(e *element) error {
 func (s *step) hide(password string) {
 	if utf8.RuneCountInString(password) >= shortestMasked {
 		s.tab.process.owner.mask.Add(password)
+		_ = s.tab.process.profile.expectSecret() // A folder that takes no file takes no history either.
 	}
 }
 

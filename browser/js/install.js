@@ -20,6 +20,7 @@ function install() {
     storage: useStorage,
     ...view.methods,
     signInState,
+    ...watchDownloads(),
     ...createScroller(activity, capture),
   };
   Object.defineProperty(window, key, {

@@ -112,6 +112,9 @@ func describeResult(result *browser.Result) reply {
 	if result.Download != nil {
 		answer["download"] = result.Download
 	}
+	if result.Downloads != nil {
+		answer["downloads"] = result.Downloads
+	}
 	return answer
 }
 

@@ -26,7 +26,7 @@ const (
 // The causes for which a browser closes.
 const (
 	closedByCall   = "browse_close was called"
-	closedByPerson = "its last window was closed, or it crashed"
+	closedByPerson = "its last window was closed, it crashed, or its login was forgotten"
 	closedByServer = "the server is shutting down"
 )
 

@@ -1,0 +1,117 @@
+package browser
+
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/output"
+	"awr/reader"
+)
+
+func errShowsSecret() error {
+	return output.Forbidden.Errorf("the picture is refused, since the page shows a secret in a way that cannot be masked").
+		WithHint("Read the page instead, or go on to another page first.")
+}
+
+// concealed takes a picture while secrets, in fields or echoed by the page, are drawn as dots.
+func (t *Tab) concealed(ctx context.Context, picture func() ([]byte, error)) ([]byte, error) {
+	if !t.mask().HasSecrets() {
+		return await(ctx, picture)
+	}
+	if err := t.waitUntilReady(ctx); err != nil {
+		return nil, err
+	}
+	for _, frame := range t.loadedFrames() {
+		holders, err := await(ctx, func() (playwright.JSHandle, error) { return frame.EvaluateHandle(actCall("", "textHolders", nil)) })
+		if err == nil {
+			defer dispose(holders)
+			defer func() { _, _ = ask[any](ctx, holders, "reveal", nil) }() // At worst, the dots stay.
+			err = t.conceal(ctx, holders)
+		}
+		if err != nil && !frame.IsDetached() {
+			return nil, err
+		}
+	}
+	// The page goes on running, so it is checked on both sides of the picture.
+	if err := t.checkDrawn(ctx); err != nil {
+		return nil, err
+	}
+	taken, err := await(ctx, picture)
+	if err == nil {
+		err = t.checkDrawn(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return taken, nil
+}
+
+func (t *Tab) conceal(ctx context.Context, holders playwright.JSHandle) error {
+	texts, err := ask[[]string](ctx, holders, "textsOf", nil)
+	if err != nil {
+		return err
+	}
+	masked := map[int]string{}
+	for i, shown := range texts {
+		if t.mask().ShowsSecret(shown) {
+			masked[i] = t.masked(shown)
+		}
+	}
+	_, err = ask[any](ctx, holders, "conceal", masked)
+	return err
+}
+
+// checkDrawn asks the browser for the text that it lays out, which also has what no script can
+// reach or mask: generated content, closed shadow roots, and a value split over elements.
+func (t *Tab) checkDrawn(ctx context.Context) error {
+	sessions := []playwright.CDPSession{t.session}
+	for _, frame := range t.loadedFrames() {
+		if frame.ParentFrame() == nil {
+			continue
+		}
+		// Only a frame that runs in another process than its parent has a session.
+		if own, err := await(ctx, func() (playwright.CDPSession, error) { return t.process.context.NewCDPSession(frame) }); err == nil {
+			defer func() { go func() { _ = own.Detach() }() }()
+			sessions = append(sessions, own)
+		}
+	}
+	for _, session := range sessions {
+		snapshot, err := send[struct {
+			Strings   []string
+			Documents []struct{ Layout struct{ Text []int } }
+		}](ctx, session, "DOMSnapshot.captureSnapshot", map[string]any{"computedStyles": []string{}})
+		if err != nil {
+			return err
+		}
+		var drawn strings.Builder
+		for _, document := range snapshot.Documents {
+			for _, index := range document.Layout.Text {
+				if index >= 0 {
+					drawn.WriteString(snapshot.Strings[index])
+				}
+			}
+		}
+		if t.mask().ShowsSecret(drawn.String()) {
+			return errShowsSecret()
+		}
+	}
+	return nil
+}
+
+// checkPrinted reads a PDF back, since a page may show other things in print.
+func (t *Tab) checkPrinted(ctx context.Context, document []byte) error {
+	if !t.mask().HasSecrets() {
+		return nil
+	}
+	page, err := reader.ConvertReader(ctx, bytes.NewReader(document), reader.Options{})
+	if err != nil {
+		return err
+	}
+	if t.mask().ShowsSecret(string(document) + page.Markdown()) {
+		return errShowsSecret()
+	}
+	return nil
+}
