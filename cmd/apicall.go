@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/internal/apitool"
+	"awr/internal/guard"
 	"awr/internal/text"
 	"awr/output"
 )
@@ -17,7 +18,7 @@ func (f *apiFlags) newCall() *cobra.Command {
 		arguments  string
 		credential credentialFlags
 	)
-	options := apitool.CallOptions{AnyFile: true, Timeout: apitool.DefaultTimeout}
+	options := apitool.CallOptions{AnyFile: true, Guard: guard.UpTo(guard.Own), Timeout: apitool.DefaultTimeout}
 	command := &cobra.Command{
 		Use: "call TOOL", Short: "Call a tool, and print its reply", Args: exactArgs("TOOL"),
 		Example: `  awr api call getOrder --args '{"id": 1042}'

@@ -10,6 +10,7 @@ import (
 
 	"awr/internal/apitool"
 	"awr/internal/apitool/importers"
+	"awr/internal/guard"
 	"awr/internal/weburl"
 	"awr/output"
 )
@@ -55,6 +56,7 @@ their content. Importing a source again updates its tools.`,
 }
 
 func (f *importFlags) read(command *cobra.Command, args []string) (_ *apitool.Source, err error) {
+	f.options.Guard = guard.UpTo(guard.Own) // The user chose the address.
 	if f.options.Header, err = parseHeaders(f.headers); err != nil {
 		return nil, err
 	}

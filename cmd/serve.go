@@ -88,7 +88,7 @@ func (f *serveFlags) run(command *cobra.Command) error {
 	if command.Flags().Changed("write-extension") {
 		return f.writeExtension(command, config)
 	}
-	config.Private = f.mcp.stdio
+	config.Private, config.AllowPrivate = f.mcp.stdio, researchOptions.AllowPrivate
 	api, err := httpapi.New(config) // It checks the settings, for both.
 	if err != nil {
 		return err

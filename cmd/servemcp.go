@@ -29,7 +29,7 @@ func (f *mcpFlags) register(command *cobra.Command) {
 	f.model.register(command)
 	flags.StringVar(&f.research.Engine, "engine", "", "the `engine` that research searches with: auto (the default chain), "+strings.Join(websearch.Names(), ", "))
 	flags.StringVar(&f.research.Corpus, "corpus", "", "have research search the pages of a bulk convert in this `folder`")
-	flags.BoolVar(&f.research.AllowPrivate, "allow-private", false, "let research follow links and results to loopback and private addresses")
+	flags.BoolVar(&f.research.AllowPrivate, "allow-private", false, "let research, agents and public pages reach private addresses, and clients link-local ones")
 	flags.StringVar(&f.limitsPath, "research-config", "llm-search.config.json", "JSON `file` with the limits of a research run")
 	flags.BoolVar(&f.allowWrites, "allow-writes", false, "let the MCP tool api_call run imported tools that may change data")
 	_ = command.MarkFlagDirname("corpus")

@@ -14,13 +14,18 @@ func showChanges(reply tabReply) string { return reply.Changes }
 
 func (f *tabFlags) newOpen() *cobra.Command {
 	var (
-		inNewTab bool
-		action   = browser.Action{Kind: "navigate"}
+		inNewTab, allowPrivate bool
+		action                 = browser.Action{Kind: "navigate"}
 	)
 	command := &cobra.Command{
 		Use: "open URL", Short: "Load a page in the current tab, or in a new one", Args: exactArgs("URL"),
 		Example: "  awr tab open example.com\n  awr tab open https://example.com/docs --new --profile work",
 		RunE: func(command *cobra.Command, args []string) error {
+			if allowPrivate {
+				if err := f.call(command, tabCall{path: "/allow-private"}, nil); err != nil {
+					return err
+				}
+			}
 			if action.URL = args[0]; !inNewTab {
 				return f.run(command, tabCall{path: "/navigate", body: map[string]any{"url": action.URL, "timeoutMs": action.TimeoutMS}, show: showChanges})
 			}
@@ -31,6 +36,7 @@ func (f *tabFlags) newOpen() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&inNewTab, "new", false, "open a new tab, which becomes the current one")
+	command.Flags().BoolVar(&allowPrivate, "allow-private", false, "until this browser stops, let it reach link-local addresses, and its public pages private ones")
 	registerActionTimeout(command, &action)
 	return command
 }

@@ -7,9 +7,24 @@ import (
 	"awr/output"
 )
 
-// guarded runs a conversion with all its requests, the browser's too, held to public addresses.
+// rule returns the addresses that the options allow, or nil for all.
+func (o Options) rule() guard.Rule {
+	switch {
+	case o.PublicOnly:
+		return guard.Named(o.AllowedOrigins...)
+	case o.Guarded:
+		return guard.LikeFirst().Unless(o.AllowPrivate)
+	}
+	return nil
+}
+
+// guarded runs a conversion with all its requests, the browser's too, held to the options' rule.
 func (c *conversion) guarded(convert func(*conversion) (*Page, error)) (*Page, error) {
-	proxy, err := guard.NewAddresses(guard.Named(c.AllowedOrigins...)).StartProxy(c.proxy)
+	rule := c.rule()
+	if rule == nil {
+		return convert(c)
+	}
+	proxy, err := guard.NewAddresses(rule).StartProxy(c.proxy)
 	if err != nil {
 		return nil, err
 	}

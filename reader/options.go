@@ -51,9 +51,13 @@ type Options struct {
 	// Proxy is the address of an HTTP or SOCKS5 proxy. The default is the environment's.
 	Proxy string
 	// PublicOnly refuses loopback, private and link-local addresses, also behind a name, after
-	// a redirect and in the browser, except at the origins of AllowedOrigins.
+	// a redirect and in the browser, except the private ones at the origins of AllowedOrigins.
 	PublicOnly     bool
 	AllowedOrigins []string
+	// Guarded is the milder guard for an address that a model or a client chose. It refuses awr's
+	// own ports and, without AllowPrivate, link-local addresses and the private ones that a
+	// public page leads to.
+	Guarded, AllowPrivate bool
 
 	// Render defaults to RenderAuto. WaitFor and Screenshot imply RenderAlways.
 	Render RenderMode

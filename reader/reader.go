@@ -167,12 +167,7 @@ func run(ctx context.Context, name string, options Options, convert func(*conver
 		return nil, err
 	}
 	c.deadline = time.Now().Add(c.Timeout)
-	var page *Page
-	if c.PublicOnly {
-		page, err = c.guarded(convert)
-	} else {
-		page, err = convert(c)
-	}
+	page, err := c.guarded(convert)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		err = output.Timeout.Errorf("timed out after %s", c.Timeout)
 	}

@@ -50,6 +50,7 @@ func (f *fetcher) fetch(ctx context.Context, address string) (*reader.Page, erro
 	}
 	options := f.options
 	options.PublicOnly, options.AllowedOrigins = !f.allowPrivate, f.origins
+	options.Guarded, options.AllowPrivate = true, f.allowPrivate
 	if !named {
 		options.Header = nil
 	}

@@ -35,6 +35,8 @@ type CallOptions struct {
 	// Files is the folder of the files that may be sent, unless AnyFile is set.
 	Files   guard.Folder
 	AnyFile bool
+	// Guard says which addresses may be called. Nil refuses link-local ones and awr's own ports.
+	Guard guard.Rule
 	// Credential and BaseURL take the place of the stored ones.
 	Credential *Credential
 	BaseURL    string
@@ -58,7 +60,7 @@ func (t *Tool) Call(ctx context.Context, args json.RawMessage, options CallOptio
 	timeout := cmp.Or(options.Timeout, DefaultTimeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	c := newCaller(address)
+	c := newCaller(address, options.Guard)
 	if address != "" {
 		if err := c.signIn(ctx, t, options.Credential); err != nil {
 			return nil, err
@@ -120,7 +122,9 @@ func (c *caller) callHTTP(ctx context.Context, tool *Tool, base string, args map
 			return nil, err
 		}
 		response, err := c.client().Do(request)
-		if failed, ok := errors.AsType[*url.Error](err); ok {
+		if failed, ok := errors.AsType[*url.Error](err); ok && errors.Is(err, output.Forbidden) {
+			return nil, failed.Err
+		} else if ok {
 			return nil, output.Network.Errorf("no reply from %s: %w", c.origin, failed.Err).WithHint("Check that the server runs at that address.")
 		} else if err != nil {
 			return nil, err

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"awr/internal/guard"
 	"awr/internal/logins"
 	"awr/internal/secret"
-	"awr/internal/web"
 	"awr/internal/weburl"
 	"awr/output"
 )
@@ -48,10 +48,10 @@ type caller struct {
 	transport  http.RoundTripper
 }
 
-func newCaller(address string) *caller {
-	proxy := func(r *http.Request) (*url.URL, error) { return web.Proxy(nil, r.URL) }
+func newCaller(address string, rule guard.Rule) *caller {
 	// With no connection used twice, the transport never sends a request twice.
-	return &caller{origin: originOf(address), header: http.Header{}, transport: &http.Transport{Proxy: proxy, DisableKeepAlives: true}}
+	transport := guard.NewAddresses(rule).Transport(&http.Transport{DisableKeepAlives: true, ForceAttemptHTTP2: true}, nil)
+	return &caller{origin: originOf(address), header: http.Header{}, transport: transport}
 }
 
 func originOf(address string) string {

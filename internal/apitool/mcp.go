@@ -12,6 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"awr/internal/guard"
 	"awr/internal/text"
 	"awr/output"
 )
@@ -23,8 +24,8 @@ const (
 )
 
 // ListTools asks the server for its name and all its tools. A URL is sent the header.
-func (s MCPServer) ListTools(ctx context.Context, header http.Header) (title string, tools []*mcp.Tool, err error) {
-	c := newCaller(s.URL)
+func (s MCPServer) ListTools(ctx context.Context, header http.Header, rule guard.Rule) (title string, tools []*mcp.Tool, err error) {
+	c := newCaller(s.URL, rule)
 	for name, values := range header {
 		for _, value := range values {
 			c.header.Add(name, value)

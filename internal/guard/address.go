@@ -26,8 +26,11 @@ type Addresses struct {
 	dial   func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
-// NewAddresses returns the guard of a rule.
+// NewAddresses returns the guard of a rule. Nil admits public and private addresses.
 func NewAddresses(rule Rule) *Addresses {
+	if rule == nil {
+		rule = UpTo(Private)
+	}
 	return &Addresses{rule: rule, lookup: net.DefaultResolver.LookupNetIP, dial: (&net.Dialer{}).DialContext}
 }
 

@@ -52,6 +52,8 @@ type Config struct {
 	TokenFoundAt string `json:"-"`
 	// ProfileDir holds a data folder for each profile. The default is AWR_HOME/profiles.
 	ProfileDir string `json:"-"`
+	// AllowPrivate is as in [browser.Options].
+	AllowPrivate bool `json:"-"`
 	// NoCDP keeps every profile from opening a CDP port.
 	NoCDP bool `json:"-"`
 	// Private says that only this user can reach the server, so any Host is accepted.

@@ -120,9 +120,7 @@ func (s *Server) stop(name string) bool {
 // CDP port, so it has one only if that is configured.
 func (s *Server) optionsOf(name string) browser.Options {
 	c, own := s.config, s.config.Profiles[name]
-	options := browser.Options{
-		Headless: c.Headless, ExecutablePath: c.ExecutablePath, FileDir: c.FileDir, NoEvaluate: c.NoEvaluate, Progress: c.Progress,
-	}
+	options := s.SharedOptions()
 	switch {
 	case strings.HasPrefix(name, SessionProfile):
 		options.Session = strings.TrimPrefix(name, SessionProfile)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"awr/browser"
+	"awr/internal/guard"
 	"awr/internal/text"
 	"awr/output"
 )
@@ -63,7 +64,7 @@ func New(config Config) (*Server, error) {
 // SharedOptions returns the settings that hold for other browsers of this process too.
 func (s *Server) SharedOptions() browser.Options {
 	c := s.config
-	return browser.Options{Headless: c.Headless, ExecutablePath: c.ExecutablePath, FileDir: c.FileDir, NoEvaluate: c.NoEvaluate, Progress: c.Progress}
+	return browser.Options{Headless: c.Headless, ExecutablePath: c.ExecutablePath, FileDir: c.FileDir, NoEvaluate: c.NoEvaluate, AllowPrivate: c.AllowPrivate, Progress: c.Progress}
 }
 
 // Handle adds a route, under the same guards as the others.
@@ -90,7 +91,7 @@ func (s *Server) Listen() (net.Listener, error) {
 	if err != nil {
 		return nil, output.Network.Errorf("%w", err).WithHint("Stop what is listening there, or choose another --port or --bind.")
 	}
-	return listener, nil
+	return guard.Reserve(listener), nil
 }
 
 // Serve answers requests until ctx ends, and then closes the server. Other users of the machine

@@ -77,7 +77,8 @@ func (s *Server) fetch(ctx context.Context, typed string, a fetchArguments) (*fe
 		return nil, err
 	}
 	recorder := &htmlRecorder{Renderer: s.renderer}
-	options := reader.Options{Renderer: s.renderer, Render: reader.RenderMode(a.Render), WaitFor: a.WaitFor, Charset: a.Charset}
+	options := s.readerOptions()
+	options.Render, options.WaitFor, options.Charset = reader.RenderMode(a.Render), a.WaitFor, a.Charset
 	if options.Render == reader.RenderNever && (a.Format == "html" || a.WaitFor != "") {
 		return nil, output.Usage.Errorf("render=never rules out format=html and wait_for")
 	}
@@ -99,6 +100,11 @@ func (s *Server) fetch(ctx context.Context, typed string, a fetchArguments) (*fe
 	page := &fetched{Page: converted, html: recorder.html}
 	s.pages.add(page)
 	return page, nil
+}
+
+// readerOptions are those for an address that a client chose.
+func (s *Server) readerOptions() reader.Options {
+	return reader.Options{Renderer: s.renderer, Guarded: true, AllowPrivate: s.config.Browser.AllowPrivate}
 }
 
 func webAddress(typed string) (string, error) {

@@ -95,7 +95,7 @@ func (s *Server) browseAction(ctx context.Context, a actionArguments) (any, erro
 	}
 	return s.at(ctx, a.place, func(ctx context.Context, tab *browser.Tab) (any, error) {
 		if len(actions) == 0 && a.URL != "" && !weburl.IsWeb(tab.URL()) {
-			page, err := readDocument(ctx, a.place, view)
+			page, err := s.readDocument(ctx, a.place, view)
 			return prose(page), err
 		}
 		if len(actions) == 0 {
@@ -125,12 +125,14 @@ func readTab(ctx context.Context, tab *browser.Tab, view reader.View) (string, e
 }
 
 // readDocument reads what a browser downloads in place of showing it, such as a PDF.
-func readDocument(ctx context.Context, p place, view reader.View) (string, error) {
+func (s *Server) readDocument(ctx context.Context, p place, view reader.View) (string, error) {
 	address, err := webAddress(p.URL)
 	if err != nil {
 		return "", err
 	}
-	page, err := reader.ConvertURL(ctx, address, reader.Options{Session: p.Service, Render: reader.RenderNever})
+	options := s.readerOptions()
+	options.Session, options.Render = p.Service, reader.RenderNever
+	page, err := reader.ConvertURL(ctx, address, options)
 	if err != nil {
 		return "", err
 	}

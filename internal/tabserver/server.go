@@ -70,6 +70,7 @@ func (s *Server) Run(ctx context.Context) error {
 	s.api.Handle("POST /render", httpapi.Answer(s.render))
 	s.api.Handle("POST /pilot", http.HandlerFunc(s.lease))
 	s.api.Handle("POST /pilot/{lease}", http.HandlerFunc(s.usePage))
+	s.api.Handle("POST /allow-private", httpapi.Answer(s.allowPrivate))
 	s.api.Handle("POST /stage", httpapi.Answer(s.stage))
 	recordings := &captures{api: s.api}
 	s.api.Handle("POST /capture/start", httpapi.Answer(recordings.start))
@@ -148,6 +149,14 @@ func (s *Server) render(r *http.Request) (any, error) {
 	ctx, cancel := context.WithDeadline(r.Context(), call.Deadline)
 	defer cancel()
 	return b.Render(ctx, *call.Request)
+}
+
+func (s *Server) allowPrivate(r *http.Request) (any, error) {
+	b, err := s.api.Browser(r.URL.Query().Get("profile"))
+	if err == nil {
+		b.AllowPrivate()
+	}
+	return struct{}{}, err
 }
 
 // stage makes a folder from which the browser may upload. A page may read a chosen file at

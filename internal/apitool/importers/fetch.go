@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"awr/internal/apitool"
+	"awr/internal/guard"
 	"awr/internal/web"
 	"awr/internal/weburl"
 	"awr/output"
@@ -47,7 +48,7 @@ func FromURL(ctx context.Context, address string, options Options) (*apitool.Sou
 
 // probe tries each thing that an address may be.
 func probe(ctx context.Context, location *url.URL, options Options) (*apitool.Source, error) {
-	data, final, failure := download(ctx, location, options.Header, nil)
+	data, final, failure := download(ctx, options.Guard, location, options.Header, nil)
 	if failure == nil {
 		found := options
 		if !sameOrigin(final, location) {
@@ -63,7 +64,7 @@ func probe(ctx context.Context, location *url.URL, options Options) (*apitool.So
 	}
 
 	query, _ := json.Marshal(object{"query": introspectionQuery()}) // A string always encodes.
-	data, _, err := download(ctx, location, options.Header, query)
+	data, _, err := download(ctx, options.Guard, location, options.Header, query)
 	var reply struct{ Data, Errors *ignored }
 	if err == nil && json.Unmarshal(data, &reply) == nil && (reply.Data != nil || reply.Errors != nil) {
 		if err := checkSize(data); err != nil {
@@ -92,7 +93,7 @@ func namesItsFormat(data []byte) bool {
 
 // download gets an address, or posts JSON to it, and returns the reply and where it came from.
 // The header goes to that origin only.
-func download(ctx context.Context, address *url.URL, header http.Header, post []byte) ([]byte, *url.URL, error) {
+func download(ctx context.Context, rule guard.Rule, address *url.URL, header http.Header, post []byte) ([]byte, *url.URL, error) {
 	method, own := http.MethodGet, http.Header{"Accept": {"application/json, application/yaml;q=0.9, */*;q=0.8"}}
 	if post != nil {
 		method, own["Content-Type"] = http.MethodPost, []string{"application/json"}
@@ -103,7 +104,7 @@ func download(ctx context.Context, address *url.URL, header http.Header, post []
 	}
 	request.Header = own.Clone()
 	web.AddHeaders(request.Header, header)
-	transport := &http.Transport{ForceAttemptHTTP2: true, Proxy: func(r *http.Request) (*url.URL, error) { return web.Proxy(nil, r.URL) }}
+	transport := guard.NewAddresses(rule).Transport(&http.Transport{ForceAttemptHTTP2: true}, nil)
 	defer transport.CloseIdleConnections()
 	client := http.Client{Transport: transport, Timeout: fetchTimeout, CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if len(via) >= mostHops {
@@ -116,6 +117,9 @@ func download(ctx context.Context, address *url.URL, header http.Header, post []
 	}}
 	response, err := client.Do(request)
 	if failed := (*url.Error)(nil); errors.As(err, &failed) {
+		if errors.Is(err, output.Forbidden) {
+			return nil, nil, failed.Err
+		}
 		kind := output.Network
 		if failed.Timeout() {
 			kind = output.Timeout

@@ -15,6 +15,7 @@ import (
 
 	"awr/internal/apitool"
 	"awr/internal/apitool/traffic"
+	"awr/internal/guard"
 	"awr/internal/weburl"
 	"awr/output"
 )
@@ -25,6 +26,8 @@ type Options struct {
 	BaseURL string
 	// Header goes with the fetch or the introspection, to that origin only. It is never stored.
 	Header http.Header
+	// Guard is as in [apitool.CallOptions].
+	Guard guard.Rule
 	// FetchRefs allows references to other files and addresses.
 	FetchRefs bool
 }

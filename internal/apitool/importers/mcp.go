@@ -52,7 +52,7 @@ func FromMCP(ctx context.Context, server apitool.MCPServer, options Options) (_ 
 	}
 	ctx, cancel := context.WithTimeout(ctx, mcpTimeout)
 	defer cancel()
-	title, listed, err := server.ListTools(ctx, options.Header)
+	title, listed, err := server.ListTools(ctx, options.Header, options.Guard)
 	if err != nil {
 		return nil, err
 	}

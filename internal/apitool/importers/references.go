@@ -70,7 +70,7 @@ func (r *references) read(ctx context.Context, address *url.URL) (data []byte, e
 		if sameOrigin(address, r.location) {
 			header = r.options.Header
 		}
-		data, _, err = download(ctx, address, header, nil)
+		data, _, err = download(ctx, r.options.Guard, address, header, nil)
 	case address.Scheme == "file" && address.Host == "" && r.location.Scheme == "file":
 		path := address.Path
 		if rest := strings.TrimPrefix(path, "/"); filepath.VolumeName(rest) != "" {
