@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -128,14 +129,20 @@ func startServe(t *testing.T, setup serveSetup) *served {
 	return s
 }
 
+// lastPort counts up from below the range in which the system hands ports to other listeners
+// and to outgoing connections, any of which could take one between its test and its use.
+var lastPort atomic.Int32
+
 func unusedPort(t *testing.T) int {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
+	for range 100 {
+		port := 20_000 + os.Getpid()%100*100 + int(lastPort.Add(1))
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil && listener.Close() == nil {
+			return port
+		}
 	}
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
+	t.Fatal("no port is free")
+	return 0
 }
 
 // startLiveSite serves a small search engine, and a page with one of each control.
