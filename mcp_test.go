@@ -28,7 +28,7 @@ func TestMCPTypeScriptClient(t *testing.T) {
 		{"name": "browse_screenshot", "arguments": {"browser_id": ""}},
 		{"name": "browse_action", "arguments": {"browser_id": "", "actions": [{"type": "evaluate", "fn": "6 * 7"}]}},
 		{"name": "browse_close", "arguments": {"browser_id": ""}}]`, site)
-	const config = `{"noEvaluate": true, "fileDir": "inbox"}`
+	const config = `{"noEvaluate": true}`
 	for _, transport := range []string{"stdio", "http"} {
 		t.Run(transport, func(t *testing.T) {
 			d, server := newDesk(t), transport
@@ -50,7 +50,7 @@ func TestMCPTypeScriptClient(t *testing.T) {
 			}
 			wantAll(t, strings.Join(got.Tools, " "), strings.Fields(`fetch_page research browse_action browse_screenshot browse_status browse_login
 				browse_open browse_inspect browse_fill browse_click browse_goto browse_handoff browse_close browse_list`)...)
-			for i, want := range []string{"[L2]", "The whole story", "sess_", "inbox", `"mimeType":"image/png"`, "(forbidden)", `"closed":true`} {
+			for i, want := range []string{"[L2]", "The whole story", "sess_", "files", `"mimeType":"image/png"`, "(forbidden)", `"closed":true`} {
 				wantAll(t, string(got.Results[i]), want)
 			}
 		})

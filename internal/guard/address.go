@@ -81,7 +81,7 @@ func (a *Addresses) admit(ctx context.Context, request Request, willConnect bool
 	if !willConnect && to.zone == Public {
 		to.zone = to.farthest
 	}
-	if request.Zone = to.zone; a.rule(ctx, request) || err != nil {
+	if request.Zone = to.zone; a.rule(ctx, request) {
 		return to, err
 	}
 	return to, to.refusal(request.HostPort)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"awr/internal/sockowner"
+	"awr/internal/web"
 	"awr/output"
 )
 
@@ -51,14 +52,27 @@ func (a *Addresses) StartProxy(upstream *url.URL) (*Proxy, error) {
 	p := &Proxy{
 		URL: &url.URL{Scheme: "http", Host: listener.Addr().String()}, stop: stop,
 		// A browser keeps up to six connections to a host.
-		transport: a.Transport(&http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 6, IdleConnTimeout: time.Minute}, upstream),
+		transport: a.forOwner(upstream).Transport(&http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 6, IdleConnTimeout: time.Minute}, upstream),
 	}
 	p.server = http.Server{
-		Handler: http.HandlerFunc(p.serve), ErrorLog: quiet, ReadHeaderTimeout: time.Minute,
+		Handler: http.HandlerFunc(p.serve), ErrorLog: quiet, ReadHeaderTimeout: time.Minute, ConnContext: sockowner.ConnContext,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
-	go func() { _ = p.server.Serve(sockowner.Listener(listener)) }() // It ends when it is closed.
+	go func() { _ = p.server.Serve(listener) }() // It ends when it is closed.
 	return p, nil
+}
+
+// forOwner keeps from other users of the machine what the proxy would add to their own reach: this
+// user's place on loopback, and this user's proxy. Asking is slow on some systems, and where it
+// cannot be done, no server can be relying on it.
+func (a *Addresses) forOwner(upstream *url.URL) *Addresses {
+	environment, guarded := web.ProxyEnvironment(), *a
+	isChained := upstream != nil || environment.HTTPProxy+environment.HTTPSProxy != ""
+	guarded.rule = func(ctx context.Context, r Request) bool {
+		isStranger := (isChained || r.Zone != Public) && errors.Is(sockowner.CheckRequest(ctx), sockowner.ErrOtherUser)
+		return !isStranger && a.rule(ctx, r)
+	}
+	return &guarded
 }
 
 var quiet = log.New(io.Discard, "", 0)

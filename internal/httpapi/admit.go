@@ -1,32 +1,23 @@
 package httpapi
 
 import (
-	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 
 	"awr/internal/sockowner"
 	"awr/internal/text"
 	"awr/output"
 )
 
-type ownerKey struct{}
-
-// noteOwner lets the requests of a connection share one look at who made it.
-func noteOwner(ctx context.Context, conn net.Conn) context.Context {
-	return context.WithValue(ctx, ownerKey{}, sync.OnceValue(func() error { return sockowner.Check(conn) }))
-}
-
 // serveUser refuses other users of the machine, unless there is a token to tell who may come in.
 // Whoever wrote a file that awr merely found knows the token in it, so that one does not count.
 func (s *Server) serveUser(w http.ResponseWriter, r *http.Request) {
 	if s.config.Token == "" || s.config.TokenFoundAt != "" {
-		if err := r.Context().Value(ownerKey{}).(func() error)(); err != nil {
+		if err := sockowner.CheckRequest(r.Context()); err != nil {
 			w.Header().Set("Connection", "close")
 			WriteError(w, output.Forbidden.Errorf("%w", err).
 				WithHint("To let others in, start awr serve with AWR_TOKEN in its environment or in a file named by --env, and send 'Authorization: Bearer TOKEN'."))

@@ -15,6 +15,7 @@ import (
 
 	"awr/browser"
 	"awr/internal/guard"
+	"awr/internal/sockowner"
 	"awr/internal/text"
 	"awr/output"
 )
@@ -98,7 +99,7 @@ func (s *Server) Listen() (net.Listener, error) {
 // need the token.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.Close()
-	server := &http.Server{Handler: http.HandlerFunc(s.serveUser), ConnContext: noteOwner, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout}
+	server := &http.Server{Handler: http.HandlerFunc(s.serveUser), ConnContext: sockowner.ConnContext, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout}
 	defer server.Close()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

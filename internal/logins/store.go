@@ -161,7 +161,10 @@ func List() ([]string, error) {
 	dirs, err := folders()
 	var names []string
 	for _, dir := range dirs {
-		entries, _ := os.ReadDir(dir) // A folder that is not there holds none.
+		entries, err := os.ReadDir(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, output.Failed.Errorf("cannot list the saved logins: %w", err).WithHint("Check that this is a folder that you may read.")
+		}
 		for _, entry := range entries {
 			if name, isJSON := strings.CutSuffix(entry.Name(), ".json"); isJSON && CheckName(name) == nil {
 				names = append(names, name)

@@ -3,6 +3,7 @@
 package sockowner
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -35,50 +36,18 @@ func unmapped(address netip.AddrPort) netip.AddrPort {
 	return netip.AddrPortFrom(address.Addr().Unmap(), address.Port())
 }
 
-// Listener wraps a TCP listener. A connection that fails [Check] is closed before a byte
-// passes either way. The check runs at the first read or write, so it holds up no other.
-func Listener(inner net.Listener) net.Listener { return listener{inner} }
+type checkKey struct{}
 
-type listener struct{ net.Listener }
-
-func (l listener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if err != nil {
-		return nil, err
-	}
-	return &checkedConn{conn, sync.OnceValue(func() error {
-		err := Check(conn)
-		if err == nil {
-			return nil
-		}
-		_ = conn.Close()
-		return &net.OpError{Op: "read", Net: "tcp", Source: conn.LocalAddr(), Addr: conn.RemoteAddr(), Err: err}
-	})}, nil
+// ConnContext is for an [net/http.Server]. It lets the requests of a connection share one [Check],
+// which is made only if [CheckRequest] is called.
+func ConnContext(ctx context.Context, conn net.Conn) context.Context {
+	return context.WithValue(ctx, checkKey{}, sync.OnceValue(func() error { return Check(conn) }))
 }
 
-type checkedConn struct {
-	net.Conn
-	check func() error
-}
-
-func (c *checkedConn) Read(p []byte) (int, error) {
-	if err := c.check(); err != nil {
-		return 0, err
+// CheckRequest is [Check] for the context of a request to a server with [ConnContext].
+func CheckRequest(ctx context.Context) error {
+	if check, ok := ctx.Value(checkKey{}).(func() error); ok {
+		return check()
 	}
-	return c.Conn.Read(p)
-}
-
-func (c *checkedConn) Write(p []byte) (int, error) {
-	if err := c.check(); err != nil {
-		return 0, err
-	}
-	return c.Conn.Write(p)
-}
-
-// CloseWrite lets a tunnel pass on the end of one direction.
-func (c *checkedConn) CloseWrite() error {
-	if tcp, ok := c.Conn.(interface{ CloseWrite() error }); ok {
-		return tcp.CloseWrite()
-	}
-	return errors.ErrUnsupported
+	return ErrOtherUser
 }

@@ -2,7 +2,6 @@ package sockowner
 
 import (
 	"errors"
-	"io"
 	"net"
 	"net/netip"
 	"testing"
@@ -12,19 +11,13 @@ import (
 	"awr/internal/sockowner/otheruser"
 )
 
-func TestOtherUserIsDropped(t *testing.T) {
+func TestOtherUserIsTold(t *testing.T) {
 	for _, address := range loopbacks {
 		t.Run(address, func(t *testing.T) {
-			listener := Listener(listen(t, address))
-			client := opened(t)(otheruser.Dialer(t)(t.Context(), "tcp", listener.Addr().String()))
-			_, _ = client.Write([]byte("x"))
-			conn := opened(t)(listener.Accept())
-			_, writeErr := conn.Write([]byte("secret"))
-			if n, err := conn.Read(make([]byte, 1)); n != 0 || !errors.Is(err, ErrOtherUser) || !errors.Is(writeErr, ErrOtherUser) {
-				t.Errorf("read %d bytes: %v, and %v", n, err, writeErr)
-			}
-			if got, _ := io.ReadAll(client); len(got) > 0 {
-				t.Errorf("the other user got %q", got)
+			listener := listen(t, address)
+			opened(t)(otheruser.Dialer(t)(t.Context(), "tcp", listener.Addr().String()))
+			if err := Check(opened(t)(listener.Accept())); !errors.Is(err, ErrOtherUser) {
+				t.Errorf("got %v", err)
 			}
 		})
 	}

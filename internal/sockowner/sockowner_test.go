@@ -35,12 +35,11 @@ func opened(t testing.TB) func(net.Conn, error) net.Conn {
 func TestOwnConnectionPasses(t *testing.T) {
 	for _, address := range loopbacks {
 		t.Run(address, func(t *testing.T) {
-			listener := Listener(listen(t, address))
+			listener := listen(t, address)
 			client := opened(t)(net.Dial("tcp", listener.Addr().String()))
-			_, _ = client.Write([]byte("x"))
 			_ = client.(*net.TCPConn).CloseWrite()
-			if n, err := opened(t)(listener.Accept()).Read(make([]byte, 1)); n != 1 {
-				t.Errorf("read %d bytes: %v", n, err)
+			if err := Check(opened(t)(listener.Accept())); err != nil {
+				t.Error(err)
 			}
 		})
 	}
