@@ -56,12 +56,13 @@ done. With --record, the steps are saved, and --replay repeats them with no mode
 	flags.IntVar(&f.maxSteps, "max-steps", pilot.DefaultMaxSteps, "give up after `N` steps")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to API writes, to steps that cannot be undone, and to the page's dialogs about them")
 	flags.StringArrayVar(&f.fence.Sites, "allow", nil, "also allow this `site`, or with '*' any (repeatable)")
-	flags.BoolVar(&f.fence.AllowPrivate, "allow-private", false, "let pages reach loopback and private addresses that you did not name")
+	flags.BoolVar(&f.fence.AllowPrivate, "allow-private", false, "let pages reach the private and link-local addresses that you did not name")
 	flags.StringVar(&f.record, "record", "", "save the steps of a task that is done to this `file`")
 	flags.StringVar(&f.replay, "replay", "", "repeat the steps in this `file`, with no model")
 	flags.StringArrayVar(&f.settings, "set", nil, "give a variable of the replay another value, as `name=value` (repeatable)")
 	flags.BoolVar(&f.headless, "headless", false, "show no window, even if there is a display")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	registerBrowserConfig(flags)
 	f.model.register(command)
 	command.MarkFlagsMutuallyExclusive("session", "profile")
 	_ = command.RegisterFlagCompletionFunc("session", completeServices)
@@ -91,7 +92,7 @@ func (f *doFlags) prepare(command *cobra.Command) (agent *pilot.Agent, recording
 	if err != nil {
 		return nil, nil, err
 	}
-	agent = &pilot.Agent{MaxSteps: f.maxSteps, Secrets: secret.Names()}
+	agent = &pilot.Agent{MaxSteps: f.maxSteps, Secrets: secret.Names(), AllowPrivate: f.fence.AllowPrivate}
 	if agent.Tools, err = apitool.Open(f.collection); err != nil {
 		return nil, nil, err
 	}
@@ -185,7 +186,7 @@ func (f *doFlags) openPage(command *cobra.Command) (page agentPage, release func
 	if f.url == "" || f.profile != "" {
 		return f.leasePage(command)
 	}
-	config, err := httpapi.LoadConfig("")
+	config, err := loadBrowserConfig(command)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -198,6 +199,7 @@ func (f *doFlags) openPage(command *cobra.Command) (page agentPage, release func
 	options := api.SharedOptions()
 	api.Close()
 	options.Session, options.PublicOnly, options.AllowedOrigins = f.session, !f.fence.AllowPrivate, origins
+	options.AllowPrivate = f.fence.AllowPrivate
 	b := browser.New(options)
 	own, err := pilot.NewTabPage(command.Context(), b, "", f.url, f.fence)
 	if err != nil {

@@ -17,7 +17,7 @@ const confirmPatience = 10 * time.Minute
 
 // act has the agent carry out the latest message.
 func (t *turn) act(ctx context.Context) (status string, err error) {
-	agent := &pilot.Agent{OnStep: t.sendStep}
+	agent := &pilot.Agent{AllowPrivate: t.server.Research.AllowPrivate, OnStep: t.sendStep}
 	if agent.Model, err = llm.New(t.server.model(t.request)); err != nil {
 		return "", err
 	}

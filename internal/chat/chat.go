@@ -45,7 +45,7 @@ func (s *Server) Register() {
 	s.API.Handle("POST /api/ai-chat/stream", http.HandlerFunc(s.stream))
 	s.API.Handle("POST /api/ai-chat/command-result/{requestId}", httpapi.Answer(s.takeResult))
 	s.API.Handle("GET /api/ai-chat/options", httpapi.Answer(s.options))
-	s.API.Handle("POST /api/ai-chat/import", httpapi.Answer(importAPI))
+	s.API.Handle("POST /api/ai-chat/import", httpapi.Answer(s.importAPI))
 	s.API.Handle("GET /chat", http.HandlerFunc(servePage))
 	s.API.Handle("GET /chat/{file...}", http.HandlerFunc(servePage))
 }

@@ -10,6 +10,7 @@ import (
 
 	"awr/internal/apitool"
 	"awr/internal/apitool/importers"
+	"awr/internal/guard"
 	"awr/internal/llm"
 	"awr/internal/weburl"
 	"awr/output"
@@ -46,7 +47,7 @@ func (s *Server) options(*http.Request) (any, error) {
 
 // importAPI imports a description that is at a web address or in the request. A client can
 // name no file and no command.
-func importAPI(r *http.Request) (any, error) {
+func (s *Server) importAPI(r *http.Request) (any, error) {
 	var call struct {
 		URL, Name, Content, Collection, BaseURL string
 		Preview                                 bool
@@ -57,7 +58,7 @@ func importAPI(r *http.Request) (any, error) {
 	var (
 		source  *apitool.Source
 		err     error
-		options = importers.Options{BaseURL: call.BaseURL}
+		options = importers.Options{BaseURL: call.BaseURL, Guard: guard.UpTo(guard.Private).Unless(s.Research.AllowPrivate)}
 	)
 	if address, ok := weburl.FromTyped(call.URL); call.Content != "" {
 		source, err = importers.FromBytes(r.Context(), "upload:"+call.Name, []byte(call.Content), options)

@@ -95,8 +95,12 @@ func (s *Server) stopBrowser(_ context.Context, request profileRequest) (reply, 
 }
 
 func (s *Server) listProfiles(context.Context, profileRequest) (reply, error) {
+	names, err := s.profileNames()
+	if err != nil {
+		return nil, err
+	}
 	var profiles []reply
-	for _, name := range s.profileNames() {
+	for _, name := range names {
 		p := s.peek(name)
 		status := p.browser.Status()
 		port, address := p.cdp()

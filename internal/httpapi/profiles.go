@@ -2,6 +2,8 @@ package httpapi
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"maps"
 	"net"
 	"os"
@@ -155,9 +157,12 @@ func (s *Server) isSpokenFor(port int) bool {
 func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
 
 // profileNames lists the profiles that are configured, in use or on disk.
-func (s *Server) profileNames() []string {
+func (s *Server) profileNames() ([]string, error) {
 	names := append(slices.Collect(maps.Keys(s.config.Profiles)), s.config.DefaultProfile)
-	folders, _ := os.ReadDir(s.config.ProfileDir) // There is none before the first start.
+	folders, err := os.ReadDir(s.config.ProfileDir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // There is none before the first start.
+		return nil, output.Failed.Errorf("cannot list the profiles: %w", err)
+	}
 	for _, folder := range folders {
 		if name, _ := profileName(folder.Name()); name == folder.Name() && folder.IsDir() {
 			names = append(names, name)
@@ -165,5 +170,5 @@ func (s *Server) profileNames() []string {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(names, maps.Keys(s.profiles)))))
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(names, maps.Keys(s.profiles))))), nil
 }

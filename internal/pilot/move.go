@@ -11,6 +11,7 @@ import (
 
 	"awr/browser"
 	"awr/internal/apitool"
+	"awr/internal/guard"
 	"awr/internal/pilot/risk"
 	"awr/internal/secret"
 	"awr/internal/text"
@@ -142,7 +143,7 @@ func (f *flight) callTool(ctx context.Context, m Move) (result string, ok bool, 
 		}
 		sent.set(true)
 	}
-	reply, err := tool.Call(ctx, m.Arguments, apitool.CallOptions{AllowWrites: tool.Writes, MaxBytes: longestReply})
+	reply, err := tool.Call(ctx, m.Arguments, apitool.CallOptions{AllowWrites: tool.Writes, MaxBytes: longestReply, Guard: guard.UpTo(guard.Private).Unless(f.AllowPrivate)})
 	if reply == nil {
 		return "", false, sent.failed(ctx, err)
 	}

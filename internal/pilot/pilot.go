@@ -49,6 +49,8 @@ type Agent struct {
 	Model *llm.Client
 	Page  Page
 	Tools apitool.Catalog
+	// AllowPrivate lets the tools call link-local addresses.
+	AllowPrivate bool
 	// Secrets are the names that the model may use. It never sees their values.
 	Secrets  []string
 	MaxSteps int
