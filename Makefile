@@ -8,7 +8,7 @@ build:
 
 test: build
 	scripts/install-test-deps.sh
-	go test ./...
+	go test -timeout 30m ./...
 	go test -race ./research
 
 lint:

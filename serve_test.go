@@ -207,7 +207,9 @@ func TestServeKeepsPagesAndScriptsOut(t *testing.T) {
 	}))
 	defer page.Close()
 	s.open(page.URL)
-	s.post("/act", `{"kind": "wait", "text": "Answered"}`)
+	visitor := startServe(t, serveSetup{}) // With another home, its browser does not know the port for awr's.
+	visitor.open(page.URL)
+	visitor.post("/act", `{"kind": "wait", "text": "Answered"}`)
 	if s.get("/")["running"] != true {
 		t.Error("a page stopped the browser")
 	}

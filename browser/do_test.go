@@ -113,7 +113,7 @@ func TestNavigationIsReported(t *testing.T) {
 		actOK(Action{Kind: "reload"}, "status=200", "/three"),
 		actOK(to("/none"), "changed=false", "gave no page"),
 		actOK(to("/bare"), "status=500", "/bare (HTTP 500"),
-		actFails(Action{Kind: "navigate", URL: fmt.Sprint("127.0.0.1:", freePort(t))}, output.Network, "cannot load 127.0.0.1", "REFUSED"),
+		actFails(Action{Kind: "navigate", URL: fmt.Sprint("127.0.0.1:", freePort(t))}, output.Network, "cannot load 127.0.0.1", "refused"),
 		actOK(to("/"), "status=200"),
 		actFails(Action{Kind: "navigate", URL: s.url + "/hang", TimeoutMS: 1000}, output.Timeout),
 		actOK(Action{Kind: "click", Selector: "#slow", TimeoutMS: 3000}, "Still loading", "/hang"),

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"awr/reader"
+
 	"github.com/mxschmitt/playwright-go"
 )
 
@@ -22,8 +24,9 @@ func handOff(t *testing.T, message string) (*Tab, *Handoff) {
 
 func TestPersonWorksThroughTheLiveView(t *testing.T) {
 	t.Parallel()
-	tab, handoff := handOff(t, "Enter the <b>code</b>")
-	person, _ := openLive(t, routes{"/": ""})
+	given, handoff := handOff(t, "Enter the <b>code</b>")
+	person := must[*tab](t)(shared.openTab(t.Context(), reader.RenderRequest{Screenshot: true})) // No live browser may open the view.
+	defer person.close()
 	page := person.page
 	page.SetDefaultTimeout(30_000)
 	check := func(err error) {
@@ -51,7 +54,7 @@ func TestPersonWorksThroughTheLiveView(t *testing.T) {
 	if reason, address := handoff.Outcome(); reason != HandoffDone || !strings.HasSuffix(address, "/thanks?Ab%ED%95%9C") {
 		t.Errorf("ended as %q at %s", reason, address)
 	}
-	expect(t, read(t, tab), "Thanks")
+	expect(t, read(t, given), "Thanks")
 }
 
 func TestClosingTheTabEndsAHandoff(t *testing.T) {

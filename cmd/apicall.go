@@ -18,7 +18,7 @@ func (f *apiFlags) newCall() *cobra.Command {
 		arguments  string
 		credential credentialFlags
 	)
-	options := apitool.CallOptions{AnyFile: true, Guard: guard.UpTo(guard.Own), Timeout: apitool.DefaultTimeout}
+	options := apitool.CallOptions{AnyFile: true, Guard: guard.ForAPIs(true), Timeout: apitool.DefaultTimeout}
 	command := &cobra.Command{
 		Use: "call TOOL", Short: "Call a tool, and print its reply", Args: exactArgs("TOOL"),
 		Example: `  awr api call getOrder --args '{"id": 1042}'

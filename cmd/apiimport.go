@@ -56,7 +56,7 @@ their content. Importing a source again updates its tools.`,
 }
 
 func (f *importFlags) read(command *cobra.Command, args []string) (_ *apitool.Source, err error) {
-	f.options.Guard = guard.UpTo(guard.Own) // The user chose the address.
+	f.options.Guard = guard.ForAPIs(true) // The user chose the address.
 	if f.options.Header, err = parseHeaders(f.headers); err != nil {
 		return nil, err
 	}

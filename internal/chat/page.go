@@ -58,7 +58,7 @@ func (s *Server) importAPI(r *http.Request) (any, error) {
 	var (
 		source  *apitool.Source
 		err     error
-		options = importers.Options{BaseURL: call.BaseURL, Guard: guard.UpTo(guard.Private).Unless(s.Research.AllowPrivate)}
+		options = importers.Options{BaseURL: call.BaseURL, Guard: guard.ForAPIs(s.Research.AllowPrivate)}
 	)
 	if address, ok := weburl.FromTyped(call.URL); call.Content != "" {
 		source, err = importers.FromBytes(r.Context(), "upload:"+call.Name, []byte(call.Content), options)

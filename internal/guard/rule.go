@@ -45,6 +45,11 @@ func LikeFirst() Rule {
 	}
 }
 
+// ForAPIs is for the servers of imported tools, which the user chose and may be awr's own.
+func ForAPIs(allowLinkLocal bool) Rule {
+	return func(_ context.Context, r Request) bool { return r.Zone != Restricted || allowLinkLocal }
+}
+
 // Unless returns the rule that --allow-private leaves, if allowPrivate is set, or else r.
 func (r Rule) Unless(allowPrivate bool) Rule {
 	if allowPrivate {

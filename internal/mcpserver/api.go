@@ -96,7 +96,7 @@ func (s *Server) apiCall(ctx context.Context, a apiCallArguments) (any, error) {
 	}
 	reply, err := tool.Call(ctx, a.Arguments.RawMessage, apitool.CallOptions{
 		AllowWrites: s.config.AllowWrites, MaxBytes: a.MaxBytes, Files: guard.Folder(s.config.Browser.FileDir),
-		Guard: guard.UpTo(guard.Private).Unless(s.config.Browser.AllowPrivate),
+		Guard: guard.ForAPIs(s.config.Browser.AllowPrivate),
 	})
 	switch {
 	case reply == nil:

@@ -143,7 +143,7 @@ func (f *flight) callTool(ctx context.Context, m Move) (result string, ok bool, 
 		}
 		sent.set(true)
 	}
-	reply, err := tool.Call(ctx, m.Arguments, apitool.CallOptions{AllowWrites: tool.Writes, MaxBytes: longestReply, Guard: guard.UpTo(guard.Private).Unless(f.AllowPrivate)})
+	reply, err := tool.Call(ctx, m.Arguments, apitool.CallOptions{AllowWrites: tool.Writes, MaxBytes: longestReply, Guard: guard.ForAPIs(f.AllowPrivate)})
 	if reply == nil {
 		return "", false, sent.failed(ctx, err)
 	}
