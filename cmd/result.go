@@ -33,6 +33,7 @@ func (f *convertFlags) register(command *cobra.Command, out, outHelp, pageID, pa
 	flags.StringVar(&f.options.Charset, "charset", "", "read the source in this `charset`, such as euc-kr")
 	flags.BoolVar(&f.options.Screenshot, "screenshot", false, "render, and also write screenshot.png")
 	flags.StringVar(&f.profile, "profile", "", "render in the warm browser of 'awr tab' with this profile `name`")
+	registerBrowserConfig(flags)
 	registerView(command, &f.view)
 	f.pageFlags.register(command, reader.RenderAuto)
 	_ = command.MarkFlagDirname("out")

@@ -15,7 +15,7 @@ for platform in "$@"; do
   mkdir -p "dist/$name"
   CGO_ENABLED=0 GOOS=$os GOARCH=$arch \
     go build -trimpath -ldflags "-s -w -X awr/cmd.version=$version" -o "dist/$name/" .
-  sources README.md 'LICENSE*' 'NOTICE*' docs | tar -cf - -T - | tar -xf - -C "dist/$name"
+  sources README.md CHANGELOG.md 'LICENSE*' 'NOTICE*' docs | tar -cf - -T - | tar -xf - -C "dist/$name"
   if [[ $os == windows ]]; then
     have zip || { on_debian && apt_install zip; } || fail "Install zip, for the Windows archives."
     (cd dist && zip -qr "$name.zip" "$name")

@@ -83,7 +83,7 @@ func recordsIn(dir string) ([]batch.Record, error) {
 			return looseRecords(dir)
 		case err != nil:
 			return nil, err
-		case record.OK:
+		case record.Dir != "": // A source that failed may have its last good copy.
 			records = append(records, batch.Record{Source: record.Source, PageID: record.PageID, Dir: record.Dir})
 		}
 	}
