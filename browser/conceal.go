@@ -79,26 +79,57 @@ func (t *Tab) checkDrawn(ctx context.Context) error {
 		}
 	}
 	for _, session := range sessions {
-		snapshot, err := send[struct {
-			Strings   []string
-			Documents []struct{ Layout struct{ Text []int } }
-		}](ctx, session, "DOMSnapshot.captureSnapshot", map[string]any{"computedStyles": []string{}})
+		snapshot, err := send[domSnapshot](ctx, session, "DOMSnapshot.captureSnapshot", map[string]any{"computedStyles": []string{}})
 		if err != nil {
 			return err
 		}
-		var drawn strings.Builder
-		for _, document := range snapshot.Documents {
-			for _, index := range document.Layout.Text {
-				if index >= 0 {
-					drawn.WriteString(snapshot.Strings[index])
-				}
-			}
-		}
-		if t.mask().ShowsSecret(drawn.String()) {
+		if t.mask().ShowsSecret(snapshot.unmaskedText()) {
 			return errShowsSecret()
 		}
 	}
 	return nil
+}
+
+// domSnapshot is a page as DevTools gives it. Each number is an index of Strings, or -1.
+type domSnapshot struct {
+	Strings   []string
+	Documents []struct {
+		Layout struct{ Text []int }
+		Nodes  struct {
+			NodeValue                             []int
+			Attributes                            [][]int
+			ShadowRootType, InputValue, TextValue struct{ Index, Value []int }
+		}
+	}
+}
+
+// unmaskedText is the text as it is laid out, and all that controls in closed shadow roots may draw.
+func (s domSnapshot) unmaskedText() string {
+	var drawn strings.Builder
+	write := func(indexes ...int) {
+		for _, index := range indexes {
+			if index >= 0 {
+				drawn.WriteString(s.Strings[index])
+			}
+		}
+	}
+	for _, document := range s.Documents {
+		write(document.Layout.Text...)
+		nodes, isClosed := document.Nodes, map[int]bool{}
+		for i, node := range nodes.ShadowRootType.Index {
+			if isClosed[node] = s.Strings[nodes.ShadowRootType.Value[i]] == "closed"; isClosed[node] {
+				write(append(nodes.Attributes[node], nodes.NodeValue[node])...)
+			}
+		}
+		for _, values := range []struct{ Index, Value []int }{nodes.InputValue, nodes.TextValue} {
+			for i, node := range values.Index {
+				if isClosed[node] {
+					write(values.Value[i])
+				}
+			}
+		}
+	}
+	return drawn.String()
 }
 
 // checkPrinted reads a PDF back, since a page may show other things in print.

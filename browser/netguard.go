@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -210,19 +209,9 @@ func (g *netGuard) change(apply func()) {
 func (g *netGuard) issue(holder any, address string) {
 	v := voucher{hostPort: guard.HostPort(address), issued: time.Now()}
 	if strings.HasPrefix(address, "http:") {
-		v.url = requestTarget(address)
+		v.url, _ = weburl.SplitCredentials(weburl.WithoutFragment(address))
 	}
 	g.change(func() { g.vouchers[holder] = v })
-}
-
-// requestTarget is a plain request's address as the proxy spells it.
-func requestTarget(address string) string {
-	target, err := url.ParseRequestURI(weburl.WithoutFragment(address))
-	if err != nil {
-		return address
-	}
-	target.User = nil
-	return target.String()
 }
 
 // redeem reports whether a trusted page has begun this request. A plain one keeps its voucher,

@@ -14,6 +14,7 @@ import (
 
 	"awr/internal/guard"
 	"awr/output"
+	"awr/reader"
 )
 
 // prober has a page try every way out to TARGET. probe() resolves when each has ended.
@@ -130,6 +131,7 @@ func TestNoPageReachesAnOwnPort(t *testing.T) {
 	s := serve(t, routes{"/": prober + `<a href="` + own + `">In</a>`, "/redirect": reply(http.StatusFound, "", "Location", own+"/chat")})
 	tab := openIn(t, ownBrowser(t, Options{AllowPrivate: true}), s.url)
 	probe(t, tab, own)
+	expect(t, markdownOf(t, serve(t, routes{"/": prober + `<script>probe("` + own + `").then(() => document.body.append("Tried"))</script>`}).url, reader.Options{WaitFor: "text=Tried"}), "Tried")
 	expect(t, act(t, tab, actClick("a")).Changes, "awr's own ports")
 	for _, address := range []string{own + "/chat", strings.Replace(own, "127.0.0.1", "a.localhost", 1), s.url + "/redirect"} {
 		if _, err := tab.Do(t.Context(), Action{Kind: "navigate", URL: address}); !errors.Is(err, output.Forbidden) {

@@ -1,13 +1,16 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"sync"
 	"sync/atomic"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/internal/guard"
 	"awr/output"
 	"awr/reader"
 )
@@ -58,6 +61,23 @@ func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (*r
 	if err := r.Install(ctx); err != nil {
 		return nil, err
 	}
+	if r.options.CDPURL != "" || proxyFor(request) != nil { // The network is not this machine's, or is guarded already.
+		return r.render(ctx, request)
+	}
+	proxy, err := guard.NewAddresses(guard.ForPage(request.URL, request.Served != nil)).StartProxy(nil)
+	if err != nil {
+		return nil, err
+	}
+	defer proxy.Close()
+	request.Proxy = proxy.URL
+	shown, err := r.render(ctx, request)
+	if errors.Is(err, output.Network) && hangUp.MatchString(err.Error()) {
+		err = cmp.Or(proxy.Failure(), err)
+	}
+	return shown, err
+}
+
+func (r *Renderer) render(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
 	t, err := r.openTab(ctx, request)
 	if isGone(err) { // The browser died too recently to be known dead.
 		t, err = r.openTab(ctx, request)

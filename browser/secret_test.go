@@ -195,6 +195,8 @@ func (s secretSuite) unmaskable(t *testing.T) {
 	for name, echo := range map[string]string{
 		"split":  `echo.innerHTML = "<b>" + v.slice(0, 5) + "</b>" + v.slice(5)`,
 		"closed": `echo.attachShadow({mode: "closed"}).textContent = v`,
+		"field":  `echo.attachShadow({mode: "closed"}).append(Object.assign(document.createElement("input"), {value: v}))`,
+		"option": `echo.attachShadow({mode: "closed"}).innerHTML = "<select><option>" + v`,
 		"styled": `document.head.append(Object.assign(document.createElement("style"), {textContent: "p::after { content: '" + v + "' }"}))`,
 		"print":  `onbeforeprint = () => document.body.append(v); onafterprint = () => document.body.lastChild.remove()`,
 	} {

@@ -179,3 +179,30 @@ func TestASilentAddressGivesWayToTheNext(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTheProxyPassesOnWhatBrowsersAndOldServersWrite(t *testing.T) {
+	const (
+		request = " HTTP/1.1\r\nHost: old.test\r\nx-myKey: 1\r\nX-Forwarded-For: 192.0.2.1\r\nContent-Length: 2\r\n\r\nhi"
+		reply   = "HTTP/1.1 422 Name is taken\r\nno colon\r\nContent-Length: 0\r\n\r\n"
+	)
+	near, far := net.Pipe()
+	guard := offline(map[string][]string{"old.test": {"203.0.113.7"}}, "", nil)
+	guard.dial = func(context.Context, string, string) (net.Conn, error) { return near, nil }
+	browser, err := net.Dial("tcp", startProxy(t, guard, nil).URL.Host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer browser.Close()
+	pass := func(from io.Writer, sent string, to io.Reader, want string) {
+		t.Helper()
+		_, _ = io.WriteString(from, sent)
+		got := make([]byte, len(want))
+		if _, err := io.ReadFull(to, got); string(got) != want {
+			t.Fatalf("got %q (%v), want %q", got, err, want)
+		}
+	}
+	for range 2 {
+		pass(browser, "POST http://old.test/sale-100%"+request, far, "POST /sale-100%"+request)
+		pass(far, reply, browser, reply)
+	}
+}

@@ -3,11 +3,7 @@ package guard
 import (
 	"context"
 	"errors"
-	"io"
-	"log"
 	"net"
-	"net/http"
-	"net/http/httputil"
 	"net/url"
 	"slices"
 	"sync"
@@ -26,9 +22,9 @@ const mostFailures = 100
 type Proxy struct {
 	URL *url.URL
 
-	transport *Transport
-	server    http.Server
-	stop      context.CancelFunc
+	addresses *Addresses
+	upstream  *url.URL
+	stop      func()
 	// tunnels maps each open one to the [Request] that it was admitted for.
 	tunnels sync.Map
 
@@ -49,16 +45,20 @@ func (a *Addresses) StartProxy(upstream *url.URL) (*Proxy, error) {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	p := &Proxy{
-		URL: &url.URL{Scheme: "http", Host: listener.Addr().String()}, stop: stop,
-		// A browser keeps up to six connections to a host.
-		transport: a.forOwner(upstream).Transport(&http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 6, IdleConnTimeout: time.Minute}, upstream),
-	}
-	p.server = http.Server{
-		Handler: http.HandlerFunc(p.serve), ErrorLog: quiet, ReadHeaderTimeout: time.Minute, ConnContext: sockowner.ConnContext,
-		BaseContext: func(net.Listener) context.Context { return ctx },
-	}
-	go func() { _ = p.server.Serve(listener) }() // It ends when it is closed.
+	p := &Proxy{URL: &url.URL{Scheme: "http", Host: listener.Addr().String()}, addresses: a.forOwner(upstream), upstream: upstream}
+	p.stop = func() { stop(); _ = listener.Close() }
+	go func() {
+		for {
+			near, err := listener.Accept()
+			if errors.Is(err, net.ErrClosed) {
+				return
+			} else if err != nil { // The process may be out of files for a moment.
+				time.Sleep(10 * time.Millisecond)
+				continue
+			}
+			go p.relay(sockowner.ConnContext(ctx, near), near)
+		}
+	}()
 	return p, nil
 }
 
@@ -75,13 +75,16 @@ func (a *Addresses) forOwner(upstream *url.URL) *Addresses {
 	return &guarded
 }
 
-var quiet = log.New(io.Discard, "", 0)
-
 // Close ends the proxy and all its connections.
-func (p *Proxy) Close() {
-	p.stop()
-	_ = p.server.Close()
-	p.transport.CloseIdleConnections()
+func (p *Proxy) Close() { p.stop() }
+
+// CloseTunnels ends the open tunnels for which unwanted holds.
+func (p *Proxy) CloseTunnels(unwanted func(Request) bool) {
+	for conn, request := range p.tunnels.Range {
+		if unwanted(request.(Request)) {
+			_ = conn.(net.Conn).Close()
+		}
+	}
 }
 
 // Failure returns, and forgets, why the proxy dropped a request: a refusal if there was one,
@@ -113,36 +116,13 @@ func (p *Proxy) FailureOf(address string) error {
 
 // remember keeps the outcome of the latest request to a host.
 func (p *Proxy) remember(hostPort string, cause error) {
+	if cause != nil && output.KindOf(cause) == output.Failed {
+		cause = output.Network.Errorf("the connection failed: %w", cause)
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.failures = slices.DeleteFunc(p.failures, func(earlier failure) bool { return earlier.hostPort == hostPort })
 	if cause != nil {
 		p.failures = append(p.failures[max(len(p.failures)+1-mostFailures, 0):], failure{hostPort, cause})
 	}
-}
-
-// drop hangs up, since any answer could pass for the site's own.
-func (p *Proxy) drop(_ http.ResponseWriter, r *http.Request, cause error) {
-	if output.KindOf(cause) == output.Failed {
-		cause = output.Network.Errorf("the connection failed: %w", cause)
-	}
-	if r.Context().Err() == nil {
-		p.remember(hostPort(r.URL), cause)
-	}
-	panic(http.ErrAbortHandler)
-}
-
-func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
-	if r.Method == http.MethodConnect {
-		p.tunnel(w, r)
-		return
-	}
-	// The browser must get the site's answer, with nothing that net/http would add.
-	w.Header()["Content-Type"], w.Header()["Date"] = nil, nil
-	forward := httputil.ReverseProxy{
-		Rewrite:        func(next *httputil.ProxyRequest) { next.Out.URL.RawQuery = next.In.URL.RawQuery },
-		ModifyResponse: func(*http.Response) error { p.remember(hostPort(r.URL), nil); return nil },
-		Transport:      p.transport, ErrorHandler: p.drop, ErrorLog: quiet, FlushInterval: -1,
-	}
-	forward.ServeHTTP(w, r)
 }

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"sync/atomic"
+
+	"awr/internal/weburl"
 )
 
 // Request is what a [Rule] is told of a request.
@@ -42,6 +44,22 @@ func LikeFirst() Rule {
 	return func(_ context.Context, r Request) bool {
 		first.CompareAndSwap(nil, &r.Zone)
 		return r.Zone <= min(*first.Load(), Private)
+	}
+}
+
+// ForPage is for the browser that shows a page which the user chose. The page may be anywhere,
+// but reaches other private addresses only if it is private. One that the browser is handed, and
+// so does not request, is private only if its address says so.
+func ForPage(address string, isHanded bool) Rule {
+	var first atomic.Pointer[Zone]
+	if isHanded && (IsLocal(address) || !weburl.IsWeb(address)) {
+		first.Store(new(Private))
+	} else if isHanded {
+		first.Store(new(Public))
+	}
+	return func(_ context.Context, r Request) bool {
+		first.CompareAndSwap(nil, &r.Zone)
+		return r.Zone <= *first.Load() && (r.Zone <= Private || r.HostPort == HostPort(address))
 	}
 }
 

@@ -37,13 +37,13 @@ func (a *Addresses) Transport(base *http.Transport, upstream *url.URL) *Transpor
 }
 
 // route admits a request, and returns where it goes: to a proxy, or else straight to a destination.
-func (t *Transport) route(ctx context.Context, target *url.URL, request Request) (proxy *url.URL, to destination, err error) {
-	if proxy, err = web.Proxy(t.upstream, target); err != nil {
+func (a *Addresses) route(ctx context.Context, upstream, target *url.URL, request Request) (proxy *url.URL, to destination, err error) {
+	if proxy, err = web.Proxy(upstream, target); err != nil {
 		return nil, to, err
 	}
 	request.HostPort = hostPort(target)
 	// The other proxy may know names that this machine does not.
-	if to, err = t.addresses.admit(ctx, request, proxy == nil); proxy != nil && !errors.Is(err, output.Forbidden) {
+	if to, err = a.admit(ctx, request, proxy == nil); proxy != nil && !errors.Is(err, output.Forbidden) {
 		err = nil
 	}
 	return proxy, to, err
@@ -51,7 +51,7 @@ func (t *Transport) route(ctx context.Context, target *url.URL, request Request)
 
 // RoundTrip implements [http.RoundTripper].
 func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
-	proxy, to, err := t.route(r.Context(), r.URL, Request{URL: r.URL.String(), Header: r.Header})
+	proxy, to, err := t.addresses.route(r.Context(), t.upstream, r.URL, Request{URL: r.URL.String(), Header: r.Header})
 	switch {
 	case err != nil:
 		if r.Body != nil {

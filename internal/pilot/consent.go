@@ -18,17 +18,34 @@ import (
 // Watch says which dialogs and requests of a step wait for a person.
 type Watch struct {
 	risk.Verdict
-	// Agreed is set once a person has agreed to the step, and so to its requests.
-	Agreed bool
+	// Agreed is set once a person has agreed to the step. That covers the first request with a stake,
+	// or else those in Allowed, and others like them.
+	Agreed  bool
+	Allowed []risk.Stake
 	// Dismisses is set to say no to every dialog, as the run that was recorded did.
 	Dismisses bool
 }
 
-func (w Watch) needsAnswer(held browser.Held) bool {
-	if held.IsDialog {
-		return !w.Dismisses && (w.Agreed || w.Doubt != risk.None || risk.Dialog(held.Message) != risk.None)
+// gate returns the function that picks what waits.
+func (w Watch) gate() func(browser.Held) bool {
+	return func(held browser.Held) bool {
+		if held.IsDialog {
+			return !w.Dismisses && (w.Agreed || w.Doubt != risk.None || risk.Dialog(held.Message) != risk.None)
+		}
+		stake := w.stakeOf(held)
+		if w.Agreed && stake != risk.None && len(w.Allowed) == 0 {
+			w.Allowed = []risk.Stake{stake}
+		}
+		return stake != risk.None && !slices.ContainsFunc(w.Allowed, stake.IsLike) && (!w.Agreed || !stake.IsLike(w.Stake))
 	}
-	return !w.Agreed && risk.Request(held, w.Verdict) != risk.None
+}
+
+// stakeOf judges a request. A yes has settled the doubt about the step's own control.
+func (w Watch) stakeOf(held browser.Held) risk.Stake {
+	if w.Agreed {
+		w.Doubt = risk.None
+	}
+	return risk.Request(held, w.Verdict)
 }
 
 // plan is a step that is about to be taken.
@@ -173,6 +190,9 @@ func (f *flight) do(ctx context.Context, m Move) (*browser.Result, error) {
 		if err := f.confirmHeld(ctx, p, *progress.Held); err != nil {
 			f.Page.Refuse(context.WithoutCancel(ctx))
 			return nil, err
+		}
+		if !progress.Held.IsDialog {
+			watch.Allowed = append(watch.Allowed, watch.stakeOf(*progress.Held))
 		}
 		watch.Agreed, f.acceptedDialog = true, f.acceptedDialog || progress.Held.IsDialog
 		sent.set(true)

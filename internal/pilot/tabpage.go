@@ -163,7 +163,7 @@ func (p *TabPage) Do(ctx context.Context, action browser.Action, watch Watch) (*
 			return nil, err
 		}
 	}
-	progress, err := p.supervisors[p.tab()].Do(ctx, action, watch.needsAnswer)
+	progress, err := p.supervisors[p.tab()].Do(ctx, action, watch.gate())
 	if err != nil {
 		return nil, err
 	}
@@ -172,7 +172,7 @@ func (p *TabPage) Do(ctx context.Context, action browser.Action, watch Watch) (*
 
 // Allow implements [Page].
 func (p *TabPage) Allow(ctx context.Context, watch Watch) (*browser.Progress, error) {
-	progress, err := p.supervisors[p.tab()].Allow(ctx, watch.needsAnswer)
+	progress, err := p.supervisors[p.tab()].Allow(ctx, watch.gate())
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func Judge(p browser.Preview) Verdict {
 	switch {
 	case p.IsField:
 		return c.judgeField(named)
-	case p.Opens && !p.Submits:
+	case p.Opens && !p.Submits && (named != Deletes && named != Ends || c.label.length() < 3): // "Delete" may open a menu of ways.
 		return Verdict{Doubt: named}
 	case p.Method == http.MethodGet && !p.Submits:
 		return c.judgeLink(named)
@@ -136,8 +136,16 @@ func (c control) judgeLink(named Stake) Verdict {
 		return Verdict{Stake: stake}
 	}
 	target := parseAddress(c.Address)
-	if c.label.length() > longestLink || target.isProse() || !target.isWeb {
+	if !target.isWeb {
 		return Verdict{}
+	}
+	if c.label.length() > longestLink || target.isProse() {
+		// A headline may tell of deleting too, but does not speak for the reader or lead into an account.
+		isOwn := c.label.has("mine") && !strings.ContainsAny(c.Name, "?？") || target.isIn("own area")
+		if (named == Deletes || named == Ends) && isOwn && !target.isIn("prose") {
+			return Verdict{Stake: named}
+		}
+		return Verdict{Doubt: named}
 	}
 	if c.label.is("nouns") && !target.hasID && len(target.query) == 0 {
 		return Verdict{Doubt: named} // "Trash" is a folder.
@@ -343,6 +351,10 @@ func (c control) isSignIn() bool {
 		}
 	}
 	isNamedSo := parseAddress(c.Address).whole().has("signs in") || phraseOf(c.Heading).has("signs in")
+	// A password may also stand for a signature under a total.
+	if !isNamedSo && (hasPrice(c.Around) && phraseOf(c.Around).has("total") || labelStake(c.Heading) == Pays) {
+		return false
+	}
 	return (proofs > 0 || isNamedSo) && proofs+others <= 3 && others <= 2 && !c.hasField("amount") && !c.hasField("message") && !c.hasCard()
 }
 
@@ -353,4 +365,10 @@ func Command(name string) Stake {
 		return None
 	}
 	return labelStake(strings.Join(words.words(), " "))
+}
+
+// IsLike reports whether two stakes are of a kind, so that a yes to one step is a yes to both.
+func (s Stake) IsLike(other Stake) bool {
+	alike := map[Stake]Stake{Orders: Pays, Publishes: Sends, Ends: Deletes}
+	return cmp.Or(alike[s], s) == cmp.Or(alike[other], other)
 }
