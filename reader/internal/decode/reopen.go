@@ -49,17 +49,11 @@ type forecast struct {
 // each time that it adds to them.
 func chargeRepeats(b *budget.Budget, source []byte) {
 	f := forecast{scopes: []scope{{cell: -1}}}
-	tokens := html.NewTokenizer(bytes.NewReader(source))
+	tokens := skimmer{rest: source}
 	// closed is set if a tag may have closed a block since the last text.
-	closed, offset, text, merged := false, 0, 0, 0
-	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
-		raw := source[offset:min(len(source), offset+len(tokens.Raw()))]
-		offset += len(raw)
-		var name atom.Atom
-		if kind != html.TextToken {
-			spelled, _ := tokens.TagName()
-			name = atom.Lookup(spelled)
-		}
+	closed, text, merged := false, 0, 0
+	for t := tokens.next(); t.kind != html.ErrorToken; t = tokens.next() {
+		kind, name, raw := t.kind, t.name, t.raw
 		if closed && kind != html.EndTagToken {
 			b.Spend(f.cost, "its unclosed formatting tags")
 			closed = false
@@ -73,12 +67,12 @@ func chargeRepeats(b *budget.Budget, source []byte) {
 			f.end(name)
 		case html.StartTagToken, html.SelfClosingTagToken:
 			if inner := f.scopes[len(f.scopes)-1].name; name == atom.Noscript || inner == atom.Svg || inner == atom.Math {
-				tokens.NextIsNotRawText()
+				tokens.rawText = 0
 			}
-			f.start(name, raw, tokens, kind == html.SelfClosingTagToken)
+			f.start(name, raw, t.attributes, kind == html.SelfClosingTagToken)
 			if name == atom.Html || name == atom.Body {
 				b.Spend(merged, "the attributes of its html and body tags")
-				merged += countAttributes(raw, tokens)
+				merged += t.attributes
 			}
 			if !isIgnorable(name) {
 				text = 0
@@ -102,7 +96,7 @@ func isIgnorable(name atom.Atom) bool {
 	return name == atom.Html || name == atom.Head || name == atom.Body || name == atom.Frame || name == atom.Col
 }
 
-func (f *forecast) start(name atom.Atom, tag []byte, tokens *html.Tokenizer, selfClosing bool) {
+func (f *forecast) start(name atom.Atom, tag []byte, attributes int, selfClosing bool) {
 	inner := &f.scopes[len(f.scopes)-1]
 	switch name {
 	case atom.Td, atom.Th:
@@ -129,16 +123,9 @@ func (f *forecast) start(name atom.Atom, tag []byte, tokens *html.Tokenizer, sel
 		}
 	}
 	if alike < maxAlike {
-		cost := nodeCost + len(tag) + attributeCost*countAttributes(tag, tokens)
+		cost := nodeCost + len(tag) + attributeCost*attributes
 		f.open, f.cost = append(f.open, formatting{name, tag, cost}), f.cost+cost
 	}
-}
-
-func countAttributes(tag []byte, tokens *html.Tokenizer) (count int) {
-	for more := bytes.ContainsAny(tag, " \t\n\r\f/"); more; count++ {
-		_, _, more = tokens.TagAttr()
-	}
-	return count
 }
 
 func (f *forecast) end(name atom.Atom) {
