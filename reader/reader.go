@@ -132,7 +132,9 @@ func OpenLink(ctx context.Context, stateDir, pageID, linkID string, options Opti
 		return nil, err
 	}
 	if options.PageID == "" {
-		options.PageID = nextPageID(stateDir)
+		if options.PageID, err = nextPageID(stateDir); err != nil {
+			return nil, err
+		}
 	}
 	switch scheme := weburl.Scheme(link.URL); {
 	case weburl.IsWeb(link.URL):

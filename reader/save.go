@@ -92,8 +92,14 @@ func (p *Page) SaveNextView(stateDir string, view View) (string, error) {
 	if err := os.MkdirAll(stateDir, 0o777); err != nil {
 		return "", err
 	}
-	for {
-		p.ID = nextPageID(stateDir)
+	for taken := ""; ; taken = p.ID {
+		id, err := nextPageID(stateDir)
+		if err != nil {
+			return "", err
+		} else if id == taken {
+			return "", output.Conflict.Errorf("cannot number a page after those in %s", stateDir).WithHint("Choose another folder.")
+		}
+		p.ID = id
 		dir := filepath.Join(stateDir, p.ID)
 		if err := os.Mkdir(dir, 0o777); err == nil {
 			return dir, p.SaveView(dir, view)

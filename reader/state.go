@@ -144,7 +144,9 @@ func findPage(stateDir, pageID string, others ...string) (*registry, [][]byte, e
 		return nil, nil, failure
 	}
 	missing := output.NotFound.Errorf("no page %s in %s", id, stateDir)
-	if ids := savedPageIDs(stateDir); len(ids) > 0 {
+	if ids, err := savedPageIDs(stateDir); err != nil {
+		return nil, nil, err
+	} else if len(ids) > 0 {
 		return nil, nil, missing.WithHint("It holds %s.", listIDs(ids))
 	}
 	return nil, nil, missing.WithHint("Pass --state the folder that 'awr convert --out' wrote.")
@@ -181,18 +183,21 @@ func decodeJSON(data []byte, value any) error {
 }
 
 // savedPageIDs lists the pages in stateDir, and the folders claimed for pages to come.
-func savedPageIDs(stateDir string) []string {
+func savedPageIDs(stateDir string) ([]string, error) {
 	var ids []string
 	if saved, _, err := readRegistry(stateDir); err == nil {
 		ids = append(ids, saved.PageID)
 	}
-	entries, _ := os.ReadDir(stateDir)
+	entries, err := os.ReadDir(stateDir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, output.Failed.Errorf("cannot list the saved pages: %w", err).WithHint("Check the folder's permissions, or choose another.")
+	}
 	for _, entry := range entries {
 		if numberedIDPattern.MatchString(entry.Name()) {
 			ids = append(ids, entry.Name())
 		}
 	}
-	return ids
+	return ids, nil
 }
 
 func listIDs(ids []string) string {
@@ -204,8 +209,11 @@ func listIDs(ids []string) string {
 }
 
 // nextPageID also passes over the IDs that a batch holds for sources which have no page yet.
-func nextPageID(stateDir string) string {
-	ids := savedPageIDs(stateDir)
+func nextPageID(stateDir string) (string, error) {
+	ids, err := savedPageIDs(stateDir)
+	if err != nil {
+		return "", err
+	}
 	for record := range output.ReadJSONL[struct{ PageID string }](filepath.Join(stateDir, "index.jsonl")) {
 		ids = append(ids, record.PageID)
 	}
@@ -215,5 +223,5 @@ func nextPageID(stateDir string) string {
 			highest = max(highest, number)
 		}
 	}
-	return "P" + strconv.FormatInt(highest+1, 10)
+	return "P" + strconv.FormatInt(highest+1, 10), nil
 }
