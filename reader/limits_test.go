@@ -123,3 +123,15 @@ func TestEveryFormatStopsWithItsContext(t *testing.T) {
 		}
 	}
 }
+
+func TestABombHiddenFromTheForecastIsRefused(t *testing.T) {
+	var page strings.Builder
+	page.WriteString("<svg><![CDATA[ > <!-- ]]></svg><p>")
+	for i := range 400 {
+		fmt.Fprintf(&page, "<b x=%d>", i)
+	}
+	page.WriteString(strings.Repeat("<p>x", 60_000))
+	if _, err := reader.ConvertHTML(t.Context(), page.String(), "", reader.Options{}); !errors.Is(err, output.TooLarge) {
+		t.Errorf("got %v", err)
+	}
+}

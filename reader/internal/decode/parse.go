@@ -2,9 +2,11 @@ package decode
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"iter"
 	"regexp"
+	"runtime/metrics"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -41,15 +43,18 @@ func (t *Text) Parse(b *budget.Budget) (*html.Node, error) {
 
 // ParseHTML builds the tree of HTML in UTF-8, within the limits of a page.
 func ParseHTML(b *budget.Budget, source []byte) (*html.Node, error) {
-	if bytes.Count(source, []byte("<")) > maxTags {
+	tags := bytes.Count(source, []byte("<"))
+	if tags > maxTags {
 		return nil, errTooMany("tags")
 	}
 	if bytes.HasPrefix(source, []byte("<?xml")) {
 		source = selfClosed.ReplaceAll(source, []byte("<$1$2></$1>"))
 	}
 	chargeRepeats(b, source)
-	root, err := html.ParseWithOptions(watchedReader{bytes.NewReader(source), b}, html.ParseOptionEnableScripting(false))
-	if b.Check(); err != nil { // The parser turns the budget's panic into an error of its own.
+	root, err := html.ParseWithOptions(&watchedReader{Reader: bytes.NewReader(source), budget: b, heapLimit: heapSize() + spareHeap + 1000*tags + 4*len(source)}, html.ParseOptionEnableScripting(false))
+	if b.Check(); errors.Is(err, output.TooLarge) { // The parser turns the budget's panic into an error of its own.
+		return nil, err
+	} else if err != nil {
 		return nil, output.Unsupported.Errorf("the HTML nests deeper than the limit of 512 elements: %w", err).
 			WithHint("A browser can read it: use --render always.")
 	}
@@ -58,15 +63,29 @@ func ParseHTML(b *budget.Budget, source []byte) (*html.Node, error) {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// watchedReader feeds the parser in small pieces, and checks the budget before each.
+// spareHeap leaves room for what the rest of the process does while one page is parsed.
+const spareHeap = 256 << 20
+
+// watchedReader feeds the parser in small pieces, and checks the budget before each. It also
+// watches the heap, since markup can be written to mislead [chargeRepeats].
 type watchedReader struct {
 	io.Reader
-	budget *budget.Budget
+	budget           *budget.Budget
+	heapLimit, reads int
 }
 
-func (w watchedReader) Read(p []byte) (int, error) {
+func (w *watchedReader) Read(p []byte) (int, error) {
+	if w.reads++; w.reads%4 == 0 && heapSize() > w.heapLimit {
+		return 0, output.TooLarge.Errorf("the page would grow past its limit, by repeating its unclosed formatting tags")
+	}
 	w.budget.Check()
 	return w.Reader.Read(p[:min(len(p), 1024)])
+}
+
+func heapSize() int {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int(sample[0].Value.Uint64())
 }
 
 // plainTree keeps the paragraphs and lines of plain text. A paragraph that is laid out with
