@@ -22,7 +22,7 @@ dist:
 # PAGES names a folder of real pages, html/*.html.gz, for bulk-cpu and bulk-jobs.
 # SAMPLES names a folder of API descriptions, NAME.FORMAT.json.gz, for api-import.
 bench: build
-	go run ./bench -pages '$(PAGES)' -samples '$(SAMPLES)' $(BENCH)
+	go run ./scripts/bench -pages '$(PAGES)' -samples '$(SAMPLES)' $(BENCH)
 
 # PAGES names a folder of labelled pages: see docs/classifier.md.
 train:
@@ -31,7 +31,7 @@ train:
 # QUESTIONS names a file of questions and answers, and ARGS holds flags for 'awr search':
 # see docs/research.md. It spends tokens.
 eval: build
-	go run ./bench/eval -questions '$(QUESTIONS)' -- $(ARGS)
+	go run ./scripts/bench/eval -questions '$(QUESTIONS)' -- $(ARGS)
 
 # Runs awr against a real llama-server, which the first run installs with a small model.
 test-model:
@@ -40,4 +40,4 @@ test-model:
 # Eight clients make ACTIONS actions over HTTP while Chrome is killed twice. Linux only.
 ACTIONS ?= 2000
 soak:
-	go test -tags soak -run '^TestSoak$$' -count 1 -timeout 1h -v . -actions $(ACTIONS)
+	go test -tags soak -run '^TestSoak$$' -count 1 -timeout 1h -v ./internal/e2e -actions $(ACTIONS)

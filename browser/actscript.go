@@ -2,32 +2,14 @@ package browser
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"strconv"
-	"strings"
-	"sync"
+
+	"awr/browser/internal/script"
 
 	"github.com/mxschmitt/playwright-go"
 )
-
-//go:embed js/act/*.js
-var actScriptFiles embed.FS
-
-// actScript declares the functions of js/act. It is sent with each call, so it leaves
-// nothing in the page and costs a load nothing.
-var actScript = sync.OnceValue(func() string {
-	var script strings.Builder
-	script.WriteString(pinGlobals)
-	names, _ := fs.Glob(actScriptFiles, "js/act/*.js")
-	for _, name := range names {
-		source, _ := actScriptFiles.ReadFile(name) // Embedded files are always there.
-		script.Write(source)
-	}
-	return script.String()
-})
 
 // scope is where a function of js/act runs: on an element, or on the root of a frame.
 type scope interface {
@@ -38,7 +20,7 @@ type scope interface {
 // actCall is a script that calls a function of js/act, and passes its result through wrap.
 func actCall(wrap, function string, argument any) string {
 	literal, _ := json.Marshal(argument) // Arguments are plain data.
-	return fmt.Sprintf("async (subject) => {%s\nreturn %s(await %s(subject ?? document.documentElement, %s) ?? null)}", actScript(), wrap, function, literal)
+	return fmt.Sprintf("async (subject) => {%s\nreturn %s(await %s(subject ?? document.documentElement, %s) ?? null)}", script.Act(), wrap, function, literal)
 }
 
 // ask calls a function of js/act and returns its result as a T.

@@ -13,8 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"awr/internal/guard"
-	"awr/internal/secret"
+	"awr/internal/base/guard"
+	"awr/internal/base/secret"
 	"awr/output"
 	"awr/reader"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 const (

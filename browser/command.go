@@ -5,7 +5,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

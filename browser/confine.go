@@ -6,8 +6,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/guard"
-	"awr/internal/text"
+	"awr/internal/base/guard"
+	"awr/internal/base/text"
 )
 
 // Confine holds the tab's frames, workers and sockets to a rule until release is called. It also

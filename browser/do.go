@@ -10,8 +10,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/secret"
-	"awr/internal/web"
+	"awr/internal/base/secret"
+	"awr/internal/base/web"
 	"awr/output"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/guard"
-	"awr/internal/text"
+	"awr/internal/base/guard"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

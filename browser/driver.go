@@ -153,7 +153,7 @@ func (d driver) start() (*playwright.Playwright, error) {
 	pw, err := playwright.Run(runOptions(dir))
 	if err != nil {
 		return nil, output.NoBrowser.Errorf("the Playwright driver did not start: %w", err).
-			WithHint("It needs Node.js 20 or later. If you have that, delete %s and run 'awr doctor --install'.", d.dir)
+			WithHint("It needs Node.js 20 or later. If you have that, delete %s and run '%s'.", d.dir, output.Command("doctor %s", output.Setting("install")))
 	}
 	return pw, nil
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/text"
-	"awr/internal/web"
+	"awr/internal/base/text"
+	"awr/internal/base/web"
 	"awr/output"
 )
 

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 
@@ -19,7 +19,7 @@ func (s *step) evaluate(ctx context.Context) error {
 	}
 	encoded, err := s.runScript(ctx, in, false)
 	if isLate(err) {
-		return s.tab.unlessHung(output.Timeout.Errorf("the script did not finish within %s", s.timeout).WithHint("Allow more time with timeoutMs."))
+		return s.tab.unlessHung(output.Timeout.Errorf("the script did not finish within %s", s.timeout).WithHint("Allow more time with %s.", output.Setting("timeout")))
 	}
 	if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // longestFileName, in bytes, leaves room for a number within what file systems allow.

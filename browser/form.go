@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

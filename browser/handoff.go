@@ -13,11 +13,11 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 
-//go:embed js/handoff/banner.js
+//go:embed internal/handoff/banner.js
 var bannerScript string
 
 // followInterval is how often a hand-off looks which tab the person is in.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 )
 
 func (t *Tab) watchHappenings() {

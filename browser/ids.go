@@ -8,7 +8,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 const (

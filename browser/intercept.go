@@ -7,8 +7,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/web"
-	"awr/internal/weburl"
+	"awr/internal/base/web"
+	"awr/internal/base/weburl"
 	"awr/reader"
 )
 

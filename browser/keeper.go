@@ -15,8 +15,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/logins"
-	"awr/internal/weburl"
+	"awr/browser/internal/script"
+	"awr/internal/base/logins"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -81,7 +82,7 @@ func (p *process) keepLogin(service string) (*keeper, error) {
 	k.state.Store(restored)
 	k.known.Store(login)
 	k.file.Store(&file)
-	source, _ := scriptFiles.ReadFile("js/signin.js") // Embedded files are always there.
+	source := script.Source("page/signin.js")
 	err = do(ctx, func() error {
 		return cmp.Or(p.context.ExposeBinding("awrSignIn", k.receive),
 			p.context.AddInitScript(playwright.Script{Content: new(fmt.Sprintf("(() => {\n%s\nwatchSignIn(awrSignIn);\n})()", source))}))

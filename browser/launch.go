@@ -7,7 +7,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -89,5 +89,5 @@ func (i *instance) attach(address string) (err error) {
 		}
 	}
 	return output.NoBrowser.Errorf("cannot connect to the browser at %s: %s", weburl.Host(canonical), cause).
-		WithHint("Start it with --remote-debugging-port, and pass that port's address to --cdp-url.")
+		WithHint("Start it with --remote-debugging-port, and pass that port's address to %s.", output.Setting("cdp-url"))
 }

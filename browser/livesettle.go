@@ -6,7 +6,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/web"
+	"awr/internal/base/web"
 )
 
 // restlessLimit is the wait for quiet in a document that has once failed to reach it.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

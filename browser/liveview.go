@@ -12,8 +12,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	livepage "awr/internal/live"
-	"awr/internal/text"
+	livepage "awr/internal/base/live"
+	"awr/internal/base/text"
 	"awr/reader"
 )
 

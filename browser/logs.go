@@ -7,7 +7,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // A tab keeps this many entries of each log, and this many characters of each.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/guard"
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/guard"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -90,7 +90,7 @@ func (s *step) load(ctx context.Context, address string, withContent bool, navig
 		return err
 	case ctx.Err() != nil:
 		t.stopLoading()
-		return output.Timeout.Errorf("%s did not answer within %s", host, s.timeout).WithHint("Try again, or allow more time with timeoutMs.")
+		return output.Timeout.Errorf("%s did not answer within %s", host, s.timeout).WithHint("Try again«, or allow more time with %s».", output.Setting("timeout"))
 	case strings.Contains(err.Error(), "Download is starting"):
 		t.journal.announce(false)
 		return nil

@@ -11,8 +11,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/guard"
-	"awr/internal/weburl"
+	"awr/internal/base/guard"
+	"awr/internal/base/weburl"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 const longestPreviewed = 1500

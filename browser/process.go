@@ -12,8 +12,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/guard"
-	"awr/internal/text"
+	"awr/browser/internal/script"
+	"awr/internal/base/guard"
+	"awr/internal/base/text"
 	"awr/output"
 	"awr/reader"
 )
@@ -79,7 +80,7 @@ func (b *Browser) start() (_ *process, err error) {
 	p.context.OnClose(func(playwright.BrowserContext) { p.dead.Store(true) })
 	p.context.OnPage(func(page playwright.Page) { p.adopt(page) })
 	p.context.OnDialog(func(dialog playwright.Dialog) { go p.answer(dialog) })
-	if err := p.context.AddInitScript(playwright.Script{Content: new(pageScript())}); err != nil {
+	if err := p.context.AddInitScript(playwright.Script{Content: new(script.Page())}); err != nil {
 		return nil, explain(err)
 	}
 	for _, page := range p.context.Pages() {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/web"
+	"awr/internal/base/web"
 	"awr/output"
 	"awr/reader"
 )
@@ -151,9 +151,9 @@ func (t *tab) waitFor(ctx context.Context, selector string) error {
 	})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return output.Timeout.Errorf("timed out waiting for %q to appear", selector).WithHint("Check the selector, or allow more time with --timeout.")
+		return output.Timeout.Errorf("timed out waiting for %q to appear", selector).WithHint("Check the selector«, or allow more time with %s».", output.Setting("timeout"))
 	case err != nil && !isGone(err) && ctx.Err() == nil:
-		return output.Usage.Errorf("cannot wait for %q: %s", selector, firstLine(err)).WithHint("--wait-for takes a CSS selector.")
+		return output.Usage.Errorf("cannot wait for %q: %s", selector, firstLine(err)).WithHint("%s takes a CSS selector.", output.Setting("wait-for"))
 	}
 	return err
 }

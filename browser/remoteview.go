@@ -14,7 +14,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"awr/browser/internal/liveview"
-	"awr/internal/guard"
+	"awr/internal/base/guard"
 )
 
 // inlineSelects draws a select's list inside the page, since a screencast shows no native one.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/guard"
+	"awr/internal/base/guard"
 	"awr/output"
 	"awr/reader"
 )

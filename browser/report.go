@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 const (

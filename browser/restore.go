@@ -10,8 +10,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/logins"
-	"awr/internal/weburl"
+	"awr/internal/base/logins"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 

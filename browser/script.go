@@ -2,34 +2,13 @@ package browser
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
 	"fmt"
-	"io/fs"
-	"strings"
-	"sync"
+
+	"awr/browser/internal/script"
 
 	"github.com/mxschmitt/playwright-go"
 )
-
-//go:embed js/*.js
-var scriptFiles embed.FS
-
-// pinGlobals keeps the built-ins whose names pages like to give to things of their own.
-const pinGlobals = "const {Map, Set, WeakMap, Node, Element, Promise, Proxy, Reflect, getComputedStyle} = window;\n"
-
-// pageScript is every in-page script as one expression, which is safe to run twice.
-var pageScript = sync.OnceValue(func() string {
-	var script strings.Builder
-	script.WriteString("void (() => {\n" + pinGlobals)
-	names, _ := fs.Glob(scriptFiles, "js/*.js")
-	for _, name := range names {
-		source, _ := scriptFiles.ReadFile(name) // Embedded files are always there.
-		script.Write(source)
-	}
-	script.WriteString("install();\n})()")
-	return script.String()
-})
 
 // call runs a method of install.js in a frame and returns its result as a T. Only strings
 // cross over, because Playwright packs objects with globals that a page may have replaced.
@@ -42,7 +21,7 @@ func call[T any](ctx context.Context, frame playwright.Frame, method string, arg
 		expression := fmt.Sprintf(`window[Symbol.for("awr")]?.call(%q, %s)`, method, literal)
 		value, err := frame.Evaluate(expression)
 		if err == nil && value == nil { // The document is older than the tab's set-up.
-			value, err = frame.Evaluate(pageScript() + "," + expression)
+			value, err = frame.Evaluate(script.Page() + "," + expression)
 		}
 		if err != nil {
 			return result, err

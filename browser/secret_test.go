@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"awr/internal/secret"
-	"awr/internal/secret/keyringtest"
+	"awr/internal/base/secret"
+	"awr/internal/base/secret/keyringtest"
 	"awr/output"
 )
 

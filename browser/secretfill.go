@@ -8,9 +8,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/secret"
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/secret"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/secret"
+	"awr/internal/base/secret"
 	"awr/output"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/web"
+	"awr/internal/base/web"
 )
 
 const (

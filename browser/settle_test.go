@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/net/websocket"
 
-	"awr/internal/web"
+	"awr/internal/base/web"
 	"awr/reader"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/logins"
-	"awr/internal/weburl"
+	"awr/internal/base/logins"
+	"awr/internal/base/weburl"
 	"awr/reader"
 )
 

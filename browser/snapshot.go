@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // SnapshotOptions narrow a snapshot. The zero value is the whole page.

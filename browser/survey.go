@@ -3,7 +3,7 @@ package browser
 import (
 	"context"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // Survey is what an agent needs to know of a page besides its text.

@@ -10,8 +10,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/web"
-	"awr/internal/weburl"
+	"awr/browser/internal/script"
+	"awr/internal/base/web"
+	"awr/internal/base/weburl"
 	"awr/reader"
 )
 
@@ -116,7 +117,7 @@ func (t *tab) prepare(request reader.RenderRequest, attached bool) error {
 	t.traffic = watchTraffic(t.page, maxNavigations)
 	t.page.SetDefaultTimeout(0) // Contexts set the deadlines.
 	t.page.OnPopup(func(popup playwright.Page) { go popup.Close() })
-	if err := t.page.AddInitScript(playwright.Script{Content: new(pageScript())}); err != nil {
+	if err := t.page.AddInitScript(playwright.Script{Content: new(script.Page())}); err != nil {
 		return err
 	}
 	session, err := t.page.Context().NewCDPSession(t.page)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/guard"
+	"awr/internal/base/guard"
 	"awr/output"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 

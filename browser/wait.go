@@ -7,7 +7,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/internal/web"
+	"awr/internal/base/web"
 	"awr/output"
 )
 
@@ -36,7 +36,7 @@ func (s *step) wait(ctx context.Context) error {
 		})
 		if !met || isLate(err) {
 			return s.tab.unlessHung(output.Timeout.Errorf("waited %s in vain for %s", s.timeout, c.name).
-				WithHint("Read the page to see what it shows, or allow more time with timeoutMs."))
+				WithHint("Read the page to see what it shows«, or allow more time with %s».", output.Setting("timeout")))
 		}
 		if err != nil {
 			return err

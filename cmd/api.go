@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/internal/apitool"
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

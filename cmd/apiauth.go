@@ -13,9 +13,9 @@ import (
 
 	"awr/browser"
 	"awr/internal/apitool"
-	"awr/internal/logins"
-	"awr/internal/secret"
-	"awr/internal/weburl"
+	"awr/internal/base/logins"
+	"awr/internal/base/secret"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/internal/apitool"
-	"awr/internal/guard"
-	"awr/internal/text"
+	"awr/internal/base/guard"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

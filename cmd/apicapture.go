@@ -3,7 +3,7 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"awr/internal/tabserver"
+	"awr/internal/server/tabserver"
 )
 
 func (f *apiFlags) newCapture() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"awr/internal/apitool"
 	"awr/internal/apitool/importers"
-	"awr/internal/guard"
-	"awr/internal/weburl"
+	"awr/internal/base/guard"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 

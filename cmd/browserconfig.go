@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"awr/internal/httpapi"
+	"awr/internal/server/httpapi"
 	"awr/output"
 )
 

@@ -17,8 +17,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"awr/internal/batch"
-	"awr/internal/text"
+	"awr/internal/base/text"
+	"awr/internal/site"
 	"awr/output"
 	"awr/reader"
 )
@@ -73,7 +73,7 @@ func (b *bulkFlags) check(command *cobra.Command, args []string, out string) err
 }
 
 // sources returns the arguments, and then the lines of the lists.
-func (b *bulkFlags) sources(command *cobra.Command, args []string) ([]batch.Source, error) {
+func (b *bulkFlags) sources(command *cobra.Command, args []string) ([]site.Source, error) {
 	names := args
 	for _, path := range b.lists {
 		listed, err := readList(command, path)
@@ -89,9 +89,9 @@ func (b *bulkFlags) sources(command *cobra.Command, args []string) ([]batch.Sour
 	if first := slices.Index(inputs, stdio); first >= 0 && slices.Contains(inputs[first+1:], stdio) {
 		return nil, output.Usage.Errorf("standard input (-) can be read only once")
 	}
-	sources := make([]batch.Source, len(names))
+	sources := make([]site.Source, len(names))
 	for i, name := range names {
-		sources[i] = batch.Source{Name: name, Stream: name == stdio}
+		sources[i] = site.Source{Name: name, Stream: name == stdio}
 		if address, ok := asURL(name); ok {
 			sources[i].URL = address
 		}
@@ -101,7 +101,7 @@ func (b *bulkFlags) sources(command *cobra.Command, args []string) ([]batch.Sour
 
 func readList(command *cobra.Command, path string) ([]string, error) {
 	if path == stdio {
-		return batch.ReadList(interruptible(command.Context(), command.InOrStdin()))
+		return site.ReadList(interruptible(command.Context(), command.InOrStdin()))
 	}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -110,7 +110,7 @@ func readList(command *cobra.Command, path string) ([]string, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return batch.ReadList(file)
+	return site.ReadList(file)
 }
 
 func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFlags) error {
@@ -136,15 +136,15 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 		defer runtime.KeepAlive(make([]byte, heapFloor))
 	}
 	progress := output.NewProgress(command.ErrOrStderr(), "Converting", len(sources))
-	job := batch.Batch{
+	job := site.Batch{
 		Sources: sources, View: flags.view, Resume: b.resume, Jobs: b.jobs, PerHost: b.perHost, Progress: progress.Add,
 		Prune: b.prune, Settings: settingsOf(options), Screenshot: options.Screenshot,
-		Convert: func(ctx context.Context, source batch.Source, pageID string) (*reader.Page, error) {
+		Convert: func(ctx context.Context, source site.Source, pageID string) (*reader.Page, error) {
 			options := options
 			options.PageID = pageID
 			return convertSource(ctx, source.Name, command.InOrStdin(), options)
 		},
-		Report: func(record batch.Record) error {
+		Report: func(record site.Record) error {
 			progress.Clear()
 			return printRecord(command, record, flags.json)
 		},
@@ -166,7 +166,7 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 		fmt.Fprintf(command.ErrOrStderr(), "Saved %d of %d pages. Run again with --resume for the rest.\n", tally.Kept+tally.Converted, len(sources))
 	}
 	// Every line of the JSON output is a record, so no error follows them.
-	if tally != (batch.Tally{}) {
+	if tally != (site.Tally{}) {
 		markJSONPrinted(command)
 	}
 	return cmp.Or(err, shortfall(job, tally))
@@ -189,7 +189,7 @@ func settingsOf(o reader.Options) string {
 	return hex.EncodeToString(sum[:6])
 }
 
-func printRecord(command *cobra.Command, record batch.Record, asJSON bool) (err error) {
+func printRecord(command *cobra.Command, record site.Record, asJSON bool) (err error) {
 	stdout, stderr := command.OutOrStdout(), command.ErrOrStderr()
 	if !record.OK {
 		fmt.Fprintf(stderr, "awr: %s: %s\n", record.PageID, strings.TrimSpace(text.Line(record.Error)+"\n"+record.Hint))
@@ -212,7 +212,7 @@ func printRecord(command *cobra.Command, record batch.Record, asJSON bool) (err 
 }
 
 // shortfall is the error of a batch in which sources failed.
-func shortfall(job batch.Batch, tally batch.Tally) error {
+func shortfall(job site.Batch, tally site.Tally) error {
 	if tally.Failed == 0 {
 		return nil
 	}
@@ -223,5 +223,5 @@ func shortfall(job batch.Batch, tally batch.Tally) error {
 	if job.Dir == "" {
 		return err
 	}
-	return err.WithHint("%s has the causes. Run again with --resume to retry them.", filepath.Join(job.Dir, batch.IndexFile))
+	return err.WithHint("%s has the causes. Run again with --resume to retry them.", filepath.Join(job.Dir, site.IndexFile))
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/reader"
 )
 

@@ -13,12 +13,12 @@ import (
 
 	"awr/browser"
 	"awr/internal/apitool"
-	"awr/internal/httpapi"
+	"awr/internal/base/logins"
+	"awr/internal/base/secret"
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/logins"
 	"awr/internal/pilot"
-	"awr/internal/secret"
-	"awr/internal/text"
+	"awr/internal/server/httpapi"
 	"awr/output"
 )
 

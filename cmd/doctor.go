@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/browser"
+	"awr/internal/base/secret"
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/secret"
-	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"awr/internal/base/text"
 	"awr/internal/pilot"
-	"awr/internal/text"
 )
 
 // attend connects an agent to the person at the terminal, if there is one.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/joho/godotenv"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

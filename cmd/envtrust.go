@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"awr/internal/httpapi"
+	"awr/internal/base/secret"
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/secret"
-	"awr/internal/text"
+	"awr/internal/server/httpapi"
 	"awr/internal/websearch"
 	"awr/output"
 )

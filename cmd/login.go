@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/browser"
-	"awr/internal/logins"
-	"awr/internal/secret"
-	"awr/internal/signin"
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/logins"
+	"awr/internal/base/secret"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
+	"awr/internal/service/signin"
 	"awr/output"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"awr/internal/secret"
-	"awr/internal/signin"
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/secret"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
+	"awr/internal/service/signin"
 	"awr/output"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/browser"
-	"awr/internal/batch"
-	"awr/internal/logins"
+	"awr/internal/base/logins"
+	"awr/internal/site"
 	"awr/output"
 	"awr/reader"
 )
@@ -88,7 +88,7 @@ func (f *pageFlags) open(command *cobra.Command) (options reader.Options, closeB
 	if len(addresses) == 0 {
 		addresses = []string{""} // A browser of awr's own.
 	}
-	pool := &batch.Browsers{SpareTries: f.spareTries}
+	pool := &site.Browsers{SpareTries: f.spareTries}
 	for _, f.browser.CDPURL = range addresses {
 		pool.Add(browser.NewRenderer(f.browser))
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 	"awr/reader"
 )

@@ -17,7 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 
@@ -140,30 +140,26 @@ func describeFailure(err error) failure {
 
 func report(command *cobra.Command, err error) {
 	described := describeFailure(err)
-	described.Hint = fitHint(command, described.Code, described.Hint)
+	described.Hint = text.Printable(dialectOf(command).HintOf(err))
 	fmt.Fprintln(command.ErrOrStderr(), strings.TrimSpace("awr: "+described.Error+"\n"+described.Hint))
 	if wantsJSON(command) && described.Code != output.Partial {
 		_ = printJSON(command.OutOrStdout(), described)
 	}
 }
 
-// fitHint replaces a general hint that names a flag which the command lacks.
-func fitHint(command *cobra.Command, kind output.Kind, hint string) string {
-	lacks := func(flag string) bool {
-		return strings.Contains(hint, "--"+flag) && command.Flags().Lookup(flag) == nil
+// dialectOf spells the settings that a command has flags for.
+func dialectOf(command *cobra.Command) output.Dialect {
+	has := func(name string) bool { return command.Flags().Lookup(name) != nil }
+	usual := map[output.Kind]output.Hint{output.Usage: output.Hintf("Run '%s --help' for usage.", command.CommandPath())}
+	if !has("stealth") {
+		usual[output.Blocked] = output.Hintf("awr solves no CAPTCHA. Pass the check yourself with 'awr login SERVICE URL', and use that login.")
 	}
-	switch {
-	case kind == output.Usage && hint == "":
-		return fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath())
-	case hint == output.HintOf(output.Timeout) && lacks("timeout"):
-		return "Try again."
-	case kind == output.Blocked && lacks("stealth"):
-		return "awr solves no CAPTCHA. Pass the check yourself with 'awr login SERVICE URL', and use that login."
-	case kind == output.NoBrowser && lacks("render"):
-		return "Run 'awr doctor --install'."
-	default:
-		return hint
-	}
+	return output.Dialect{Usual: usual, Spell: func(name, value string) string {
+		if !has(name) {
+			return ""
+		}
+		return output.Flag(name, value)
+	}}
 }
 
 // markJSONPrinted keeps [report] from adding an error's JSON to a result that is out already.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/internal/websearch"
 	"awr/output"
 	"awr/reader"

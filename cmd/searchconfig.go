@@ -14,7 +14,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 	"awr/research"
 )
@@ -111,7 +111,7 @@ func (c configFile) setLimit(limits *research.Limits, key string) error {
 	}
 	_ = json.Unmarshal(fmt.Appendf(nil, `{%q: %d}`, key, int(*value)), limits)
 	if err := limits.Validate(); err != nil {
-		return c.faultAt(start, "%v", err).WithHint("%s", output.HintOf(err))
+		return c.faultAt(start, "%v", err).WithHintOf(err)
 	}
 	return nil
 }

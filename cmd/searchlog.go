@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/research"
 )
 

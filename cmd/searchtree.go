@@ -14,7 +14,7 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/research"
 )
 

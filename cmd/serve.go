@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"awr/internal/chat"
-	"awr/internal/httpapi"
-	"awr/internal/mcpserver"
+	"awr/internal/server/chat"
+	"awr/internal/server/httpapi"
+	"awr/internal/server/mcpserver"
 	"awr/output"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"awr/internal/mcpserver"
+	"awr/internal/server/mcpserver"
 	"awr/internal/websearch"
 	"awr/output"
 	"awr/research"

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"awr/internal/httpapi"
-	"awr/internal/logins"
-	"awr/internal/tabserver"
+	"awr/internal/base/logins"
+	"awr/internal/server/httpapi"
+	"awr/internal/server/tabserver"
 	"awr/output"
 )
 

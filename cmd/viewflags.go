@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/reader"
 )
 

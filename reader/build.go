@@ -10,9 +10,9 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"awr/internal/live"
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/live"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 	"awr/reader/internal/blocks"
 	"awr/reader/internal/budget"
 	"awr/reader/internal/clean"

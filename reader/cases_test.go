@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"awr/browser"
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/reader"
 )
 

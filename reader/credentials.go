@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -54,7 +54,7 @@ func (o Options) CheckOrigins(addresses ...string) error {
 			first = origin
 		case origin != first:
 			return output.Usage.Errorf("the header %s may be a credential, and would go to both %s and %s", names[0], first, origin).
-				WithHint("Run once for each origin, with its own header, or sign in with 'awr login' and use --session.")
+				WithHint("Run once for each origin, with its own header, or sign in with 'awr login' and use %s.", output.Setting("session"))
 		}
 	}
 	return nil

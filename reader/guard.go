@@ -3,7 +3,7 @@ package reader
 import (
 	"errors"
 
-	"awr/internal/guard"
+	"awr/internal/base/guard"
 	"awr/output"
 )
 

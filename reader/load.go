@@ -11,8 +11,8 @@ import (
 	"net/url"
 	"time"
 
-	"awr/internal/web"
-	"awr/internal/weburl"
+	"awr/internal/base/web"
+	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader/internal/decode"
 	"awr/reader/internal/fetch"
@@ -275,7 +275,7 @@ func statusError(status int, header http.Header, wall string) error {
 		return output.HTTPStatus.Errorf("%s: the server asks for a pause of %s", said, delay.Round(time.Second)).WithHint("Try again after that.")
 	}
 	if status == http.StatusUnauthorized || status == http.StatusForbidden {
-		return output.HTTPStatus.Errorf("%s", said).WithHint("If the page needs a login, pass it with --header, or use --cdp-url with a browser that is signed in.")
+		return output.HTTPStatus.Errorf("%s", said).WithHint("If the page needs a login, pass it with %s«, or use %s with a browser that is signed in».", output.Setting("header"), output.Setting("cdp-url"))
 	}
 	return output.HTTPStatus.Errorf("%s", said)
 }

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"awr/internal/logins"
-	"awr/internal/weburl"
+	"awr/internal/base/logins"
+	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader/internal/decode"
 )

@@ -68,7 +68,7 @@ func ReadFolder(dir string) (*Folder, error) {
 			own, err = f.wrote(name)
 		}
 		if err != nil {
-			return nil, output.Failed.Errorf("cannot save the page: %w", err).WithHint("Choose another folder with --out.")
+			return nil, output.Failed.Errorf("cannot save the page: %w", err).WithHint("Choose another folder with %s.", output.Setting("out"))
 		}
 		if own {
 			f.own = append(f.own, name)
@@ -182,7 +182,7 @@ func (f *Folder) CheckReplace(screenshot bool) error {
 			cause = "was edited after awr wrote it"
 		}
 		return output.Conflict.Errorf("refused to replace %s, which %s", filepath.Join(f.dir, name), cause).
-			WithHint("Move that file away, or choose another folder with --out.")
+			WithHint("Move that file away«, or choose another folder with %s».", output.Setting("out"))
 	}
 	return nil
 }

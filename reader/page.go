@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 	"awr/reader/internal/blocks"
 	"awr/reader/internal/markdown"
 )

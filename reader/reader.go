@@ -18,8 +18,8 @@ import (
 	"strings"
 	"time"
 
-	"awr/internal/live"
-	"awr/internal/weburl"
+	"awr/internal/base/live"
+	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader/internal/fetch"
 )
@@ -152,7 +152,7 @@ func OpenLink(ctx context.Context, stateDir, pageID, linkID string, options Opti
 		return nil, output.Forbidden.Errorf("%s leads to a local file, which a link on a web page never opens", link.ID)
 	case scheme == "":
 		return nil, output.Unsupported.Errorf("%s is the relative address %q", link.ID, link.URL).
-			WithHint("Convert its page again with --base-url.")
+			WithHint("Convert its page again with %s.", output.Setting("base-url"))
 	default:
 		return nil, output.Unsupported.Errorf("%s is a %s: link, not a page", link.ID, scheme).
 			WithHint("'awr resolve' prints its address.")

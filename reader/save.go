@@ -78,7 +78,7 @@ func (p *Page) save(dir, markdown string, view View) error {
 		return refusal
 	}
 	if err != nil {
-		return output.Failed.Errorf("cannot save the page: %w", err).WithHint("Choose another folder with --out.")
+		return output.Failed.Errorf("cannot save the page: %w", err).WithHint("Choose another folder with %s.", output.Setting("out"))
 	}
 	return nil
 }

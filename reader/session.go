@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"awr/internal/logins"
+	"awr/internal/base/logins"
 	"awr/reader/internal/decode"
 	"awr/reader/internal/fetch"
 	"awr/reader/internal/region"

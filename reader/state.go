@@ -149,7 +149,7 @@ func findPage(stateDir, pageID string, others ...string) (*registry, [][]byte, e
 	} else if len(ids) > 0 {
 		return nil, nil, missing.WithHint("It holds %s.", listIDs(ids))
 	}
-	return nil, nil, missing.WithHint("Pass --state the folder that 'awr convert --out' wrote.")
+	return nil, nil, missing.WithHint("Pass %s the folder that '%s' wrote.", output.Setting("state"), output.Command("convert %s", output.Setting("out")))
 }
 
 func savedAt(dir string) time.Time {

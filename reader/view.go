@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 
@@ -101,7 +101,7 @@ func (s *selection) keepRegions(names []string) {
 
 func (s *selection) keepSections(numbers []int) error {
 	if last := slices.Max(numbers); last > len(s.sections) {
-		return output.NotFound.Errorf("%s has no section %d: it has %d", s.page.ID, last, len(s.sections)).WithHint("--outline lists them.")
+		return output.NotFound.Errorf("%s has no section %d: it has %d", s.page.ID, last, len(s.sections)).WithHint("%s lists them.", output.Setting("outline"))
 	}
 	chosen := make([]bool, len(s.sections)+1)
 	for _, number := range numbers {

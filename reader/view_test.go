@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/reader"
 )
 

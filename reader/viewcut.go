@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // frame is a table or a fence within a piece. A cut inside it needs mending on both sides.

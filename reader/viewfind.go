@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"awr/internal/rank"
-	"awr/internal/text"
+	"awr/internal/base/rank"
+	"awr/internal/base/text"
 	"awr/reader/internal/blocks"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 	"awr/reader/internal/blocks"
 )

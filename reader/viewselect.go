@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/reader/internal/blocks"
 )
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/text"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 const longestTask = 1500

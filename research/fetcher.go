@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"awr/internal/base/weburl"
 	"awr/internal/websearch"
-	"awr/internal/weburl"
 	"awr/output"
 	"awr/reader"
 )
@@ -28,7 +28,7 @@ func (f *fetcher) allow(typed string) (string, error) {
 	full, ok := weburl.FromTyped(typed)
 	if !ok || !weburl.IsWeb(full) {
 		return "", output.Usage.Errorf("a starting address is not an http or https URL").
-			WithHint("To research local files, convert them and pass the folder as --corpus.")
+			WithHint("To research local files, convert them and pass the folder as %s.", output.Setting("corpus"))
 	}
 	address, _ := weburl.SplitCredentials(full)
 	if f.signIns == nil {

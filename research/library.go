@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"awr/internal/web"
+	"awr/internal/base/web"
+	"awr/internal/base/weburl"
 	"awr/internal/websearch"
-	"awr/internal/weburl"
 	"awr/output"
 	"awr/reader"
 )
@@ -65,7 +65,7 @@ func newLibrary(b *budget, question string) *library { return &library{budget: b
 // connect sets up searching and fetching as the options say.
 func (l *library) connect(ctx context.Context, options Options, notify func(string)) (err error) {
 	if options.Engine != "" && options.Corpus != "" {
-		return output.Usage.Errorf("both an engine and a corpus are named").WithHint("Choose one of --engine and --corpus.")
+		return output.Usage.Errorf("both an engine and a corpus are named").WithHint("Choose one of %s and %s.", output.Setting("engine"), output.Setting("corpus"))
 	}
 	pages := &fetcher{options: options.Reader, allowPrivate: options.AllowPrivate}
 	pages.options.Render = cmp.Or(pages.options.Render, reader.RenderIfEmpty)

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/reader"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
 )

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // A report is cut to these sizes, so that no reply can swell a parent's prompt or the answer.

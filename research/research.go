@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
 )
@@ -132,7 +132,7 @@ func (r *run) answer(ctx context.Context) (*Result, error) {
 	case len(r.library.read()) == 0:
 		return nil, err
 	}
-	partial := output.Partial.Errorf("the research stopped early: %w", err).WithHint("%s", output.HintOf(err))
+	partial := output.Partial.Errorf("the research stopped early: %w", err).WithHintOf(err)
 	return r.salvage(stoppedByError, "The run failed: "+err.Error()), partial
 }
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/text"
 	"awr/output"
 )
 
@@ -110,7 +110,7 @@ func (s *researcher) takeTurns(ctx context.Context) (final *report, _ error) {
 			return nil, err
 		case badReplies+1 == maxBadReplies:
 			return nil, output.Failed.Errorf("the model gave %d unusable replies in a row: %s", maxBadReplies, bad.Reason).
-				WithHint("Try a more capable model. --debug logs its replies.")
+				WithHint("Try a more capable model.« %s logs its replies.»", output.Setting("debug"))
 		default:
 			badReplies++
 			s.transcript.observe("That reply cannot be used: "+bad.Reason, "")

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/reader"
 )
 

@@ -68,7 +68,7 @@ func CheckSave(dir string) error {
 	for _, name := range []string{"answer.json", "answer.md"} {
 		if path := filepath.Join(dir, name); exists(path) {
 			return output.Conflict.Errorf("refused to replace %s, which awr did not write", path).
-				WithHint("Move that file away, or choose another folder with --out.")
+				WithHint("Move that file away«, or choose another folder with %s».", output.Setting("out"))
 		}
 	}
 	return nil

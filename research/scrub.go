@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 )
 
 const removedAddress = "(address removed)"

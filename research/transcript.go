@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sort"
 
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/text"
 )
 
 const (

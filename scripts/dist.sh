@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: dist.sh VERSION OS/ARCH...
 # Writes an archive for each platform to dist/, with their checksums.
-# shellcheck source=scripts/lib.sh
-source "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
 
 (($# >= 2)) || fail "Usage: $0 VERSION OS/ARCH..."
 version=$1

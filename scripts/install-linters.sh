@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the linters and type checkers into .tools/, out of the way of 'go build ./...'.
-# shellcheck source=scripts/lib.sh
-source "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
 
 golangci_version=2.12.2
 python_tools=(ruff==0.17.8 mypy==2.5.0)
@@ -32,7 +32,7 @@ install_python() {
 
 mkdir -p .tools
 once golangci "$golangci_version" install_golangci
-npm_tools npm .
+npm_tools npm scripts/lint
 npm_tools mcp-client scripts/mcp-client # Its types are needed to check the script that uses it.
 have shellcheck || once shellcheck any install_shellcheck
 [[ -z $(sources '*.py') ]] || once python "${python_tools[*]}" install_python

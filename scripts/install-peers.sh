@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Installs the tools that 'make bench' compares awr with into .tools/peers. None of them is
 # run here: the benchmark switches off their telemetry and update checks first.
-# shellcheck source=scripts/lib.sh
-source "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
 
 have npm || fail "Install Node.js, with npm."
 if (($(node -p 'parseInt(process.versions.node)') < 24)); then

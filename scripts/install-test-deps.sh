@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what 'go test ./...' needs and this machine lacks. It expects ./awr to be built.
-# shellcheck source=scripts/lib.sh
-source "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
 
 read -ra packages <<<"$(grep -v '^#' scripts/debian-test-packages.txt | xargs)"
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs every linter and type checker, and fails at the end if any of them did.
-# shellcheck source=scripts/lib.sh
-source "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
 
 PATH=$PWD/.tools/golangci/bin:$PWD/.tools/npm/node_modules/.bin:$PWD/.tools/shellcheck/bin:$PWD/.tools/python/bin:$PATH
 # A cache shared with another checkout would report that one's files.
@@ -22,11 +22,11 @@ check_files() {
 
 check go vet ./...
 check golangci-lint run
-check eslint --max-warnings 0 .
-for config in tsconfig*.json; do check tsc --project "$config"; done
+check eslint --config scripts/lint/eslint.config.mjs --max-warnings 0 .
+for config in scripts/lint/tsconfig*.json; do check tsc --project "$config"; done
 check_files '*.sh' shellcheck --external-sources .ci/run
-check_files '*.py' ruff check
-check_files '*.py' ruff format --check
-check_files '*.py' mypy
+check_files '*.py' ruff check --config scripts/lint/ruff.toml --no-cache
+check_files '*.py' ruff format --config scripts/lint/ruff.toml --no-cache --check
+check_files '*.py' mypy --config-file scripts/lint/mypy.ini --cache-dir .tools/mypy-cache
 
 ((${#failed[@]} == 0)) || fail "Failed: ${failed[*]}"

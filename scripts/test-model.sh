@@ -5,8 +5,8 @@
 #   MODEL_FILE     a GGUF file. The default is SmolLM2-135M-Instruct, fetched into .tools
 #   MODEL_THREADS  how many threads the server uses (2)
 [[ -z ${MODEL_FILE:-} || $MODEL_FILE == /* ]] || MODEL_FILE=$PWD/$MODEL_FILE
-# shellcheck source=scripts/lib.sh
-source "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
 
 PATH=$PATH:$PWD/.tools/llama/bin
 if ! have llama-server; then
@@ -19,7 +19,7 @@ if [[ ! -f $model ]]; then
   [[ -z ${MODEL_FILE:-} ]] || fail "MODEL_FILE: there is no $model."
   [[ -x .tools/model/bin/pip ]] || python3 -m venv .tools/model
   .tools/model/bin/pip install -q --disable-pip-version-check gguf==0.19.0 huggingface-hub==2.8.0 safetensors==0.8.0
-  .tools/model/bin/python -B scripts/gguf_model.py HuggingFaceTB/SmolLM2-135M-Instruct "$model"
+  .tools/model/bin/python -B scripts/make_gguf.py HuggingFaceTB/SmolLM2-135M-Instruct "$model"
 fi
 
 # With port 0 the system picks a free one, and the server logs it once the model is loaded.
@@ -35,4 +35,4 @@ until address=$(grep -om1 'server is listening on http://[0-9.:]*' "$log"); do
   sleep 0.2
 done
 
-AWR_TEST_MODEL_URL=${address##* }/v1 go test -tags realmodel -run '^TestRealModel' -count 1 -timeout 30m -v "$@" .
+AWR_TEST_MODEL_URL=${address##* }/v1 go test -tags realmodel -run '^TestRealModel' -count 1 -timeout 30m -v "$@" ./internal/e2e

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"awr/internal/guard"
-	"awr/internal/text"
-	"awr/internal/web"
-	"awr/internal/weburl"
+	"awr/internal/base/guard"
+	"awr/internal/base/text"
+	"awr/internal/base/web"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -47,7 +47,7 @@ type CallOptions struct {
 // reply and an error are returned.
 func (t *Tool) Call(ctx context.Context, args json.RawMessage, options CallOptions) (*Reply, error) {
 	if t.Writes && !options.AllowWrites {
-		return nil, output.Forbidden.Errorf("%s may change data, so nothing was sent", t.Name).WithHint("Add --yes to call it.")
+		return nil, output.Forbidden.Errorf("%s may change data, so nothing was sent", t.Name).WithHint("Add %s to call it.", output.Setting("yes"))
 	}
 	arguments, err := t.arguments(args)
 	if err != nil {
@@ -98,11 +98,11 @@ func (t *Tool) server(chosen string) (string, error) {
 		}
 	}
 	if chosen == "" {
-		return "", output.Usage.Errorf("%s has no server address", t.Name).WithHint("Give --base-url to 'awr api import' or 'awr api call'.")
+		return "", output.Usage.Errorf("%s has no server address", t.Name).WithHint("Give %s to 'awr api import' or 'awr api call'.", output.Setting("base-url"))
 	}
 	address, ok := weburl.FromTyped(chosen)
 	if !ok || !weburl.IsWeb(address) {
-		return "", output.Usage.Errorf("the server address of %s is no http or https URL", t.Name).WithHint("Give --base-url to 'awr api import' or 'awr api call'.")
+		return "", output.Usage.Errorf("the server address of %s is no http or https URL", t.Name).WithHint("Give %s to 'awr api import' or 'awr api call'.", output.Setting("base-url"))
 	}
 	return weburl.WithoutFragment(address), nil
 }
@@ -112,7 +112,7 @@ func (c *caller) masked(err error) error {
 	if err == nil {
 		return nil
 	}
-	return output.KindOf(err).Errorf("%s", text.Printable(c.mask.Apply(err.Error()))).WithHint("%s", c.mask.Apply(output.HintOf(err)))
+	return output.KindOf(err).Errorf("%s", text.Printable(c.mask.Apply(err.Error()))).WithHintOf(err)
 }
 
 func (c *caller) callHTTP(ctx context.Context, tool *Tool, base string, args map[string]any, options CallOptions) (*Reply, error) {
@@ -155,7 +155,7 @@ func (c *caller) judge(tool *Tool, response *http.Response, data []byte) (*Reply
 		return reply, c.refusal(tool)
 	case status/100 == 3 && status != http.StatusNotModified:
 		return reply, output.HTTPStatus.Errorf("%s answered %s, which was not followed", c.origin, reply.statusLine()).
-			WithHint("A call stays at its origin and stops at a loop. If the API has moved, give --base-url to 'awr api import'.")
+			WithHint("A call stays at its origin and stops at a loop. If the API has moved, give %s to 'awr api import'.", output.Setting("base-url"))
 	case status >= http.StatusBadRequest:
 		return reply, output.HTTPStatus.Errorf("%s answered %s", c.origin, reply.statusLine()).WithHint("The reply may say why.")
 	}

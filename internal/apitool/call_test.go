@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"awr/internal/guard"
-	"awr/internal/logins"
+	"awr/internal/base/guard"
+	"awr/internal/base/logins"
 	"awr/output"
 )
 

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"awr/internal/guard"
-	"awr/internal/logins"
-	"awr/internal/secret"
-	"awr/internal/weburl"
+	"awr/internal/base/guard"
+	"awr/internal/base/logins"
+	"awr/internal/base/secret"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -225,10 +225,10 @@ func (c *caller) refusal(tool *Tool) error {
 	case c.credential == nil:
 		collection := cmp.Or(tool.Collection, &Collection{Name: "NAME"}).Name
 		return output.HTTPStatus.Errorf(refused, c.origin).
-			WithHint("Set a credential: awr api auth %s --collection %s with --secret NAME, --keychain SERVICE/ACCOUNT or --session SERVICE.", c.origin, collection)
+			WithHint("Set a credential: %s", output.Command("api auth %s %s %s with %s NAME, %s SERVICE/ACCOUNT or %s SERVICE.", c.origin, output.Setting("collection"), collection, output.Setting("secret"), output.Setting("keychain"), output.Setting("session")))
 	case c.credential.Session != "":
 		return output.LoginExpired.Errorf(refused+" to %s", c.origin, c.credential).WithHint("Sign in again with 'awr login %s URL'.", c.credential.Session)
 	}
 	return output.HTTPStatus.Errorf(refused+" to the credential (%s)", c.origin, c.credential).
-		WithHint("Renew it, or say how it is sent with the --as of 'awr api auth'.")
+		WithHint("Renew it, or say how it is sent with the %s of 'awr api auth'.", output.Setting("as"))
 }

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // The most bytes of JSON in which a tool's schemas are described, unless even their top level is more.

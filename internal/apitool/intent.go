@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"awr/internal/rank"
-	"awr/internal/text"
+	"awr/internal/base/rank"
+	"awr/internal/base/text"
 )
 
 // intent is what a query asks for, or a tool does, in terms of HTTP's methods.

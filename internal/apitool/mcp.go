@@ -12,8 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"awr/internal/guard"
-	"awr/internal/text"
+	"awr/internal/base/guard"
+	"awr/internal/base/text"
 	"awr/output"
 )
 
@@ -47,7 +47,7 @@ func (s MCPServer) ListTools(ctx context.Context, header http.Header, rule guard
 		return nil
 	})
 	if errors.Is(err, errUnauthorized) {
-		err = output.HTTPStatus.Errorf("%s answered 401 Unauthorized", c.origin).WithHint("Give its token with --header.")
+		err = output.HTTPStatus.Errorf("%s answered 401 Unauthorized", c.origin).WithHint("Give its token with %s.", output.Setting("header"))
 	}
 	return title, tools, c.masked(err)
 }

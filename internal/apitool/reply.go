@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"awr/internal/secret"
-	"awr/internal/text"
+	"awr/internal/base/secret"
+	"awr/internal/base/text"
 )
 
 // Reply is what a server answered.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"awr/internal/rank"
-	"awr/internal/text"
+	"awr/internal/base/rank"
+	"awr/internal/base/text"
 )
 
 // DefaultLimit is how many tools a search lists, unless told otherwise.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 
@@ -55,7 +55,7 @@ func Load(name string) (*Collection, error) {
 		if _, err := Names(); err != nil {
 			return nil, err
 		}
-		return nil, output.NotFound.Errorf("there is no collection %s", name).WithHint("'awr api import SOURCE --collection %s' makes it.", name)
+		return nil, output.NotFound.Errorf("there is no collection %s", name).WithHint("'%s' makes it.", output.Command("api import SOURCE %s %s", output.Setting("collection"), name))
 	} else if err != nil {
 		return nil, unreadable("the collection "+name, err)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"awr/internal/rank"
+	"awr/internal/base/rank"
 )
 
 const (

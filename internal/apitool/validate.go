@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 const thinkOpen, thinkClose = "<think>", "</think>"

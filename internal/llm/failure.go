@@ -161,13 +161,13 @@ func (c *Client) explain(f *failure) error {
 	switch {
 	case f.timedOut:
 		return output.Timeout.Errorf("%s did not finish its answer in %s", name, c.timeout).
-			WithHint("Try again, or choose a faster model with --model.")
+			WithHint("Try again«, or choose a faster model with %s».", output.Setting("model"))
 	case f.status == 0:
 		return output.Network.Errorf("cannot reach %s at %s: %s", name, c.base.Host, said).
-			WithHint("Check --base-url, that the server is running, and any proxy settings.")
+			WithHint("Check %s, that the server is running, and any proxy settings.", output.Setting("base-url"))
 	case f.isQuota():
 		return permanentError{output.Forbidden.Errorf("%s is out of quota or credit: %s", name, said).
-			WithHint("Check the account's billing and limits, or use another --provider.")}
+			WithHint("Check the account's billing and limits«, or use another %s».", output.Setting("provider"))}
 	case f.isOverflow():
 		return output.TooLarge.Errorf("%s: %w: %s", name, ErrContextOverflow, said).
 			WithHint("Choose a model with a larger context, or raise the server's context size or the account's token limit.")
@@ -176,11 +176,11 @@ func (c *Client) explain(f *failure) error {
 			WithHint("Check %s, and that it gives access to this model.", cmp.Or(c.provider.keyVariable, "the server's key"))}
 	case f.isUnknownModel():
 		return permanentError{output.NotFound.Errorf("%s was not found at %s (HTTP %d): %s", name, c.base.Host, f.status, said).
-			WithHint("Check --model, and --base-url, which usually ends in /v1.")}
+			WithHint("Check %s, and %s, which usually ends in /v1.", output.Setting("model"), output.Setting("base-url"))}
 	case f.status < http.StatusMultipleChoices:
 		return output.Network.Errorf("%s gave no complete answer: %s", name, said).
-			WithHint("Try again, and check that --base-url names an OpenAI-compatible API.")
+			WithHint("Try again, and check that %s names an OpenAI-compatible API.", output.Setting("base-url"))
 	}
 	return output.HTTPStatus.Errorf("%s answered HTTP %d: %s", name, f.status, said).
-		WithHint("Try again later, or choose another model with --model or --provider.")
+		WithHint("Try again later«, or choose another model with %s or %s».", output.Setting("model"), output.Setting("provider"))
 }

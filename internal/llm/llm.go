@@ -15,8 +15,8 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
-	"awr/internal/text"
-	"awr/internal/web"
+	"awr/internal/base/text"
+	"awr/internal/base/web"
 	"awr/output"
 )
 
@@ -101,7 +101,7 @@ func New(config Config) (*Client, error) {
 	}
 	model := cmp.Or(strings.TrimSpace(config.Model), p.model)
 	if model == "" {
-		return nil, output.Usage.Errorf("%s has no default model", p.name).WithHint("Name one with --model.")
+		return nil, output.Usage.Errorf("%s has no default model", p.name).WithHint("Name one with %s.", output.Setting("model"))
 	}
 	header := http.Header{}
 	if workspace := setting("ANTHROPIC_WORKSPACE_ID"); p.name == "anthropic" && workspace != "" {

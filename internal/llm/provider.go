@@ -74,7 +74,7 @@ func findProvider(name string) (provider, error) {
 	i := slices.IndexFunc(providers, func(p provider) bool { return plain(p.name) == wanted })
 	if i < 0 {
 		return provider{}, output.Usage.Errorf("unknown provider %q", name).
-			WithHint("Give --provider one of %s. For another OpenAI-compatible service, use --base-url.", strings.Join(Providers(), ", "))
+			WithHint("Give %s one of %s. For another OpenAI-compatible service, use %s.", output.Setting("provider"), strings.Join(Providers(), ", "), output.Setting("base-url"))
 	}
 	return providers[i], nil
 }
@@ -91,10 +91,10 @@ func (p provider) endpoint(chosen string) (*url.URL, error) {
 	if strings.Contains(address, "{region}") {
 		region := cmp.Or(setting("AWS_REGION"), setting("AWS_DEFAULT_REGION"))
 		if region == "" {
-			return nil, output.Usage.Errorf("%s needs a region", p.name).WithHint("Set AWS_REGION, or give --base-url.")
+			return nil, output.Usage.Errorf("%s needs a region", p.name).WithHint("Set AWS_REGION«, or give %s».", output.Setting("base-url"))
 		}
 		if !awsRegion.MatchString(region) {
-			return nil, output.Usage.Errorf("AWS_REGION or AWS_DEFAULT_REGION is not the name of a region").WithHint("Write it like us-east-1, or give --base-url.")
+			return nil, output.Usage.Errorf("AWS_REGION or AWS_DEFAULT_REGION is not the name of a region").WithHint("Write it like us-east-1«, or give %s».", output.Setting("base-url"))
 		}
 		address = strings.ReplaceAll(address, "{region}", region)
 	}
@@ -102,7 +102,7 @@ func (p provider) endpoint(chosen string) (*url.URL, error) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		// The address is not repeated, as it may hold a key.
 		return nil, output.Usage.Errorf("the model's base URL is not an http or https address").
-			WithHint("Give --base-url or OPENAI_BASE_URL a value such as http://localhost:8080/v1.")
+			WithHint("Give %s or OPENAI_BASE_URL a value such as http://localhost:8080/v1.", output.Setting("base-url"))
 	}
 	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/chat/completions")
 	return base, nil
@@ -118,7 +118,7 @@ func (p provider) key(given string, base *url.URL) (string, error) {
 	hosted := strings.Contains(p.baseURL, "//"+base.Host+"/") || strings.HasPrefix(base.Host, "bedrock-")
 	if key == "" && hosted && !p.keyless {
 		return "", output.Usage.Errorf("no API key for %s: %s is not set", p.name, p.keyVariable).
-			WithHint("Set %s in the environment or in a .env file, or choose another model with --provider or --base-url.", p.keyVariable)
+			WithHint("Set %s in the environment or in a .env file«, or choose another model with %s or %s».", p.keyVariable, output.Setting("provider"), output.Setting("base-url"))
 	}
 	return key, nil
 }

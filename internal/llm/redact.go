@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 const (

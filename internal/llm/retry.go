@@ -13,7 +13,7 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
-	"awr/internal/web"
+	"awr/internal/base/web"
 )
 
 const (

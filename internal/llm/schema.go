@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // Action is something that a model may choose to do.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"awr/browser"
+	"awr/internal/base/text"
 	"awr/internal/pilot/risk"
-	"awr/internal/text"
 	"awr/output"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"awr/browser"
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 const (

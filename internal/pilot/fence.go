@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"awr/internal/guard"
-	"awr/internal/weburl"
+	"awr/internal/base/guard"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"awr/browser"
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

@@ -11,11 +11,11 @@ import (
 
 	"awr/browser"
 	"awr/internal/apitool"
-	"awr/internal/guard"
+	"awr/internal/base/guard"
+	"awr/internal/base/secret"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 	"awr/internal/pilot/risk"
-	"awr/internal/secret"
-	"awr/internal/text"
-	"awr/internal/weburl"
 	"awr/output"
 )
 

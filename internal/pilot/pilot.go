@@ -11,8 +11,8 @@ import (
 
 	"awr/browser"
 	"awr/internal/apitool"
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
 )
@@ -126,13 +126,13 @@ func (o *Outcome) Err() error {
 	case Done:
 		return nil
 	case NeedsPerson:
-		return output.Partial.Errorf("%s", o.Reason).WithHint("Run it in a terminal. --yes agrees to every confirmation.")
+		return output.Partial.Errorf("%s", o.Reason).WithHint("Run it in a terminal.« %s agrees to every confirmation.»", output.Setting("yes"))
 	case Interrupted:
 		return output.Interrupted.Errorf("%s", strings.TrimSuffix("interrupted. "+SentNote(o.Sent), ". "))
 	case OutOfSteps:
-		return output.Failed.Errorf("%s", o.Reason).WithHint("Allow more with --max-steps, or split the task.")
+		return output.Failed.Errorf("%s", o.Reason).WithHint("Allow more with %s, or split the task.", output.Setting("max-steps"))
 	}
-	return output.Failed.Errorf("%s", o.Reason).WithHint("%s", output.HintOf(o.cause))
+	return output.Failed.Errorf("%s", o.Reason).WithHintOf(o.cause)
 }
 
 // Cause is what ended the run, without the hints of [Outcome.Err] for a command line.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/text"
 )
 
 // The most tokens of each part of a prompt, which is therefore bounded however long the run.

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -246,7 +246,7 @@ func (r *Recording) Save(path string) error {
 func LoadRecording(path string) (*Recording, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, output.NotFound.Errorf("cannot read the recording: %w", err).WithHint("'awr do TASK --record FILE' makes one.")
+		return nil, output.NotFound.Errorf("cannot read the recording: %w", err).WithHint("'%s' makes one.", output.Command("do TASK %s FILE", output.Setting("record")))
 	}
 	defer file.Close()
 	decoder := json.NewDecoder(text.NewReader(io.LimitReader(file, maxRecordingBytes)))

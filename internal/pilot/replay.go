@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"awr/internal/text"
-	"awr/internal/web"
-	"awr/internal/weburl"
+	"awr/internal/base/text"
+	"awr/internal/base/web"
+	"awr/internal/base/weburl"
 )
 
 const (

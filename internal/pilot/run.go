@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/text"
 	"awr/output"
 	"awr/reader"
 )

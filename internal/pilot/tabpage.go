@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"awr/browser"
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader"
 )

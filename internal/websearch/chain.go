@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

@@ -13,10 +13,10 @@ import (
 	"strconv"
 	"strings"
 
-	"awr/internal/batch"
-	"awr/internal/rank"
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/rank"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
+	"awr/internal/site"
 	"awr/output"
 	"awr/reader"
 )
@@ -61,7 +61,7 @@ func OpenCorpus(ctx context.Context, dir string) (*Corpus, error) {
 		}
 	}
 	if len(c.pages) == 0 {
-		return nil, output.NotFound.Errorf("no converted pages in %s", dir).WithHint("Pass --corpus the folder that 'awr convert --out' wrote.")
+		return nil, output.NotFound.Errorf("no converted pages in %s", dir).WithHint("Pass %s the folder that '%s' wrote.", output.Setting("corpus"), output.Command("convert %s", output.Setting("out")))
 	}
 	for alias, place := range aliases {
 		if _, taken := c.places[alias]; !taken {
@@ -72,25 +72,25 @@ func OpenCorpus(ctx context.Context, dir string) (*Corpus, error) {
 }
 
 // recordsIn lists the pages of a batch, or else those in dir and in its folders.
-func recordsIn(dir string) ([]batch.Record, error) {
+func recordsIn(dir string) ([]site.Record, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, output.NotFound.Errorf("%s is not a folder", dir).WithHint("Pass --corpus the folder that 'awr convert --out' wrote.")
+		return nil, output.NotFound.Errorf("%s is not a folder", dir).WithHint("Pass %s the folder that '%s' wrote.", output.Setting("corpus"), output.Command("convert %s", output.Setting("out")))
 	}
-	var records []batch.Record
-	for record, err := range batch.ReadIndex(dir) {
+	var records []site.Record
+	for record, err := range site.ReadIndex(dir) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return looseRecords(dir)
 		case err != nil:
 			return nil, err
 		case record.Dir != "": // A source that failed may have its last good copy.
-			records = append(records, batch.Record{Source: record.Source, PageID: record.PageID, Dir: record.Dir})
+			records = append(records, site.Record{Source: record.Source, PageID: record.PageID, Dir: record.Dir})
 		}
 	}
 	return records, nil
 }
 
-func looseRecords(dir string) ([]batch.Record, error) {
+func looseRecords(dir string) ([]site.Record, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func looseRecords(dir string) ([]batch.Record, error) {
 			folders = append(folders, filepath.Join(dir, entry.Name()))
 		}
 	}
-	var records []batch.Record
+	var records []site.Record
 	for _, folder := range folders {
 		content, err := os.ReadFile(filepath.Join(folder, "links.json"))
 		if errors.Is(err, fs.ErrNotExist) {
@@ -114,7 +114,7 @@ func looseRecords(dir string) ([]batch.Record, error) {
 		if err != nil {
 			return nil, output.Failed.Errorf("cannot read the page in %s: %w", folder, err).WithHint("Convert the page again.")
 		}
-		records = append(records, batch.Record{PageID: saved.PageID, Dir: folder})
+		records = append(records, site.Record{PageID: saved.PageID, Dir: folder})
 	}
 	return records, nil
 }

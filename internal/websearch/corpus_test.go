@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"awr/internal/batch"
+	"awr/internal/site"
 	"awr/internal/websearch"
 	"awr/output"
 	"awr/reader"
@@ -21,9 +21,9 @@ type document struct{ source, url, body string }
 func corpusOf(t *testing.T, documents ...document) *websearch.Corpus {
 	t.Helper()
 	bySource := map[string]document{}
-	run := batch.Batch{
-		Dir: t.TempDir(), Jobs: 2, PerHost: 2, Report: func(batch.Record) error { return nil }, Progress: func(int) {},
-		Convert: func(ctx context.Context, source batch.Source, id string) (*reader.Page, error) {
+	run := site.Batch{
+		Dir: t.TempDir(), Jobs: 2, PerHost: 2, Report: func(site.Record) error { return nil }, Progress: func(int) {},
+		Convert: func(ctx context.Context, source site.Source, id string) (*reader.Page, error) {
 			d := bySource[source.Name]
 			if d.body == "" {
 				return nil, errors.New("gone")
@@ -32,7 +32,7 @@ func corpusOf(t *testing.T, documents ...document) *websearch.Corpus {
 		},
 	}
 	for _, d := range documents {
-		bySource[d.source], run.Sources = d, append(run.Sources, batch.Source{Name: d.source})
+		bySource[d.source], run.Sources = d, append(run.Sources, site.Source{Name: d.source})
 	}
 	if _, err := run.Run(t.Context()); err != nil {
 		t.Fatal(err)

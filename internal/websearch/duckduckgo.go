@@ -53,7 +53,7 @@ func (b *backend) duckduckgo(ctx context.Context, query, position string) (found
 
 func errUnknownLayout() error {
 	return output.Failed.Errorf("the page has neither results nor word that there are none").
-		WithHint("Its layout may have changed. Choose another --engine.")
+		WithHint("Its layout may have changed. Choose another %s.", output.Setting("engine"))
 }
 
 // duckTarget returns where a result's link leads, or "" for an advertisement.

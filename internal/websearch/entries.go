@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/reader"
 )
 

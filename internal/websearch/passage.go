@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"awr/internal/rank"
+	"awr/internal/base/rank"
 	"awr/reader"
 )
 

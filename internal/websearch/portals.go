@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader"
 )

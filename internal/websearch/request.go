@@ -15,8 +15,8 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 
-	"awr/internal/text"
-	"awr/internal/web"
+	"awr/internal/base/text"
+	"awr/internal/base/web"
 	"awr/output"
 )
 
@@ -188,7 +188,7 @@ func (b *backend) refusal(got reply) error {
 		}
 		return output.Blocked.Errorf("too many searches (%s)", said).WithHint("%s", b.wayAround())
 	case status == http.StatusPaymentRequired || status == planLimit || status == spendingLimit || says("not enough credits"):
-		return output.Blocked.Errorf("out of credit (%s)", said).WithHint("Add credit to the account, or choose another --engine.")
+		return output.Blocked.Errorf("out of credit (%s)", said).WithHint("Add credit to the account«, or choose another %s».", output.Setting("engine"))
 	case b.key != "" && (status == http.StatusUnauthorized || status == http.StatusForbidden || says("subscription_token_invalid")):
 		return output.Failed.Errorf("the key was refused (%s)", said).WithHint("Check %s.", b.keyVariable)
 	case status == http.StatusForbidden && b.access == needsAddress:
@@ -196,7 +196,7 @@ func (b *backend) refusal(got reply) error {
 	case status == http.StatusForbidden:
 		return output.Blocked.Errorf("turned away (%s)", said).WithHint("%s", b.wayAround())
 	default:
-		return output.HTTPStatus.Errorf("%s", said).WithHint("Try again later, or choose another --engine.")
+		return output.HTTPStatus.Errorf("%s", said).WithHint("Try again later«, or choose another %s».", output.Setting("engine"))
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/go-retryablehttp"
 	"golang.org/x/net/http/httpguts"
 
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader"
 )
@@ -102,7 +102,7 @@ func (s service) connect(options reader.Options) (*backend, error) {
 	switch {
 	case s.access == needsKey && b.key == "":
 		return nil, output.Usage.Errorf("%s needs a key in %s", s.name, s.keyVariable).
-			WithHint("Set %s in the environment or in .env, or leave out --engine.", s.keyVariable)
+			WithHint("Set %s in the environment or in .env«, or leave out %s».", s.keyVariable, output.Setting("engine"))
 	case b.base == "":
 		return nil, output.Usage.Errorf("%s needs an address in %s", s.name, s.addressVariable()).
 			WithHint("Set %s to your instance, as in http://localhost:8080.", s.addressVariable())
@@ -113,7 +113,7 @@ func (s service) connect(options reader.Options) (*backend, error) {
 		return nil, output.Usage.Errorf("%s holds characters that no key has", s.keyVariable).WithHint("Copy the key again, on one line.")
 	case s.access == needsBrowser && (options.Renderer == nil || strings.EqualFold(string(options.Render), string(reader.RenderNever))):
 		return nil, output.Usage.Errorf("%s is read through a browser, which is turned off", s.name).
-			WithHint("Leave out --render never, or choose another engine.")
+			WithHint("Leave out %s, or choose another engine.", output.Setting("render never"))
 	}
 	b.client = b.newClient()
 	return b, nil

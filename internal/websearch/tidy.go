@@ -10,8 +10,8 @@ import (
 	"github.com/yuin/goldmark"
 	"golang.org/x/net/html"
 
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 

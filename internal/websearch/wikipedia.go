@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"awr/internal/text"
-	"awr/internal/weburl"
+	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 )
 
 // languageSlot stands for the query's language in a base address.

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"awr/internal/apitool"
-	"awr/internal/guard"
-	"awr/internal/web"
-	"awr/internal/weburl"
+	"awr/internal/base/guard"
+	"awr/internal/base/web"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -82,7 +82,7 @@ func probe(ctx context.Context, location *url.URL, options Options) (*apitool.So
 		return source, mcpErr
 	}
 	return nil, output.KindOf(failure).Errorf("%w", failure).
-		WithHint("It did not answer as a GraphQL endpoint or an MCP server either. If it needs a login, add --header 'Authorization: ...'.")
+		WithHint("It did not answer as a GraphQL endpoint or an MCP server either. If it needs a login, add %s 'Authorization: ...'.", output.Setting("header"))
 }
 
 // namesItsFormat reports whether data is meant as a description, so that its faults are the last word.

@@ -134,7 +134,7 @@ func fromIntrospection(ctx context.Context, data []byte, endpoint string) (*apit
 	found := cmp.Or(reply.Schema, reply.Data.Schema)
 	if found == nil {
 		// The server's own words are left out, since they may repeat a credential.
-		return nil, output.Failed.Errorf("the GraphQL endpoint refused introspection").WithHint("Add --header with a credential, or import its introspection JSON with --base-url.")
+		return nil, output.Failed.Errorf("the GraphQL endpoint refused introspection").WithHint("Add %s with a credential, or import its introspection JSON with %s.", output.Setting("header"), output.Setting("base-url"))
 	}
 	address, err := url.Parse(endpoint)
 	if err != nil {

@@ -15,8 +15,8 @@ import (
 
 	"awr/internal/apitool"
 	"awr/internal/apitool/traffic"
-	"awr/internal/guard"
-	"awr/internal/weburl"
+	"awr/internal/base/guard"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 

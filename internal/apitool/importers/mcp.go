@@ -16,7 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"awr/internal/apitool"
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 

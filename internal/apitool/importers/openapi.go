@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"awr/internal/apitool"
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 )
 

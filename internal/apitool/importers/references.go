@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 const (

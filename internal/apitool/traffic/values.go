@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // longestName is the length past which nothing is taken for a name.

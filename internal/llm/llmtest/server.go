@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"awr/internal/base/web"
 	"awr/internal/llm"
-	"awr/internal/web"
 )
 
 // Call is one request that the server received.

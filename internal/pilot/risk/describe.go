@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"awr/browser"
-	"awr/internal/secret"
-	"awr/internal/text"
+	"awr/internal/base/secret"
+	"awr/internal/base/text"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 //go:embed words.txt

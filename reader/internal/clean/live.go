@@ -6,7 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"awr/internal/live"
+	"awr/internal/base/live"
 	"awr/reader/internal/dom"
 )
 

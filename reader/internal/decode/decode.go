@@ -92,7 +92,7 @@ func Decode(source Source) (*Text, error) {
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), source.Body)
 	if err != nil {
-		return nil, output.Failed.Errorf("cannot decode the text as %s: %w", name, err).WithHint("Name its charset with --charset.")
+		return nil, output.Failed.Errorf("cannot decode the text as %s: %w", name, err).WithHint("Name its charset with %s.", output.Setting("charset"))
 	}
 	replacement := []byte(string(utf8.RuneError))
 	return &Text{

@@ -56,7 +56,7 @@ func ParseHTML(b *budget.Budget, source []byte) (*html.Node, error) {
 		return nil, err
 	} else if err != nil {
 		return nil, output.Unsupported.Errorf("the HTML nests deeper than the limit of 512 elements: %w", err).
-			WithHint("A browser can read it: use --render always.")
+			WithHint("A browser can read it«: use %s».", output.Setting("render always"))
 	}
 	return root, nil
 }

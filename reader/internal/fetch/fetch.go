@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"awr/internal/weburl"
+	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -90,7 +90,7 @@ func ReadAll(source io.Reader) ([]byte, error) {
 
 // ErrRedirectLoop reports a chain of redirects that does not end.
 var ErrRedirectLoop = output.Network.Errorf("redirect loop: gave up after %d redirects", maxRedirects).
-	WithHint("The site may need a login or a browser: try --header or --stealth.")
+	WithHint("The site may need a login or a browser«: try %s or %s».", output.Setting("header"), output.Setting("stealth"))
 
 func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	if len(earlier) > maxRedirects {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 
-	"awr/internal/web"
-	"awr/internal/weburl"
+	"awr/internal/base/web"
+	"awr/internal/base/weburl"
 )
 
 type proxyKey struct{}

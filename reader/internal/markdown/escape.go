@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // idLike matches the start of anything in brackets that page.md gives a meaning.

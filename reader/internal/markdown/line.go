@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 )
 
 // The delimiters of emphasis.

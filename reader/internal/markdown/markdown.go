@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"awr/internal/live"
+	"awr/internal/base/live"
 	"awr/reader/internal/budget"
 	"awr/reader/internal/clean"
 	"awr/reader/internal/dom"

@@ -22,7 +22,7 @@ import (
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
 
-	"awr/internal/text"
+	"awr/internal/base/text"
 	"awr/output"
 	"awr/reader/internal/budget"
 )

@@ -47,7 +47,7 @@ const (
 	recordSize = 8
 )
 
-// ParseModel reads what train/fit.py writes: little-endian uint32 counts of features and
+// ParseModel reads what scripts/train/fit.py writes: little-endian uint32 counts of features and
 // of trees, then for each tree a uint32 count of nodes and the nodes.
 func ParseModel(data []byte) (*Model, error) {
 	order, features := binary.LittleEndian, len(FeatureNames())

@@ -1,4 +1,4 @@
-// Command trainer runs the reader over labelled pages for train/fit.py.
+// Command trainer runs the reader over labelled pages for scripts/train/fit.py.
 //
 //	trainer dump PAGES OUT     writes OUT/names.json, OUT/features.f32 and OUT/blocks.jsonl
 //	trainer apply PAGES FOLDS  converts each page with the model that FOLDS, a JSON object,

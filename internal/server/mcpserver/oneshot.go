@@ -1,0 +1,155 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"awr/browser"
+	"awr/internal/base/logins"
+	"awr/internal/base/weburl"
+	"awr/internal/server/httpapi"
+	"awr/output"
+	"awr/reader"
+)
+
+// livePageID marks a page whose IDs must not pass for those of a fetched one.
+const livePageID = "live"
+
+// place is a page to open for one call, or else a live browser.
+type place struct {
+	Service   string `json:"service"`
+	URL       string `json:"url"`
+	BrowserID string `json:"browser_id"`
+	TabID     string `json:"tab_id"`
+}
+
+// tabFunc is the work of a call on its tab.
+type tabFunc func(context.Context, *browser.Tab) (any, error)
+
+func (s *Server) at(ctx context.Context, p place, work tabFunc) (any, error) {
+	switch {
+	case p.BrowserID != "" && p.URL+p.Service == "":
+		return s.inTab(ctx, liveTab{p.BrowserID, p.TabID}, work)
+	case p.URL != "" && p.BrowserID+p.TabID == "":
+		return s.once(ctx, p.Service, p.URL, work)
+	default:
+		return nil, output.Usage.Errorf("give either url (with service, for a saved login) or browser_id").
+			WithHint("To load an address in a live browser, use browse_goto or a goto action.")
+	}
+}
+
+// once opens a page in a browser of its own, with the service's login if one is named.
+func (s *Server) once(ctx context.Context, service, typed string, work tabFunc) (any, error) {
+	address, err := webAddress(typed)
+	if err != nil {
+		return nil, err
+	}
+	if service != "" {
+		if _, err := logins.Load(service); errors.Is(err, output.NotFound) {
+			return nil, output.NotFound.Errorf("%w", err).WithHint("Sign in with browse_login, or leave service out.")
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	release, err := s.takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	options := s.config.Browser
+	options.Session, options.Headless = service, true
+	b := browser.New(options)
+	defer b.Stop()
+	tab, _, err := b.OpenTab(ctx, address)
+	if err == nil && service != "" {
+		err = tab.CheckLogin(ctx, address)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return work(ctx, tab)
+}
+
+type actionArguments struct {
+	place
+	Actions   []step `json:"actions"`
+	Find      string `json:"find"`
+	Offset    int    `json:"offset"`
+	MaxTokens *int   `json:"max_tokens"`
+	// Section and Outline are for those who follow a note's advice.
+	Section []string `json:"section" unlisted:"true"`
+	Outline bool     `json:"outline" unlisted:"true"`
+	Only    []string `json:"only" unlisted:"true"`
+}
+
+func (s *Server) browseAction(ctx context.Context, a actionArguments) (any, error) {
+	actions, err := actionsOf(a.Actions)
+	if err != nil {
+		return nil, err
+	}
+	view, err := viewArguments{a.Only, a.Outline, a.Section, a.Find, a.Offset, a.MaxTokens}.view()
+	if err != nil {
+		return nil, err
+	}
+	return s.at(ctx, a.place, func(ctx context.Context, tab *browser.Tab) (any, error) {
+		if len(actions) == 0 && a.URL != "" && !weburl.IsWeb(tab.URL()) {
+			page, err := s.readDocument(ctx, a.place, view)
+			return prose(page), err
+		}
+		if len(actions) == 0 {
+			page, err := readTab(ctx, tab, view)
+			return prose(page), err
+		}
+		done, err := doAll(ctx, tab, actions)
+		report := map[string]any{"results": done}
+		if err != nil || a.BrowserID != "" {
+			return report, err
+		}
+		page, err := readTab(ctx, tab, view)
+		if err != nil { // The actions must not look undone.
+			page = "The actions were done, but the page could not be read.\n" + describe(err)
+		}
+		return prose(encode(report), page), nil
+	})
+}
+
+func readTab(ctx context.Context, tab *browser.Tab, view reader.View) (string, error) {
+	page, err := tab.Read(ctx)
+	if err != nil {
+		return "", err
+	}
+	page.ID = livePageID
+	return httpapi.Show(page, view)
+}
+
+// readDocument reads what a browser downloads in place of showing it, such as a PDF.
+func (s *Server) readDocument(ctx context.Context, p place, view reader.View) (string, error) {
+	address, err := webAddress(p.URL)
+	if err != nil {
+		return "", err
+	}
+	options := s.readerOptions()
+	options.Session, options.Render = p.Service, reader.RenderNever
+	page, err := reader.ConvertURL(ctx, address, options)
+	if err != nil {
+		return "", err
+	}
+	page.ID = livePageID
+	return httpapi.Show(page, view)
+}
+
+type screenshotArguments struct {
+	place
+	FullPage bool   `json:"full_page"`
+	Selector string `json:"selector"`
+	Ref      string `json:"ref"`
+}
+
+func (s *Server) browseScreenshot(ctx context.Context, a screenshotArguments) (any, error) {
+	return s.at(ctx, a.place, func(ctx context.Context, tab *browser.Tab) (any, error) {
+		picture, err := tab.Screenshot(ctx, browser.ScreenshotOptions{FullPage: a.FullPage, Selector: a.Selector, Ref: a.Ref})
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.ImageContent{Data: picture, MIMEType: "image/png"}}}, err
+	})
+}

@@ -1,0 +1,275 @@
+// Package site converts many sources at once, politely, into a folder in which each
+// page belongs to its source, and which a later run can resume or bring up to date.
+package site
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"awr/internal/base/web"
+	"awr/output"
+	"awr/reader"
+)
+
+// Batch is a list of sources, and what to do with them.
+type Batch struct {
+	Sources []Source
+	// Dir gets the index, and the pages in P1, P2 and so on. If it is "", nothing is saved
+	// and the records hold the markdown.
+	Dir string
+	// View shapes the markdown of each page.
+	View reader.View
+	// Resume keeps the pages that an earlier run made of the same sources.
+	Resume bool
+	// Settings stands for all that shapes a page other than View. Resume keeps no page that was
+	// made with others, nor, if Screenshot is set, one that lacks it.
+	Settings   string
+	Screenshot bool
+	// Prune removes the pages of sources that are no longer listed, if the run ends with any page.
+	Prune bool
+	// Jobs and PerHost limit the pages in progress, in all and from one host.
+	Jobs, PerHost int
+
+	// Convert is called from many goroutines.
+	Convert func(ctx context.Context, source Source, pageID string) (*reader.Page, error)
+	// Report gets each record in input order, one at a time. An error stops the batch.
+	Report func(Record) error
+	// Progress gets the number of sources that just finished, never during a Report.
+	Progress func(count int)
+}
+
+// Tally counts the sources of a batch by outcome.
+type Tally struct {
+	Converted, Kept, Failed int
+	// Pruned counts the pages that were removed.
+	Pruned int
+}
+
+type run struct {
+	Batch
+	schedule *schedule
+
+	mu      sync.Mutex
+	journal journal
+	// done marks the sources whose record is final, and reshape those that need only another
+	// view of their saved page.
+	done, reshape []bool
+	reported      int
+	tally         Tally
+}
+
+// Run converts the sources. One that fails is recorded and counted, and is no error.
+func (b Batch) Run(ctx context.Context) (Tally, error) {
+	scratch, err := os.CreateTemp("", "awr-batch")
+	if err != nil {
+		return Tally{}, err
+	}
+	// Where an open file can be removed, not even a kill leaves it behind.
+	if os.Remove(scratch.Name()) != nil {
+		defer os.Remove(scratch.Name())
+	}
+	r := &run{Batch: b, schedule: newSchedule(), journal: journal{file: scratch, spans: make([]span, len(b.Sources))}}
+	r.done, r.reshape = make([]bool, len(b.Sources)), make([]bool, len(b.Sources))
+	defer func() { _ = r.journal.file.Close() }()
+	if b.Dir == "" {
+		err = r.work(ctx)
+	} else {
+		err = r.workInFolder(ctx)
+	}
+	return r.tally, err
+}
+
+func (r *run) workInFolder(ctx context.Context) error {
+	lock, undo, err := r.lock()
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := r.plan(); err != nil {
+		undo()
+		r.tally = Tally{}
+		return err
+	}
+	output.RemoveDrafts(r.Dir)
+	if err := r.journal.publish(r.Dir); err != nil {
+		return r.unwritable(err)
+	}
+	r.outrankSingle()
+	stopped := r.work(ctx)
+	if stopped == nil && r.Prune && r.tally.Failed < len(r.Sources) {
+		stopped = r.prune()
+	}
+	if err := r.journal.publish(r.Dir); err != nil {
+		return cmp.Or(stopped, r.unwritable(err))
+	}
+	return stopped
+}
+
+func (r *run) work(ctx context.Context) error {
+	if err := r.reportReady(); err != nil {
+		return err
+	}
+	r.Progress(r.tally.Kept)
+	r.enqueue()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	context.AfterFunc(ctx, r.schedule.stop)
+	var workers sync.WaitGroup
+	for range min(r.Jobs, len(r.Sources)) {
+		workers.Go(func() {
+			for q, j, ok := r.schedule.next(); ok && ctx.Err() == nil; q, j, ok = r.schedule.next() {
+				if err := r.try(ctx, q, j); err != nil {
+					cancel(err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return context.Cause(ctx)
+}
+
+func (r *run) enqueue() {
+	queues := map[string]*queue{"": {spare: r.Jobs}}
+	for position, source := range r.Sources {
+		if r.done[position] {
+			continue
+		}
+		host := hostOf(source.URL)
+		if queues[host] == nil {
+			queues[host] = &queue{host: host, spare: r.PerHost}
+		}
+		r.schedule.add(queues[host], job{position: position})
+	}
+}
+
+// try makes one attempt at a job. Its error is one that ends the batch.
+func (r *run) try(ctx context.Context, q *queue, j job) error {
+	a := &attempt{job: j, schedule: r.schedule}
+	earlier, err := r.earlier(j.position)
+	if err != nil {
+		return err
+	}
+	if r.reshape[j.position] && r.saveAgain(earlier) == nil {
+		defer r.schedule.release(q, 1)
+		return r.finish(j.position, earlier, &r.tally.Kept)
+	}
+	record, err := r.convert(ctx, a, earlier)
+	count := &r.tally.Converted
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		return nil
+	case a.again && errors.Is(err, output.HTTPStatus):
+		r.schedule.postpone(q, a.job, a.wait)
+		return nil
+	default:
+		record, count = earlier.failed(err), &r.tally.Failed
+	}
+	defer r.schedule.release(q, 1)
+	return r.finish(j.position, record, count)
+}
+
+// earlier returns the record that a source has before it is converted.
+func (r *run) earlier(position int) (Record, error) {
+	if r.Dir == "" {
+		return Record{Version: indexVersion, Source: r.Sources[position].label(), PageID: pageID(position + 1)}, nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.journal.record(position)
+}
+
+func (r *run) convert(ctx context.Context, a *attempt, earlier Record) (record Record, err error) {
+	source := r.Sources[a.position]
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = output.Failed.Errorf("%s: internal error: %v", source.label(), cause).WithHint("This is a bug in awr. Convert this source alone to see where.")
+		}
+	}()
+	if source.URL != "" {
+		if err := a.Admit(source.URL); err != nil {
+			return record, fmt.Errorf("%s: %w", source.label(), err)
+		}
+	}
+	record = Record{Version: indexVersion, Source: earlier.Source, PageID: earlier.PageID, Key: earlier.Key}
+	page, err := r.Convert(web.WithPacer(ctx, a), source, record.PageID)
+	if err != nil {
+		return record, err
+	}
+	record.OK, record.Title, record.SourceURL, record.Notes = true, page.Title, page.SourceURL, page.Notes
+	if r.Dir == "" {
+		record.Markdown, err = page.View(r.View)
+	} else {
+		record.Dir, record.Settings, err = page.ID, r.Settings, r.save(page, earlier)
+	}
+	if err != nil {
+		return record, fmt.Errorf("%s: %w", source.label(), err)
+	}
+	return record, nil
+}
+
+// save replaces an earlier copy only with a good one. A page that lacks what the view asks
+// for is not.
+func (r *run) save(page *reader.Page, earlier Record) error {
+	if earlier.Dir != "" && !slices.Equal(page.Notes, earlier.Notes) {
+		if page.BotWall != "" {
+			return output.Blocked.Errorf("blocked by a bot wall (%s)", page.BotWall)
+		} else if len(page.Regions) == 0 {
+			return output.Failed.Errorf("the page now shows nothing").WithHint("To save it all the same, remove its folder.")
+		}
+	}
+	if len(r.View.Sections) > 0 || r.View.Offset > 0 {
+		if _, err := page.View(r.View); err != nil {
+			return err
+		}
+	}
+	return page.SaveView(filepath.Join(r.Dir, page.ID), r.View)
+}
+
+// saveAgain gives a saved page the view of this run, without its source.
+func (r *run) saveAgain(record Record) error {
+	folder, err := r.folderOf(record.PageID)
+	if err != nil {
+		return err
+	}
+	page, err := folder.Load()
+	if err != nil {
+		return err
+	}
+	return r.save(page, record)
+}
+
+func (r *run) finish(position int, record Record, count *int) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err := r.journal.add(position, record); err != nil {
+		return r.unwritable(err)
+	}
+	r.done[position] = true
+	*count++
+	defer r.Progress(1)
+	return r.reportReady()
+}
+
+// reportReady reports the records that no unfinished source comes before.
+func (r *run) reportReady() error {
+	for ; r.reported < len(r.Sources) && r.done[r.reported]; r.reported++ {
+		record, err := r.journal.record(r.reported)
+		if err != nil {
+			return err
+		}
+		if record.Dir != "" {
+			record.Dir = filepath.Join(r.Dir, record.Dir)
+		}
+		if err := r.Report(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
