@@ -109,7 +109,7 @@ func TestDescribeChanges(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			tab, _ := openLive(t, routes{"/": c.html})
-			expect(t, read(t, tab), "!"+stillLoadingNote)
+			expect(t, read(t, tab), "!"+stillLoadingNote.Text)
 			before := must[*observation](t)(tab.observe(t.Context()))
 			viewRun(t, tab, c.script)
 			if got := strings.Join(describeChanges(before, must[*observation](t)(tab.observe(t.Context()))), "\n"); got != c.want {

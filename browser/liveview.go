@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"fmt"
 	"maps"
 	"net/http"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	livepage "awr/internal/base/live"
 	"awr/internal/base/text"
 	"awr/reader"
 )
@@ -157,9 +155,9 @@ func (t *Tab) Read(ctx context.Context) (*reader.Page, error) {
 		if !strings.HasPrefix(address, "http") && !strings.HasPrefix(address, "file:") {
 			address = ""
 		}
-		page, err := reader.ConvertHTML(livepage.With(ctx, ids), cmp.Or(shown.html(), "<!DOCTYPE html>"), address, reader.Options{Render: reader.RenderNever})
+		page, err := reader.ConvertCapture(ctx, cmp.Or(shown.html(), "<!DOCTYPE html>"), address, ids)
 		if err == nil {
-			page.Notes = append(page.Notes, t.notes(settled)...)
+			page.Status, page.Notes = t.traffic.document().status, append(page.Notes, t.notes(settled)...)
 		}
 		return page, err
 	})
@@ -179,13 +177,13 @@ func (t *Tab) onceSettled(ctx context.Context, look func() error) (settled bool,
 }
 
 // notes say why the page may not be the one that the caller expects.
-func (t *Tab) notes(settled bool) (notes []string) {
+func (t *Tab) notes(settled bool) (notes reader.Notes) {
 	latest := t.traffic.document()
 	switch address := t.page.URL(); {
 	case latest.status >= http.StatusBadRequest && address != blankURL && (address != errorPageURL || latest.failure == nil || strings.Contains(latest.failure.Error(), "HTTP_RESPONSE")):
-		notes = append(notes, text.Line(fmt.Sprintf("The server answered HTTP %d %s", latest.status, http.StatusText(latest.status)))+".")
+		notes = append(notes, reader.NoteHTTPStatus.Notef("The server answered %s.", text.Line(reader.StatusError{Status: latest.status}.Error())))
 	case address == errorPageURL && latest.failure != nil:
-		notes = append(notes, fmt.Sprintf("The page did not load: %v.", explain(latest.failure)))
+		notes = append(notes, reader.NoteLoadFailed.Notef("The page did not load: %v.", explain(latest.failure)))
 	}
 	if !settled {
 		notes = append(notes, stillLoadingNote)

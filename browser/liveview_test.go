@@ -156,8 +156,8 @@ func TestRestlessPageIsWaitedForOnce(t *testing.T) {
 	if !tab.isRestless() {
 		t.Error("the page was not marked as one that never goes quiet")
 	}
-	expect(t, read(t, tab), stillLoadingNote, "Loading...")
-	expect(t, viewSnapshot(t, tab, SnapshotOptions{}), stillLoadingNote)
+	expect(t, read(t, tab), stillLoadingNote.Text, "Loading...")
+	expect(t, viewSnapshot(t, tab, SnapshotOptions{}), stillLoadingNote.Text)
 }
 
 func TestLargeTableReadsCompactly(t *testing.T) {

@@ -23,9 +23,11 @@ const (
 	maxNavigations = 10
 	// maxScreenshotHeight is the tallest picture, in pixels, that Chromium reliably draws.
 	maxScreenshotHeight = 16384
+)
 
-	stillLoadingNote = "The page was still loading or changing when it was read."
-	hungNote         = "A script hung the page and was stopped, so content may be missing."
+var (
+	stillLoadingNote = reader.NoteStillLoading.Notef("The page was still loading or changing when it was read.")
+	hungNote         = reader.NoteHung.Notef("A script hung the page and was stopped, so content may be missing.")
 )
 
 // read takes a blank tab through loading, settling, scrolling and capture.
@@ -42,7 +44,7 @@ func (t *tab) read(ctx context.Context, request reader.RenderRequest) (*reader.R
 
 // follow captures the document at which the page's own redirects end.
 func (t *tab) follow(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
-	hasPage, err := t.navigate(ctx, request.URL)
+	hasPage, err := t.navigate(ctx, request.URL, !request.NoRetry)
 	if latest := t.traffic.document(); err != nil || !hasPage {
 		return &reader.Rendering{URL: request.URL, Status: latest.status, Header: latest.header}, err
 	}
@@ -85,13 +87,13 @@ func withShare(ctx context.Context, share float64) (context.Context, context.Can
 }
 
 // navigate reports whether the address gave a page, and not a download or a bare status.
-func (t *tab) navigate(ctx context.Context, address string) (hasPage bool, err error) {
+func (t *tab) navigate(ctx context.Context, address string, retry bool) (hasPage bool, err error) {
 	for attempt := 0; ; attempt++ {
 		_, err := await(ctx, func() (playwright.Response, error) {
 			return t.page.Goto(address, playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateCommit})
 		})
 		latest := t.traffic.document()
-		if attempt < web.MaxRetries && web.ShouldRetry(ctx, latest.status, latest.header) {
+		if retry && attempt < web.MaxRetries && web.ShouldRetry(ctx, latest.status, latest.header) {
 			if err := web.Sleep(ctx, web.RetryDelay(latest.header, attempt)); err != nil {
 				return false, err
 			}
@@ -125,12 +127,12 @@ func (t *tab) letLoad(ctx context.Context, selector string) (settled bool, err e
 
 // reveal scrolls the page until patient ends at the latest, and returns notes on what may
 // be missing from it.
-func (t *tab) reveal(ctx, patient context.Context, limits reader.Scroll, settled bool) (notes []string) {
+func (t *tab) reveal(ctx, patient context.Context, limits reader.Scroll, settled bool) (notes []reader.Note) {
 	if !settled && t.stopIfHung(ctx) {
-		return []string{hungNote}
+		return []reader.Note{hungNote}
 	}
 	scroll := scrolling{tab: t, Scroll: limits, restless: !settled}
-	if note := scroll.run(patient); note != "" {
+	if note := scroll.run(patient); note.Text != "" {
 		notes = append(notes, note)
 	}
 	if _, loading := t.traffic.sample(); loading && scroll.moved && !scroll.restless {

@@ -2,11 +2,11 @@ package browser
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/output"
 	"awr/reader"
 )
 
@@ -26,23 +26,23 @@ type scrolling struct {
 }
 
 // run scrolls until ctx ends at the latest, and returns a note if content may be missing.
-func (s *scrolling) run(ctx context.Context) (note string) {
+func (s *scrolling) run(ctx context.Context) (note reader.Note) {
 	for _, frame := range s.loadedFrames() {
 		limited, cancel := frameContext(ctx, frame == s.page.MainFrame())
 		panes, _ := call[int](limited, frame, "countPanes", nil)
 		cancel()
 		if s.Off && panes > 0 {
-			return "The page was not scrolled. More may load on scroll."
+			return reader.NoteMoreOnScroll.Notef("The page was not scrolled. More may load on scroll.")
 		}
 		for pane := range panes {
 			// An error is a frame that went away, or a failure that the capture will report.
 			if exhausted, err := s.scrollPane(ctx, frame, pane); err == nil && !exhausted {
-				note = fmt.Sprintf("More may load on scroll: stopped at the limit of %d scrolls. Raise it with --max-scrolls.", s.Max)
+				note = reader.NoteMoreOnScroll.Notef("More may load on scroll: stopped at the limit of %d scrolls.", s.Max).WithAdvice("Raise it with %s.", output.Setting("max-scrolls"))
 			}
 		}
 	}
 	if ctx.Err() != nil && s.changing {
-		return "More may load on scroll: time ran out. Allow more with --timeout."
+		return reader.NoteMoreOnScroll.Notef("More may load on scroll: time ran out.").WithAdvice("Allow more with %s.", output.Setting("timeout"))
 	}
 	return note
 }

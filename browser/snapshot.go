@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"awr/internal/base/text"
+	"awr/output"
 )
 
 // SnapshotOptions narrow a snapshot. The zero value is the whole page.
@@ -57,7 +58,7 @@ func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot,
 		if options.Selector != "" && !slices.ContainsFunc(seen.nodes, func(s *sighting) bool { return s.Chosen }) {
 			return nil, errNoMatch(options.Selector)
 		}
-		return t.writeSnapshot(options.narrow(seen.nodes), options.MaxChars, t.notes(settled)), nil
+		return t.writeSnapshot(options.narrow(seen.nodes), options.MaxChars, t.notes(settled).Say(output.Shell)), nil
 	})
 }
 

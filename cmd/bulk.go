@@ -3,8 +3,6 @@ package cmd
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -138,10 +136,8 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 	progress := output.NewProgress(command.ErrOrStderr(), "Converting", len(sources))
 	job := site.Batch{
 		Sources: sources, View: flags.view, Resume: b.resume, Jobs: b.jobs, PerHost: b.perHost, Progress: progress.Add,
-		Prune: b.prune, Settings: settingsOf(options), Screenshot: options.Screenshot,
-		Convert: func(ctx context.Context, source site.Source, pageID string) (*reader.Page, error) {
-			options := options
-			options.PageID = pageID
+		Prune: b.prune, Options: options,
+		Convert: func(ctx context.Context, source site.Source, options reader.Options) (*reader.Page, error) {
 			return convertSource(ctx, source.Name, command.InOrStdin(), options)
 		},
 		Report: func(record site.Record) error {
@@ -170,23 +166,6 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 		markJSONPrinted(command)
 	}
 	return cmp.Or(err, shortfall(job, tally))
-}
-
-// settingsOf sums up the options that can change what a page holds. No secret goes into it.
-func settingsOf(o reader.Options) string {
-	var headers []string
-	for name, values := range o.Header {
-		for _, value := range values {
-			if reader.IsCredential(name, value) {
-				value = ""
-			}
-			headers = append(headers, name+": "+value)
-		}
-	}
-	slices.Sort(headers)
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %v %v", headers,
-		[]string{o.BaseURL, strings.ToLower(o.Charset), strings.ToLower(string(o.Render)), o.WaitFor, o.Session, o.UserAgent}, o.BrowserOnly, o.Scroll))
-	return hex.EncodeToString(sum[:6])
 }
 
 func printRecord(command *cobra.Command, record site.Record, asJSON bool) (err error) {

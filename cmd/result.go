@@ -78,7 +78,7 @@ type summary struct {
 func summarize(page *reader.Page, dir string) summary {
 	return summary{
 		PageID: page.ID, Title: page.Title, SourceURL: page.SourceURL, Dir: dir,
-		Links: len(page.Links), Elements: len(page.Elements), Notes: append([]string{}, page.Notes...),
+		Links: len(page.Links), Elements: len(page.Elements), Notes: page.Notes.Say(output.Shell),
 	}
 }
 
@@ -116,7 +116,7 @@ func (f *convertFlags) announce(command *cobra.Command, page *reader.Page, dir s
 		return printJSON(command.OutOrStdout(), summarize(page, dir))
 	}
 	for _, note := range page.Notes {
-		fmt.Fprintln(command.ErrOrStderr(), "Note:", text.Line(note))
+		fmt.Fprintln(command.ErrOrStderr(), "Note:", text.Line(note.String()))
 	}
 	_, err := fmt.Fprintln(command.OutOrStdout(), filepath.Join(dir, "page.md"))
 	return err

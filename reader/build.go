@@ -13,6 +13,7 @@ import (
 	"awr/internal/base/live"
 	"awr/internal/base/text"
 	"awr/internal/base/weburl"
+	"awr/output"
 	"awr/reader/internal/blocks"
 	"awr/reader/internal/budget"
 	"awr/reader/internal/clean"
@@ -35,6 +36,7 @@ type source struct {
 	contentType string
 	name        string
 	url         string
+	status      int
 	rendered    bool
 	// tab is set if the body is the capture of a live tab.
 	tab live.Tab
@@ -86,7 +88,7 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *decode.Text)
 	}
 	d := &draft{
 		Page: &Page{
-			ID: c.PageID, Title: cmp.Or(info.Title, fallbackTitle(s, page.doc)), SourceURL: s.url,
+			ID: c.PageID, Title: cmp.Or(info.Title, fallbackTitle(s, page.doc)), SourceURL: s.url, Status: s.status,
 			Author: info.Author, Published: info.Published, Description: info.Description, Language: info.Language,
 		},
 		dynamic: info.Dynamic,
@@ -103,7 +105,7 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *decode.Text)
 		d.BotWall = info.BotWall(text.Line(dom.Text(page.doc.Root)))
 	}
 	if page.fromLinkedData {
-		d.note("The HTML has no body text, so the main content comes from the page's JSON-LD.")
+		d.note(NoteLinkedData.Notef("The HTML has no body text, so the main content comes from the page's JSON-LD."))
 	}
 	d.noteLosses(s, decoded, page.doc)
 	return d, nil
@@ -121,21 +123,21 @@ func fallbackTitle(s source, doc *clean.Document) string {
 
 func (d *draft) noteLosses(s source, decoded *decode.Text, doc *clean.Document) {
 	if d.BotWall != "" {
-		d.note("This is a bot wall (%s), not the page behind it. awr solves no CAPTCHA.", d.BotWall)
+		d.note(NoteBotWall.Notef("This is a bot wall (%s), not the page behind it. awr solves no CAPTCHA.", d.BotWall))
 	}
 	if decoded.Garbled {
-		d.note("Some text did not decode as %s. If it is garbled, name the right charset with --charset.", decoded.Charset)
+		d.note(NoteCharset.Notef("Some text did not decode as %s.", decoded.Charset).WithAdvice("If it is garbled, name the right charset with %s.", output.Setting("charset")))
 	}
 	if doc.UnreadFrames == 1 {
-		d.note("1 frame was not read.")
+		d.note(NoteUnread.Notef("1 frame was not read."))
 	} else if doc.UnreadFrames > 1 {
-		d.note("%d frames were not read.", doc.UnreadFrames)
+		d.note(NoteUnread.Notef("%d frames were not read.", doc.UnreadFrames))
 	}
 	if len(d.Regions) == 0 && d.BotWall == "" {
 		if d.dynamic && !s.rendered {
-			d.note("The HTML shows nothing. Scripts may draw the page: try --render always.")
+			d.note(NoteEmpty.Notef("The HTML shows nothing.").WithAdvice("Scripts may draw the page: try %s.", output.Setting("render always")))
 		} else {
-			d.note("The page shows nothing.")
+			d.note(NoteEmpty.Notef("The page shows nothing."))
 		}
 	}
 }

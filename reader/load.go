@@ -54,7 +54,11 @@ func (c *conversion) fromLocal(ctx context.Context, s source) (*Page, error) {
 		return c.fromPDF(ctx, s)
 	}
 	if c.Render == RenderAlways && text.Format == decode.HTML {
-		return c.render(ctx, cmp.Or(s.url, unplacedURL), served(s, text, &fetch.Response{Header: http.Header{}}))
+		page, err := c.render(ctx, cmp.Or(s.url, unplacedURL), served(s, text, &fetch.Response{Header: http.Header{}}))
+		if err == nil {
+			page.Status = 0
+		}
+		return page, err
 	}
 	d, err := c.build(ctx, s, text)
 	if err != nil {
@@ -65,7 +69,9 @@ func (c *conversion) fromLocal(ctx context.Context, s source) (*Page, error) {
 
 func (c *conversion) fromWeb(ctx context.Context, address string) (page *Page, err error) {
 	if len(c.Header) > 0 && weburl.Origin(address) != c.headerOrigin {
-		defer func() { page.note("The extra headers were not sent, because the link leads to another origin.") }()
+		defer func() {
+			page.note(NoteWithheld.Notef("The extra headers were not sent, because the link leads to another origin."))
+		}()
 	}
 	if c.BrowserOnly {
 		if page, err = c.render(ctx, address, nil); !errors.Is(err, errNotHTML) {
@@ -90,12 +96,16 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	limited = httptrace.WithClientTrace(limited, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
 		peer, _ = netip.ParseAddrPort(got.Conn.RemoteAddr().String())
 	}})
-	response, err := c.get(limited, fetch.Request{URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy})
+	response, err := c.get(limited, fetch.Request{
+		URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy,
+		Admit: c.Admit, NoRetry: c.OnBusy != nil,
+	})
 	if err != nil {
 		return nil, "", err
 	}
-	s := source{body: response.Body, contentType: response.Header.Get("Content-Type"), name: pathOf(response.URL), url: cmp.Or(c.BaseURL, response.URL)}
+	s := source{body: response.Body, contentType: response.Header.Get("Content-Type"), name: pathOf(response.URL), url: cmp.Or(c.BaseURL, response.URL), status: response.Status}
 	if response.Status >= http.StatusBadRequest {
+		c.reportBusy(response.Status, response.Header)
 		if err := c.checkLogin(address, c.sightOfResponse(ctx, s, response)); err != nil {
 			return nil, "", err
 		}
@@ -121,14 +131,14 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 			return nil, led.url, nil
 		}
 		if static != nil && len(static.Regions) > 0 && c.stalled(ctx, page, err) {
-			static.note("Converted as served, because the page was still loading or blank in the browser.")
+			static.note(NoteNotRendered.Notef("Converted as served, because the page was still loading or blank in the browser."))
 			return static.Page, "", nil
 		}
 		if c.Render == RenderAlways || !errors.Is(err, output.NoBrowser) && !errors.Is(err, errNotHTML) {
 			return page, "", err
 		}
 		if static != nil {
-			static.note("Converted as served, so anything that scripts add is missing: %v. Run 'awr doctor'.", err)
+			static.note(NoteNotRendered.Notef("Converted as served, so anything that scripts add is missing: %v.", err).WithAdvice("Run 'awr doctor'."))
 		}
 	}
 	if parseErr != nil {
@@ -220,11 +230,12 @@ func (c *conversion) render(ctx context.Context, address string, served *Served)
 	defer cancel()
 	shown, err := c.Renderer.Render(limited, RenderRequest{
 		URL: address, Served: served, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent,
-		Proxy: c.proxy, WaitFor: c.WaitFor, Screenshot: c.Screenshot, Scroll: c.Scroll,
+		Proxy: c.proxy, WaitFor: c.WaitFor, Screenshot: c.Screenshot, Scroll: c.Scroll, NoRetry: c.OnBusy != nil,
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	switch c.reportBusy(shown.Status, shown.Header); {
 	case shown.HTML == "" && shown.Status >= http.StatusBadRequest:
 		return nil, statusError(shown.Status, shown.Header, "")
 	case shown.HTML == "":
@@ -233,7 +244,7 @@ func (c *conversion) render(ctx context.Context, address string, served *Served)
 	case len(shown.HTML) > fetch.MaxBytes:
 		return nil, output.TooLarge.Errorf("the rendered page is larger than the limit of %d MB", fetch.MaxBytes>>20)
 	}
-	s := source{url: cmp.Or(c.BaseURL, shown.URL), rendered: true}
+	s := source{url: cmp.Or(c.BaseURL, shown.URL), status: shown.Status, rendered: true}
 	if s.url, _ = weburl.SplitCredentials(s.url); s.url == unplacedURL {
 		s.url = ""
 	}
@@ -266,18 +277,31 @@ func served(s source, text *decode.Text, response *fetch.Response) *Served {
 	return &Served{Header: header, Body: s.body, Cookies: response.Cookies}
 }
 
+func (c *conversion) reportBusy(status int, header http.Header) {
+	if c.OnBusy != nil && web.IsBusy(status) {
+		c.OnBusy(header)
+	}
+}
+
+// StatusError is the HTTP status of a page that failed. Find it in an error with [errors.As].
+type StatusError struct{ Status int }
+
+func (e StatusError) Error() string {
+	return fmt.Sprintf("HTTP %d %s", e.Status, http.StatusText(e.Status))
+}
+
 func statusError(status int, header http.Header, wall string) error {
-	said := fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))
+	said := StatusError{status}
 	if wall != "" {
-		return output.Blocked.Errorf("%s: blocked by a bot wall (%s)", said, wall)
+		return output.Blocked.Errorf("%w: blocked by a bot wall (%s)", said, wall)
 	}
 	if delay, ok := web.RetryAfter(header); ok {
-		return output.HTTPStatus.Errorf("%s: the server asks for a pause of %s", said, delay.Round(time.Second)).WithHint("Try again after that.")
+		return output.HTTPStatus.Errorf("%w: the server asks for a pause of %s", said, delay.Round(time.Second)).WithHint("Try again after that.")
 	}
 	if status == http.StatusUnauthorized || status == http.StatusForbidden {
-		return output.HTTPStatus.Errorf("%s", said).WithHint("If the page needs a login, pass it with %s«, or use %s with a browser that is signed in».", output.Setting("header"), output.Setting("cdp-url"))
+		return output.HTTPStatus.Errorf("%w", said).WithHint("If the page needs a login, pass it with %s«, or use %s with a browser that is signed in».", output.Setting("header"), output.Setting("cdp-url"))
 	}
-	return output.HTTPStatus.Errorf("%s", said)
+	return output.HTTPStatus.Errorf("%w", said)
 }
 
 func pathOf(address string) string {

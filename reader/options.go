@@ -58,6 +58,10 @@ type Options struct {
 	// own ports and, without AllowPrivate, link-local addresses and the private ones that a
 	// public page leads to.
 	Guarded, AllowPrivate bool
+	// Admit comes before each plain HTTP request, redirects too, and stops it with an error.
+	Admit func(address string) error
+	// OnBusy gets the header of a 429 or 503, and takes over the waiting: awr does not retry.
+	OnBusy func(header http.Header)
 
 	// Render defaults to RenderAuto. WaitFor and Screenshot imply RenderAlways.
 	Render RenderMode
@@ -107,6 +111,8 @@ type RenderRequest struct {
 	Screenshot   bool
 	// Scroll has its defaults filled in.
 	Scroll Scroll
+	// NoRetry leaves a busy server to the caller.
+	NoRetry bool
 }
 
 // Served is a successful HTTP response.
@@ -129,7 +135,7 @@ type Rendering struct {
 	HTML    string
 	Charset string
 	// Notes say what the HTML lacks.
-	Notes      []string
+	Notes      []Note
 	Screenshot []byte
 }
 
@@ -182,7 +188,8 @@ func (c *conversion) checkRender() error {
 	}
 	if c.BrowserOnly || c.WaitFor != "" || c.Screenshot {
 		if c.Render == RenderNever {
-			return output.Usage.Errorf("--render never rules out --wait-for, --screenshot, --stealth and --cdp-url")
+			return output.Usage.Errorf("rendering is off, but another setting needs the browser").
+				WithHint("%s rules out %s«, %s»«, %s and %s».", output.Setting("render never"), output.Setting("wait-for"), output.Setting("screenshot"), output.Setting("stealth"), output.Setting("cdp-url"))
 		}
 		c.Render = RenderAlways
 	}

@@ -6,6 +6,7 @@ import (
 
 	"awr/internal/base/text"
 	"awr/internal/base/weburl"
+	"awr/output"
 	"awr/reader/internal/blocks"
 	"awr/reader/internal/markdown"
 )
@@ -23,8 +24,9 @@ type Page struct {
 	// StartOrigin is the origin that the user named, if links or redirects led from it to
 	// another. It is "search" for a page that a search led to.
 	StartOrigin string `json:"startOrigin,omitempty"`
-	// Notes say what is missing from the page, and why.
-	Notes   []string `json:"notes"`
+	// Status is the HTTP status that the page came with, or 0 if no server sent it.
+	Status  int      `json:"status,omitempty"`
+	Notes   Notes    `json:"notes"`
 	Regions []Region `json:"regions"`
 
 	// Links and Elements are in the order of their first appearance.
@@ -91,9 +93,11 @@ type Element struct {
 }
 
 // Markdown returns the text of page.md.
-func (p *Page) Markdown() string {
+func (p *Page) Markdown() string { return p.markdown(output.Shell) }
+
+func (p *Page) markdown(dialect output.Dialect) string {
 	var out strings.Builder
-	p.writeHeader(&out)
+	p.writeHeader(&out, p.Notes.Say(dialect))
 	for _, region := range p.Regions {
 		out.WriteString("\n## " + region.Name + "\n")
 		writeContent(&out, region.Blocks, region.Sections)
@@ -101,7 +105,7 @@ func (p *Page) Markdown() string {
 	return out.String()
 }
 
-func (p *Page) writeHeader(out *strings.Builder) {
+func (p *Page) writeHeader(out *strings.Builder, notes []string) {
 	host := weburl.Host(p.SourceURL)
 	if host == "" {
 		host = "local"
@@ -110,7 +114,7 @@ func (p *Page) writeHeader(out *strings.Builder) {
 		markdown.Escape(p.Title), p.ID, host, len(p.Links), len(p.Elements))
 	writeField(out, "Author", p.Author)
 	writeField(out, "Published", p.Published)
-	for _, note := range p.Notes {
+	for _, note := range notes {
 		writeField(out, "Note", note)
 	}
 }
@@ -132,12 +136,5 @@ func writeContent(out *strings.Builder, content []Block, sections []Section) {
 	for _, section := range sections {
 		out.WriteString("\n" + strings.Repeat("#", section.Level) + " " + section.Heading + "\n")
 		writeContent(out, section.Blocks, section.Sections)
-	}
-}
-
-// note records a loss. A page that failed to convert has none to record.
-func (p *Page) note(format string, args ...any) {
-	if p != nil {
-		p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 	}
 }

@@ -35,7 +35,7 @@ func (c *conversion) fromPDF(ctx context.Context, s source) (*Page, error) {
 		{document.Crowded, "Some links on %s of the PDF were not read, as there are too many."},
 	} {
 		if len(loss.pages) > 0 {
-			d.note(loss.note, listNumbers("page", loss.pages))
+			d.note(NoteUnread.Notef(loss.note, listNumbers("page", loss.pages)))
 		}
 	}
 	return d.Page, nil

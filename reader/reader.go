@@ -55,7 +55,7 @@ func follow(ctx context.Context, link, from, start string, options Options) (*Pa
 	page, err := convertURL(ctx, link, weburl.Origin(from), options)
 	if len(withheld) > 0 {
 		why := strings.Join(withheld, ", ") + " was not sent, because the link is on a page of an origin that you never named. To send it, convert the link's address."
-		if page.note("%s", why); err != nil {
+		if page.note(NoteWithheld.Notef("%s", why)); err != nil {
 			err = output.KindOf(err).Errorf("%w", err).WithHint("%s", why)
 		}
 	}
@@ -80,6 +80,15 @@ func convertURL(ctx context.Context, address, headerOrigin string, options Optio
 // ConvertHTML converts HTML that the caller already has. Links resolve against sourceURL,
 // which may be empty.
 func ConvertHTML(ctx context.Context, html, sourceURL string, options Options) (*Page, error) {
+	return convertHTML(ctx, html, sourceURL, nil, options)
+}
+
+// ConvertCapture converts what awr/browser captured of a live tab, with the tab's own IDs.
+func ConvertCapture(ctx context.Context, html, sourceURL string, tab live.Tab) (*Page, error) {
+	return convertHTML(ctx, html, sourceURL, tab, Options{Render: RenderNever})
+}
+
+func convertHTML(ctx context.Context, html, sourceURL string, tab live.Tab, options Options) (*Page, error) {
 	if sourceURL != "" {
 		options.BaseURL = sourceURL
 	}
@@ -89,7 +98,6 @@ func ConvertHTML(ctx context.Context, html, sourceURL string, options Options) (
 			return nil, err
 		}
 		c.Charset = "utf-8"
-		tab := live.From(ctx)
 		return c.fromLocal(ctx, source{body: body, contentType: "text/html", rendered: tab != nil, tab: tab})
 	})
 }

@@ -51,8 +51,9 @@ func (p *Page) save(dir, markdown string, view View) error {
 		Version int     `json:"version"`
 		Saved   receipt `json:"saved"`
 		Page
-	}{formatVersion, saved, *p}
-	stored.Notes, stored.Regions = orEmpty(p.Notes), orEmpty(p.Regions)
+		NoteDetails []Note `json:"noteDetails,omitempty"`
+	}{formatVersion, saved, *p, p.Notes}
+	stored.Regions = orEmpty(p.Regions)
 	var tree bytes.Buffer
 	if err := newEncoder(&tree).Encode(stored); err != nil {
 		return err

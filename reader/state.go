@@ -44,7 +44,10 @@ func loadPage(stateDir, pageID string) (*Page, error) {
 		return nil, err
 	}
 	var (
-		page     Page
+		page struct {
+			Page
+			NoteDetails []Note `json:"noteDetails"`
+		}
 		controls struct {
 			Elements inOrder[Element] `json:"elements"`
 		}
@@ -56,11 +59,14 @@ func loadPage(stateDir, pageID string) (*Page, error) {
 	if err != nil {
 		return nil, output.Failed.Errorf("cannot read the page %s in %s: %w", saved.PageID, stateDir, err).WithHint("Convert the page again.")
 	}
+	if page.NoteDetails != nil {
+		page.Notes = page.NoteDetails
+	}
 	page.Elements = controls.Elements
 	page.Links = slices.SortedFunc(maps.Values(saved.Links), func(a, b Link) int {
 		return cmp.Or(len(a.ID)-len(b.ID), strings.Compare(a.ID, b.ID))
 	})
-	return &page, nil
+	return &page.Page, nil
 }
 
 func (p *Page) wellFormed() bool {

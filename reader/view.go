@@ -28,6 +28,8 @@ type View struct {
 	MaxTokens int
 	// Offset continues a view that was cut, from the number in its Note.
 	Offset int
+	// Dialect spells the advice in notes. The default is the shell's.
+	Dialect output.Dialect `json:"-"`
 }
 
 // regionNames maps what a caller may type to a region's name.
@@ -66,9 +68,10 @@ func (p *Page) View(v View) (string, error) {
 		return "", err
 	}
 	if len(v.Only)+len(v.Sections)+v.MaxTokens+v.Offset == 0 && !v.Outline && v.Find == "" {
-		return p.Markdown(), nil
+		return p.markdown(v.Dialect), nil
 	}
 	s := selectAll(p)
+	s.dialect = v.Dialect
 	if len(v.Only) > 0 {
 		s.keepRegions(v.Only)
 	}
@@ -144,5 +147,5 @@ func (s *selection) outline() {
 		}
 	}
 	s.spans = mainFirst(s.spans)
-	s.note("Outline only. Ask for sections by number (--section N).")
+	s.notes = append(s.notes, NoteView.Notef("Outline only.").WithAdvice("Ask for sections by number (%s).", output.Setting("section N")).Say(s.dialect))
 }

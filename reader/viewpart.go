@@ -40,7 +40,7 @@ func (s *selection) part(offset, budget int) (string, error) {
 		return all, nil
 	}
 	// The real note is never longer than this one.
-	longest := cutNote(text.Tokens(all), regionsOf(rest), total)
+	longest := s.cutNote(text.Tokens(all), regionsOf(rest), total)
 	clip := budget
 	for clip > minClip && text.Tokens(s.header(clip, longest)) > budget/2 {
 		clip /= 2
@@ -61,12 +61,13 @@ func (s *selection) part(offset, budget int) (string, error) {
 	for _, sp := range left {
 		leftTokens += text.Tokens(sp.content())
 	}
-	note := cutNote(min(leftTokens, text.Tokens(all)), regionsOf(left), total-leftLength+length)
+	note := s.cutNote(min(leftTokens, text.Tokens(all)), regionsOf(left), total-leftLength+length)
 	return s.header(clip, note) + write(taken, room), nil
 }
 
-func cutNote(tokens int, regions string, offset int) string {
-	return fmt.Sprintf("Cut: %d tokens of %s are left. For more, ask again with --offset %d.", tokens, regions, offset)
+func (s *selection) cutNote(tokens int, regions string, offset int) string {
+	return NoteView.Notef("Cut: %d tokens of %s are left.", tokens, regions).
+		WithAdvice("For more, ask again with %s.", output.Setting(fmt.Sprint("offset ", offset))).Say(s.dialect)
 }
 
 // skip drops the first bytes of some spans. It also returns how many they had in all.
@@ -86,13 +87,12 @@ func skip(spans []span, bytes int) (rest []span, total int) {
 func (s *selection) header(clip int, notes ...string) string {
 	p := *s.page
 	p.Title, p.Author, p.Published = clipTokens(p.Title, clip), clipTokens(p.Author, clip), clipTokens(p.Published, clip)
-	p.Notes = nil
-	for _, note := range s.page.Notes {
-		p.Notes = append(p.Notes, clipTokens(note, 2*min(clip, unlimited/2)))
+	own := p.Notes.Say(s.dialect)
+	for i, note := range own {
+		own[i] = clipTokens(note, 2*min(clip, unlimited/2))
 	}
-	p.Notes = slices.Concat(p.Notes, s.notes, notes)
 	var out strings.Builder
-	p.writeHeader(&out)
+	p.writeHeader(&out, slices.Concat(own, s.notes, notes))
 	return out.String()
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"awr/internal/base/text"
+	"awr/output"
 	"awr/reader/internal/blocks"
 )
 
@@ -54,8 +55,9 @@ type selection struct {
 	sections []*outlined
 	pieces   []*piece
 	// spans has the most wanted first. An offset counts their bytes, so it holds for any budget.
-	spans []span
-	notes []string
+	spans   []span
+	notes   []string
+	dialect output.Dialect
 }
 
 func selectAll(p *Page) *selection {

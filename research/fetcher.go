@@ -38,7 +38,7 @@ func (f *fetcher) allow(typed string) (string, error) {
 	return address, nil
 }
 
-func (f *fetcher) fetch(ctx context.Context, address string) (*reader.Page, error) {
+func (f *fetcher) fetch(ctx context.Context, address string, admit func(hop string) error) (*reader.Page, error) {
 	named := slices.Contains(f.origins, weburl.Origin(address))
 	if f.corpus != nil {
 		if page, err := f.corpus.Page(ctx, address); !named || !errors.Is(err, output.NotFound) {
@@ -49,6 +49,7 @@ func (f *fetcher) fetch(ctx context.Context, address string) (*reader.Page, erro
 		return nil, output.Forbidden.Errorf("only http and https addresses are opened")
 	}
 	options := f.options
+	options.Admit = admit
 	options.PublicOnly, options.AllowedOrigins = !f.allowPrivate, f.origins
 	options.Guarded, options.AllowPrivate = true, f.allowPrivate
 	if !named {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"awr/internal/base/web"
 	"awr/internal/base/weburl"
 	"awr/internal/websearch"
 	"awr/output"
@@ -28,7 +27,7 @@ type library struct {
 	budget *budget
 	// engine is nil if there is nothing to search.
 	engine websearch.Engine
-	fetch  func(ctx context.Context, address string) (*reader.Page, error)
+	fetch  func(ctx context.Context, address string, admit func(hop string) error) (*reader.Page, error)
 
 	searches once[listing]
 	fetches  once[*source]
@@ -130,12 +129,12 @@ func (l *library) open(ctx context.Context, address string) (*source, error) {
 			return nil, errNoExplores
 		}
 		var known *source
-		page, err := l.fetch(web.WithGate(ctx, func(hop string) error {
+		page, err := l.fetch(ctx, address, func(hop string) error {
 			if known = l.fetches.peek(weburl.WithoutFragment(hop)); known != nil {
 				return context.Canceled // A redirect leads to a page that is read already.
 			}
 			return nil
-		}), address)
+		})
 		if known != nil {
 			return known, nil
 		} else if err != nil {

@@ -46,7 +46,7 @@ func TestATightBudgetShowsTheMatchingPassage(t *testing.T) {
 	limits := DefaultLimits()
 	limits.MaxTokens = 8000
 	r, _ := newTestRun(t, server, limits, nil)
-	r.library.fetch = func(ctx context.Context, address string) (*reader.Page, error) {
+	r.library.fetch = func(ctx context.Context, address string, _ func(string) error) (*reader.Page, error) {
 		filler := strings.Repeat("<h2>Sea</h2><p>"+strings.Repeat("Waves break on rocks below. ", 40), 12)
 		return reader.ConvertHTML(ctx, filler+"<h2>Fuel</h2><p>It burns whale oil.", address, reader.Options{})
 	}

@@ -55,7 +55,7 @@ func (w *world) Search(_ context.Context, query, cursor string) (websearch.Resul
 	return websearch.Results{Items: []websearch.Result{{URL: pageAddress(n)}, {URL: pageAddress(n + 1)}}, Next: cursor + "+"}, nil
 }
 
-func (w *world) fetch(ctx context.Context, address string) (*reader.Page, error) {
+func (w *world) fetch(ctx context.Context, address string, _ func(string) error) (*reader.Page, error) {
 	w.mu.Lock()
 	w.fetched[address]++
 	w.mu.Unlock()

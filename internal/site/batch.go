@@ -12,7 +12,6 @@ import (
 	"slices"
 	"sync"
 
-	"awr/internal/base/web"
 	"awr/output"
 	"awr/reader"
 )
@@ -27,17 +26,16 @@ type Batch struct {
 	View reader.View
 	// Resume keeps the pages that an earlier run made of the same sources.
 	Resume bool
-	// Settings stands for all that shapes a page other than View. Resume keeps no page that was
-	// made with others, nor, if Screenshot is set, one that lacks it.
-	Settings   string
-	Screenshot bool
+	// Options are those of every conversion. Resume keeps no page that was made with others, nor
+	// one that lacks a screenshot which they ask for.
+	Options reader.Options
 	// Prune removes the pages of sources that are no longer listed, if the run ends with any page.
 	Prune bool
 	// Jobs and PerHost limit the pages in progress, in all and from one host.
 	Jobs, PerHost int
 
 	// Convert is called from many goroutines.
-	Convert func(ctx context.Context, source Source, pageID string) (*reader.Page, error)
+	Convert func(ctx context.Context, source Source, options reader.Options) (*reader.Page, error)
 	// Report gets each record in input order, one at a time. An error stops the batch.
 	Report func(Record) error
 	// Progress gets the number of sources that just finished, never during a Report.
@@ -54,6 +52,7 @@ type Tally struct {
 type run struct {
 	Batch
 	schedule *schedule
+	settings string
 
 	mu      sync.Mutex
 	journal journal
@@ -74,7 +73,7 @@ func (b Batch) Run(ctx context.Context) (Tally, error) {
 	if os.Remove(scratch.Name()) != nil {
 		defer os.Remove(scratch.Name())
 	}
-	r := &run{Batch: b, schedule: newSchedule(), journal: journal{file: scratch, spans: make([]span, len(b.Sources))}}
+	r := &run{Batch: b, settings: settingsOf(b.Options), schedule: newSchedule(), journal: journal{file: scratch, spans: make([]span, len(b.Sources))}}
 	r.done, r.reshape = make([]bool, len(b.Sources)), make([]bool, len(b.Sources))
 	defer func() { _ = r.journal.file.Close() }()
 	if b.Dir == "" {
@@ -193,20 +192,22 @@ func (r *run) convert(ctx context.Context, a *attempt, earlier Record) (record R
 		}
 	}()
 	if source.URL != "" {
-		if err := a.Admit(source.URL); err != nil {
+		if err := a.admit(source.URL); err != nil {
 			return record, fmt.Errorf("%s: %w", source.label(), err)
 		}
 	}
 	record = Record{Version: indexVersion, Source: earlier.Source, PageID: earlier.PageID, Key: earlier.Key}
-	page, err := r.Convert(web.WithPacer(ctx, a), source, record.PageID)
+	options := r.Options
+	options.PageID, options.Admit, options.OnBusy = record.PageID, a.admit, a.busy
+	page, err := r.Convert(ctx, source, options)
 	if err != nil {
 		return record, err
 	}
-	record.OK, record.Title, record.SourceURL, record.Notes = true, page.Title, page.SourceURL, page.Notes
+	record.OK, record.Title, record.SourceURL, record.Notes = true, page.Title, page.SourceURL, page.Notes.Say(output.Shell)
 	if r.Dir == "" {
 		record.Markdown, err = page.View(r.View)
 	} else {
-		record.Dir, record.Settings, err = page.ID, r.Settings, r.save(page, earlier)
+		record.Dir, record.Settings, err = page.ID, r.settings, r.save(page, earlier)
 	}
 	if err != nil {
 		return record, fmt.Errorf("%s: %w", source.label(), err)
@@ -217,7 +218,7 @@ func (r *run) convert(ctx context.Context, a *attempt, earlier Record) (record R
 // save replaces an earlier copy only with a good one. A page that lacks what the view asks
 // for is not.
 func (r *run) save(page *reader.Page, earlier Record) error {
-	if earlier.Dir != "" && !slices.Equal(page.Notes, earlier.Notes) {
+	if earlier.Dir != "" && !slices.Equal(page.Notes.Say(output.Shell), earlier.Notes) {
 		if page.BotWall != "" {
 			return output.Blocked.Errorf("blocked by a bot wall (%s)", page.BotWall)
 		} else if len(page.Regions) == 0 {

@@ -24,13 +24,13 @@ import (
 )
 
 // newBatch calls visit in place of each request.
-func newBatch(dir string, visit func(context.Context, string) error, addresses ...string) Batch {
+func newBatch(dir string, visit func(reader.Options, string) error, addresses ...string) Batch {
 	b := Batch{Dir: dir, Jobs: 1, PerHost: 2, Report: func(Record) error { return nil }, Progress: func(int) {}}
 	for _, address := range addresses {
 		b.Sources = append(b.Sources, Source{Name: address, URL: address})
 	}
-	b.Convert = func(ctx context.Context, source Source, id string) (*reader.Page, error) {
-		return &reader.Page{ID: id, Title: source.Name, SourceURL: source.key()}, visit(ctx, source.URL)
+	b.Convert = func(_ context.Context, source Source, options reader.Options) (*reader.Page, error) {
+		return &reader.Page{ID: options.PageID, Title: source.Name, SourceURL: source.key()}, visit(options, source.URL)
 	}
 	return b
 }
@@ -53,8 +53,8 @@ func outcomes(t *testing.T, dir string) (all []string) {
 	return all
 }
 
-func busy(ctx context.Context, seconds string) error {
-	web.ShouldRetry(ctx, http.StatusTooManyRequests, http.Header{"Retry-After": {seconds}})
+func busy(options reader.Options, seconds string) error {
+	options.OnBusy(http.Header{"Retry-After": {seconds}})
 	return output.HTTPStatus.Errorf("busy")
 }
 
@@ -62,9 +62,9 @@ func TestPauseHoldsOneHostOnly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var visits []string
 		start := time.Now()
-		wantTally(t, newBatch("", func(ctx context.Context, address string) error {
+		wantTally(t, newBatch("", func(options reader.Options, address string) error {
 			if visits = append(visits, fmt.Sprint(address[7:], "@", time.Since(start))); len(visits) == 1 {
-				return busy(ctx, "60")
+				return busy(options, "60")
 			}
 			return nil
 		}, "http://a/1", "http://a/2", "http://b/1"), Tally{Converted: 3})
@@ -79,9 +79,9 @@ func TestAHostThatStaysBusyIsGivenUp(t *testing.T) {
 	for seconds, want := range map[string]int{"5": 2 * (1 + web.MaxRetries), "3600": 1} {
 		synctest.Test(t, func(t *testing.T) {
 			visits := 0
-			wantTally(t, newBatch("", func(ctx context.Context, _ string) error {
+			wantTally(t, newBatch("", func(options reader.Options, _ string) error {
 				visits++
-				return busy(ctx, seconds)
+				return busy(options, seconds)
 			}, "http://a/1", "http://a/2"), Tally{Failed: 2})
 			if visits != want {
 				t.Errorf("Retry-After %s: %d visits, want %d", seconds, visits, want)
@@ -100,8 +100,8 @@ func TestNoRedirectReachesAPausedHost(t *testing.T) {
 	defer target.Close()
 	shortener := httptest.NewServer(http.RedirectHandler(target.URL, http.StatusFound))
 	defer shortener.Close()
-	wantTally(t, newBatch("", func(ctx context.Context, address string) error {
-		_, err := reader.ConvertURL(ctx, address, reader.Options{})
+	wantTally(t, newBatch("", func(options reader.Options, address string) error {
+		_, err := reader.ConvertURL(t.Context(), address, options)
 		return err
 	}, shortener.URL, shortener.URL, target.URL), Tally{Failed: 3})
 	if requests.Load() != 1 {
@@ -113,7 +113,7 @@ func TestHostsGetTheirShareOfJobs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var mu sync.Mutex
 		starts, start := map[string]int{}, time.Now()
-		b := newBatch("", func(_ context.Context, address string) error {
+		b := newBatch("", func(_ reader.Options, address string) error {
 			mu.Lock()
 			starts[fmt.Sprint(address[7:], time.Since(start))]++
 			mu.Unlock()
@@ -132,9 +132,9 @@ func TestPanicAndInterruptLeaveAResumableFolder(t *testing.T) {
 	dir, addresses := t.TempDir(), []string{"http://a", "http://b", "http://c", "http://d"}
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	resumed := newBatch(dir, func(context.Context, string) error { return nil }, addresses...)
+	resumed := newBatch(dir, func(reader.Options, string) error { return nil }, addresses...)
 	resumed.Resume = true
-	_, err := newBatch(dir, func(ctx context.Context, address string) error {
+	_, err := newBatch(dir, func(options reader.Options, address string) error {
 		switch address {
 		case "http://a":
 			panic("bad page")
@@ -154,7 +154,7 @@ func TestPanicAndInterruptLeaveAResumableFolder(t *testing.T) {
 
 func TestResumeAfterATornIndex(t *testing.T) {
 	dir := t.TempDir()
-	b := newBatch(dir, func(context.Context, string) error { return nil }, "http://a", "http://b", "http://c")
+	b := newBatch(dir, func(reader.Options, string) error { return nil }, "http://a", "http://b", "http://c")
 	b.Resume = true
 	wantTally(t, b, Tally{Converted: 3})
 	path := filepath.Join(dir, IndexFile)

@@ -95,17 +95,17 @@ func (r *run) planSource(position int, record Record) error {
 	}
 	// The first release recorded neither key nor settings, and its pages are taken on trust.
 	sameSource := record.Key == source.key() || record.Key == "" && source.URL != ""
-	sameSettings := (record.Settings == r.Settings || record.Settings == "") && (!r.Screenshot || folder.HasScreenshot())
+	sameSettings := (record.Settings == r.settings || record.Settings == "") && (!r.Options.Screenshot || folder.HasScreenshot())
 	record.Version, record.Source, record.Key = indexVersion, source.label(), source.key()
 	if r.Resume && record.OK && sameSource && sameSettings && !source.Stream {
-		if record.Settings = r.Settings; folder.Shows(r.View) {
+		if record.Settings = r.settings; folder.Shows(r.View) {
 			r.done[position] = true
 			r.tally.Kept++
 			return r.journal.add(position, record)
 		}
 		r.reshape[position] = true
 	}
-	if err := folder.CheckReplace(r.Screenshot); err != nil {
+	if err := folder.CheckReplace(r.Options.Screenshot); err != nil {
 		return err
 	}
 	if r.reshape[position] {

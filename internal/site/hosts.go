@@ -134,7 +134,7 @@ func (s *schedule) pause(host string, atLeast time.Duration) time.Duration {
 	return wait
 }
 
-// attempt is the [web.Pacer] of one try at a job.
+// attempt paces one try at a job.
 type attempt struct {
 	job
 	schedule *schedule
@@ -145,7 +145,7 @@ type attempt struct {
 	wait  time.Duration
 }
 
-func (a *attempt) Admit(address string) error {
+func (a *attempt) admit(address string) error {
 	a.host = hostOf(address)
 	wait := a.schedule.pause(a.host, 0)
 	if wait == 0 {
@@ -156,7 +156,7 @@ func (a *attempt) Admit(address string) error {
 		WithHint("Run again with %s after that.", output.Setting("resume"))
 }
 
-func (a *attempt) Busy(header http.Header) {
+func (a *attempt) busy(header http.Header) {
 	a.wait = a.schedule.pause(a.host, web.RetryDelay(header, a.refusals))
 	a.again = a.refusals < web.MaxRetries && a.wait <= maxPause
 	a.refusals++

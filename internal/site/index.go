@@ -35,7 +35,7 @@ type Record struct {
 
 	Title     string `json:"title,omitempty"`
 	SourceURL string `json:"sourceUrl,omitempty"`
-	// Settings is the [Batch.Settings] that the page was made with.
+	// Settings sums up the [Batch.Options] that the page was made with.
 	Settings string `json:"settings,omitempty"`
 	// Dir is the page's folder. In the index it is relative, so that a batch can be moved.
 	// If the source failed, it holds the last good copy, which the other fields describe.

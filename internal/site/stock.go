@@ -1,11 +1,15 @@
 package site
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"awr/internal/base/weburl"
@@ -144,4 +148,21 @@ func (s *stock) claim(source Source) (Record, error) {
 	record := s.unindexed[key]
 	delete(s.unindexed, key)
 	return record, nil
+}
+
+// settingsOf sums up the options that can change what a page holds. No secret goes into it.
+func settingsOf(o reader.Options) string {
+	var headers []string
+	for name, values := range o.Header {
+		for _, value := range values {
+			if reader.IsCredential(name, value) {
+				value = ""
+			}
+			headers = append(headers, name+": "+value)
+		}
+	}
+	slices.Sort(headers)
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %v %v", headers,
+		[]string{o.BaseURL, strings.ToLower(o.Charset), strings.ToLower(string(o.Render)), o.WaitFor, o.Session, o.UserAgent}, o.BrowserOnly, o.Scroll))
+	return hex.EncodeToString(sum[:6])
 }

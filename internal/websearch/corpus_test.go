@@ -23,12 +23,12 @@ func corpusOf(t *testing.T, documents ...document) *websearch.Corpus {
 	bySource := map[string]document{}
 	run := site.Batch{
 		Dir: t.TempDir(), Jobs: 2, PerHost: 2, Report: func(site.Record) error { return nil }, Progress: func(int) {},
-		Convert: func(ctx context.Context, source site.Source, id string) (*reader.Page, error) {
+		Convert: func(ctx context.Context, source site.Source, options reader.Options) (*reader.Page, error) {
 			d := bySource[source.Name]
 			if d.body == "" {
 				return nil, errors.New("gone")
 			}
-			return reader.ConvertHTML(ctx, "<title>Notes</title><nav><a href=/>Sitemenu</a></nav><main>"+d.body, d.url, reader.Options{PageID: id})
+			return reader.ConvertHTML(ctx, "<title>Notes</title><nav><a href=/>Sitemenu</a></nav><main>"+d.body, d.url, options)
 		},
 	}
 	for _, d := range documents {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -85,7 +86,7 @@ func (b *backend) browse(ctx context.Context, position string, site portal) (fou
 	}
 	address := b.address("") + site.path + "?" + site.parameters.Encode()
 	page, err := reader.ConvertURL(ctx, address, b.browserOptions(address))
-	if errors.Is(err, output.HTTPStatus) && isTurnedAway(err) {
+	if failed, _ := errors.AsType[reader.StatusError](err); errors.Is(err, output.HTTPStatus) && (failed.Status == http.StatusForbidden || failed.Status == http.StatusTooManyRequests) {
 		return found, output.Blocked.Errorf("turned away: %v", err)
 	}
 	if err != nil {
@@ -121,15 +122,9 @@ func (b *backend) browserOptions(address string) reader.Options {
 	}
 }
 
-// isTurnedAway recognises a 403 or a 429. The reader gives a status only in words.
-func isTurnedAway(err error) bool {
-	return strings.Contains(err.Error(), "HTTP 403 ") || strings.Contains(err.Error(), "HTTP 429 ")
-}
-
 func isWall(page *reader.Page) bool {
 	at, err := url.Parse(page.SourceURL)
-	return err == nil && (strings.Contains(at.Path, "/sorry/") || strings.HasPrefix(at.Host, "consent.")) ||
-		slices.ContainsFunc(page.Notes, func(note string) bool { return strings.Contains(note, "bot wall") })
+	return err == nil && (strings.Contains(at.Path, "/sorry/") || strings.HasPrefix(at.Host, "consent.")) || page.BotWall != ""
 }
 
 // target returns the page that a link on the result page at home leads to, or "" if that

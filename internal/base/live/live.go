@@ -1,10 +1,8 @@
 // Package live is what the browser and the reader agree on to read a tab that stays open.
 //
-// The reader honours these attributes only under a context from [With], so no converted
+// The reader honours these attributes only when it is given a [Tab], so no converted
 // page can give itself the IDs of a tab.
 package live
-
-import "context"
 
 // The attributes that a tab's capture writes, having dropped any that the page wrote.
 const (
@@ -24,17 +22,4 @@ type Tab interface {
 	ID(key string) string
 	// Mask returns text without the tab's secrets.
 	Mask(text string) string
-}
-
-type contextKey struct{}
-
-// With returns a context under which reader.ConvertHTML reads the capture of a tab.
-func With(ctx context.Context, tab Tab) context.Context {
-	return context.WithValue(ctx, contextKey{}, tab)
-}
-
-// From returns the tab that is being read, or nil.
-func From(ctx context.Context) Tab {
-	tab, _ := ctx.Value(contextKey{}).(Tab)
-	return tab
 }

@@ -20,19 +20,16 @@ const MaxRetries = 2
 // maxRetryDelay is the longest Retry-After that is waited out.
 const maxRetryDelay = 10 * time.Second
 
+// IsBusy reports whether a status asks the client to come back later.
+func IsBusy(status int) bool {
+	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+}
+
 // ShouldRetry reports whether a server said it is busy, for a time short enough to wait.
-// If ctx has a [Pacer], that is told instead, and the retry is left to it.
 func ShouldRetry(ctx context.Context, status int, header http.Header) bool {
-	if status != http.StatusTooManyRequests && status != http.StatusServiceUnavailable {
-		return false
-	}
-	if pacer, ok := ctx.Value(pacerKey{}).(Pacer); ok {
-		pacer.Busy(header)
-		return false
-	}
 	delay := RetryDelay(header, 0)
 	deadline, limited := ctx.Deadline()
-	return delay <= maxRetryDelay && (!limited || delay < time.Until(deadline))
+	return IsBusy(status) && delay <= maxRetryDelay && (!limited || delay < time.Until(deadline))
 }
 
 // RetryDelay is the wait before a retry, counting attempts from 0.

@@ -33,6 +33,10 @@ type Request struct {
 	Proxy *url.URL
 	// Jar holds the cookies to start with.
 	Jar http.CookieJar
+	// Admit, if set, can stop each hop with an error.
+	Admit func(address string) error
+	// NoRetry leaves a busy server to the caller.
+	NoRetry bool
 }
 
 // Response is what the last server in a chain of redirects said, whatever its status.
@@ -55,7 +59,7 @@ func Get(ctx context.Context, r Request) (*Response, error) {
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
 	jar := &cookieLog{CookieJar: r.Jar}
 	client := http.Client{
-		Transport:     scopedHeaders{next: retrying(), header: r.Header, origin: r.HeaderOrigin},
+		Transport:     hops{retrying(!r.NoRetry), r},
 		Jar:           jar,
 		CheckRedirect: checkRedirect,
 	}

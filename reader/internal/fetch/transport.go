@@ -16,54 +16,47 @@ import (
 
 type proxyKey struct{}
 
-// retrying returns the one transport of the process, so that connections are reused.
-var retrying = sync.OnceValue(func() http.RoundTripper {
-	client := retryablehttp.NewClient()
-	transport := client.HTTPClient.Transport.(*http.Transport)
-	transport.Proxy = func(request *http.Request) (*url.URL, error) {
+// pooled returns the one transport of the process, so that connections are reused.
+var pooled = sync.OnceValue(func() *http.Client {
+	client := retryablehttp.NewClient().HTTPClient
+	client.Transport.(*http.Transport).Proxy = func(request *http.Request) (*url.URL, error) {
 		chosen, _ := request.Context().Value(proxyKey{}).(*url.URL)
 		return web.Proxy(chosen, request.URL)
 	}
-	client.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	client.Logger = nil
-	client.RetryMax = web.MaxRetries
-	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
-	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (bool, error) {
-		if err != nil {
-			return false, err
-		}
-		return web.ShouldRetry(ctx, response.StatusCode, response.Header), nil
-	}
-	client.Backoff = func(_, _ time.Duration, attempt int, response *http.Response) time.Duration {
-		return web.RetryDelay(response.Header, attempt)
-	}
-	return paced{&retryablehttp.RoundTripper{Client: client}}
+	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return client
 })
 
-// paced asks before every hop, so that no redirect leads to a host that wants a pause.
-type paced struct{ next http.RoundTripper }
+func retrying(enabled bool) http.RoundTripper {
+	return &retryablehttp.RoundTripper{Client: &retryablehttp.Client{
+		HTTPClient: pooled(), RetryMax: web.MaxRetries, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		CheckRetry: func(ctx context.Context, response *http.Response, err error) (bool, error) {
+			return enabled && err == nil && web.ShouldRetry(ctx, response.StatusCode, response.Header), err
+		},
+		Backoff: func(_, _ time.Duration, attempt int, response *http.Response) time.Duration {
+			return web.RetryDelay(response.Header, attempt)
+		},
+	}}
+}
 
-func (p paced) RoundTrip(request *http.Request) (*http.Response, error) {
-	if err := web.Admit(request.Context(), request.URL.String()); err != nil {
-		return nil, err
+// hops asks leave and adds the user's headers hop by hop, so that no redirect leads to a host
+// that wants a pause, or carries the headers off.
+type hops struct {
+	next http.RoundTripper
+	Request
+}
+
+func (h hops) RoundTrip(request *http.Request) (*http.Response, error) {
+	if h.Admit != nil {
+		if err := h.Admit(request.URL.String()); err != nil {
+			return nil, err
+		}
 	}
-	return p.next.RoundTrip(request)
-}
-
-// scopedHeaders adds the user's headers hop by hop, so that no redirect carries them off.
-type scopedHeaders struct {
-	next   http.RoundTripper
-	header http.Header
-	origin string
-}
-
-func (s scopedHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
 	address, _ := weburl.Normalize(request.URL.String())
-	if len(s.header) == 0 || weburl.Origin(address) != s.origin {
-		return s.next.RoundTrip(request)
+	if len(h.Header) > 0 && weburl.Origin(address) == h.HeaderOrigin {
+		request = request.Clone(request.Context())
+		web.AddHeaders(request.Header, h.Header)
+		request.Host = cmp.Or(h.Header.Get("Host"), request.Host)
 	}
-	request = request.Clone(request.Context())
-	web.AddHeaders(request.Header, s.header)
-	request.Host = cmp.Or(s.header.Get("Host"), request.Host)
-	return s.next.RoundTrip(request)
+	return h.next.RoundTrip(request)
 }
