@@ -72,8 +72,11 @@ func (t *Tool) Call(ctx context.Context, args json.RawMessage, options CallOptio
 	}
 	reply, err := send(ctx, t, address, arguments, options)
 	if reply == nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		hint := map[bool]string{true: "It may have taken effect, so check before you call it again.", false: "Try again, or allow more with the --timeout of 'awr api call'."}[t.Writes]
-		return nil, output.Timeout.Errorf("%s gave no whole reply in %s", t.Name, timeout).WithHint("%s", hint)
+		late := output.Timeout.Errorf("%s gave no whole reply in %s", t.Name, timeout)
+		if t.Writes {
+			return nil, late.WithHint("It may have taken effect, so check before you call it again.")
+		}
+		return nil, late.WithHint("Try again«, or allow more with %s».", output.Setting("timeout"))
 	}
 	if reply != nil {
 		reply.OK = err == nil

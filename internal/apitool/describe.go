@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"awr/internal/base/schema"
 	"awr/internal/base/text"
 )
 
@@ -126,7 +127,7 @@ func (s *Source) inlineChild(key string, value any, depth int) any {
 		return s.inline(object, depth)
 	case strings.HasSuffix(key, "Of"):
 		var branches []any
-		for _, branch := range listOf[Schema](value) {
+		for _, branch := range schema.ListOf[Schema](value) {
 			branches = append(branches, s.inline(branch, depth))
 		}
 		return branches

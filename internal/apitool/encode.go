@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"awr/internal/base/schema"
 	"awr/output"
 )
 
@@ -59,7 +60,7 @@ func (t *Tool) request(ctx context.Context, base string, args map[string]any, op
 		return nil, err
 	}
 	if operation := t.HTTP.GraphQL; operation != nil && t.HTTP.Method == http.MethodGet {
-		fields := url.Values{"query": {operation.Document}, "variables": {string(marshal(rest))}}
+		fields := url.Values{"query": {operation.Document}, "variables": {schema.JSON(rest)}}
 		if operation.OperationName != "" {
 			fields.Set("operationName", operation.OperationName)
 		}
@@ -138,13 +139,13 @@ func asText(value any) string {
 	if plain, isString := value.(string); isString || value == nil {
 		return plain
 	}
-	return string(marshal(value))
+	return schema.JSON(value)
 }
 
 // joined writes a value, a list's items or an object's fields with a separator.
 func (e Encoding) joined(value any, separator string, escape func(string) string) string {
 	if e.Style == "json" {
-		return escape(string(marshal(value)))
+		return escape(schema.JSON(value))
 	}
 	var parts []string
 	switch value := value.(type) {

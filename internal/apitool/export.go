@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"awr/internal/base/schema"
 )
 
 // These extensions carry what OpenAPI has no word for through an export and an import.
@@ -106,8 +108,8 @@ func (e *exporter) schema(value any) any {
 		for key, field := range value {
 			copied[key] = e.schema(field)
 		}
-		if ref, _ := value["$ref"].(string); strings.HasPrefix(ref, DefsPrefix) {
-			copied["$ref"] = "#/components/schemas/" + e.defNames[strings.TrimPrefix(ref, DefsPrefix)]
+		if ref, _ := value["$ref"].(string); strings.HasPrefix(ref, schema.DefsPrefix) {
+			copied["$ref"] = "#/components/schemas/" + e.defNames[strings.TrimPrefix(ref, schema.DefsPrefix)]
 		}
 		return copied
 	case []any:

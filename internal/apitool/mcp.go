@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"awr/internal/base/guard"
+	"awr/internal/base/schema"
 	"awr/internal/base/text"
 	"awr/output"
 )
@@ -82,13 +83,13 @@ func (c *caller) callMCP(ctx context.Context, tool *Tool, address string, args m
 				parts = append(parts, resource.Text)
 			}
 		default:
-			parts = append(parts, string(marshal(content)))
+			parts = append(parts, schema.JSON(content))
 		}
 	}
 	reply.Note = text.Clip(c.mask.Apply(reply.Note), 1000)
 	body := strings.Join(parts, "\n")
 	if body == "" && result.StructuredContent != nil {
-		body = string(marshal(result.StructuredContent))
+		body = schema.JSON(result.StructuredContent)
 	}
 	reply.ContentType = "text/plain; charset=utf-8"
 	reply.read([]byte(body), &c.mask)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"awr/internal/base/schema"
 )
 
 // absorb adds what only an earlier recording of the same request saw.
@@ -66,7 +68,7 @@ func union(a, b Schema) Schema {
 			both[key] = properties
 		}
 	}
-	types := slices.Concat(listOf[string]([]any{a["type"], b["type"]}), listOf[string](a["type"]), listOf[string](b["type"]))
+	types := slices.Concat(schema.ListOf[string]([]any{a["type"], b["type"]}), schema.ListOf[string](a["type"]), schema.ListOf[string](b["type"]))
 	slices.Sort(types)
 	if types = slices.Compact(types); len(types) > 1 {
 		var list []any

@@ -5,40 +5,26 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"awr/internal/base/schema"
 )
 
-// DefsPrefix starts every reference in a [Schema].
-const DefsPrefix = "#/$defs/"
-
-// maxRefChain ends a chain of references that leads back to itself.
-const maxRefChain = 32
-
 // Resolve follows a schema's reference, if it is one.
-func (s *Source) Resolve(schema Schema) Schema {
-	for range maxRefChain {
-		ref, _ := schema["$ref"].(string)
-		target, ok := s.Defs[strings.TrimPrefix(ref, DefsPrefix)]
-		if ref == "" || !ok {
-			break
-		}
-		schema = target
-	}
-	return schema
-}
+func (s *Source) Resolve(described Schema) Schema { return schema.Follow(described, s.Defs) }
 
 // Properties returns the properties of an object's schema, with those of its allOf.
-func (s *Source) Properties(schema Schema) (properties map[string]Schema, required []string) {
+func (s *Source) Properties(object Schema) (properties map[string]Schema, required []string) {
 	properties = map[string]Schema{}
-	parts := []Schema{schema}
-	for i := 0; i < len(parts) && i < maxRefChain; i++ {
+	parts := []Schema{object}
+	for i := 0; i < len(parts) && i < schema.MaxRefChain; i++ {
 		part := s.Resolve(parts[i])
 		own, _ := part["properties"].(map[string]any)
 		for name, property := range own {
 			described, _ := property.(Schema)
 			properties[name] = s.refine(properties[name], described)
 		}
-		required = append(required, listOf[string](part["required"])...)
-		parts = append(parts, listOf[Schema](part["allOf"])...)
+		required = append(required, schema.ListOf[string](part["required"])...)
+		parts = append(parts, schema.ListOf[Schema](part["allOf"])...)
 	}
 	slices.Sort(required)
 	return properties, slices.Compact(required)
@@ -56,18 +42,6 @@ func (s *Source) refine(earlier, later Schema) Schema {
 		return Schema{"allOf": []any{earlier, later}}
 	}
 	return joined
-}
-
-// listOf reads a list of a schema, whether it was built in Go or decoded.
-func listOf[T any](value any) []T {
-	list, _ := value.([]T)
-	decoded, _ := value.([]any)
-	for _, entry := range decoded {
-		if typed, ok := entry.(T); ok {
-			list = append(list, typed)
-		}
-	}
-	return list
 }
 
 // Input is one input of a request, for [Source.NewHTTPTool].

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"awr/internal/base/rank"
+	"awr/internal/base/schema"
 )
 
 const (
@@ -109,13 +110,13 @@ func (s *Source) supply(schema Schema, key, owner string, depth int) int {
 }
 
 // records lists a schema with its items and alternatives.
-func (s *Source) records(schema Schema) []Schema {
-	found := []Schema{schema}
-	for i := 0; i < len(found) && i < maxRefChain; i++ {
+func (s *Source) records(described Schema) []Schema {
+	found := []Schema{described}
+	for i := 0; i < len(found) && i < schema.MaxRefChain; i++ {
 		part := s.Resolve(found[i])
-		found = append(found, listOf[Schema]([]any{part["items"]})...)
+		found = append(found, schema.ListOf[Schema]([]any{part["items"]})...)
 		for _, keyword := range []string{"items", "prefixItems", "oneOf", "anyOf"} {
-			found = append(found, listOf[Schema](part[keyword])...)
+			found = append(found, schema.ListOf[Schema](part[keyword])...)
 		}
 	}
 	return found

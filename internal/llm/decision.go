@@ -11,10 +11,13 @@ import (
 	"strings"
 	"unicode"
 
-	"awr/internal/base/text"
+	"awr/internal/base/schema"
 )
 
-const thinkOpen, thinkClose = "<think>", "</think>"
+const (
+	thinkOpen, thinkClose = "<think>", "</think>"
+	mostProblems          = 5
+)
 
 // withoutThinking drops the thoughts with which some open models begin.
 func withoutThinking(reply string) string {
@@ -34,18 +37,20 @@ func decide(reply string, actions []Action) (Decision, error) {
 	name, _ := lookup(object, "action").(string)
 	i := slices.IndexFunc(actions, func(a Action) bool { return sameName(a.Name, name) })
 	if i < 0 {
-		names := join(actions, ", ", func(a Action) string { return a.Name })
+		names := schema.Join(actions, ", ", func(a Action) string { return a.Name })
 		if name == "" {
 			return Decision{}, badReply(`The decision has no "action". Choose one of: %s.`, names)
 		}
-		return Decision{}, badReply("The action %s is not available now. Choose one of: %s.", brief(name), names)
+		return Decision{}, badReply("The action %s is not available now. Choose one of: %s.", schema.Brief(name), names)
 	}
-	action := actions[i]
-	args, err := action.branch().check(object, "")
-	if err != nil {
-		return Decision{}, badReply(`%v. The shape is {"decision": %s}.`, err, action.branch().shape())
+	branch := actions[i].branch()
+	args := mend(branch, object)
+	var described map[string]any
+	_ = json.Unmarshal([]byte(schema.JSON(branch)), &described)
+	if problems := schema.Problems(described, nil, args); len(problems) > 0 {
+		return Decision{}, badReply(`%s. The shape is {"decision": %s}.`, strings.Join(problems[:min(len(problems), mostProblems)], "; "), shape(branch))
 	}
-	return Decision{Action: action.Name, Args: json.RawMessage(args)}, nil
+	return Decision{Action: actions[i].Name, Args: json.RawMessage(schema.JSON(args))}, nil
 }
 
 // findDecision returns the first decision in a reply, whatever fences, prose or copies surround it.
@@ -82,77 +87,65 @@ func findDecision(reply string) (map[string]any, error) {
 	return nil, badReply(`Your reply %s. Send one object, {"decision": {"action": ...}}, and nothing else.`, problem)
 }
 
-// check returns a value as JSON of exactly this type. A missing value is nil.
-func (t Type) check(value any, path string) (string, error) {
+// mend gives a value the type that was plainly meant, and leaves any other as it is. A missing value is nil.
+func mend(t Type, value any) any {
 	switch {
-	case value == nil && t.nullable:
-		return "null", nil
-	case t.kind == "array":
-		return t.checkList(value, path)
-	case value == nil:
-		return "", fmt.Errorf("%q is missing", path)
+	case t.AnyOf != nil:
+		if isText := t.AnyOf[0].Type == "string" && t.AnyOf[0].Enum == nil; value == nil || !isText && (value == "" || value == "null") {
+			return nil
+		}
+		return mend(t.AnyOf[0], value)
+	case t.Items != nil:
+		items, isList := value.([]any)
+		if !isList && value != nil && value != "" {
+			items = []any{value}
+		}
+		mended := []any{}
+		for _, item := range items {
+			mended = append(mended, mend(t.Items, item))
+		}
+		return mended
 	}
-	switch value := value.(type) {
+	switch given := value.(type) {
 	case map[string]any:
-		if t.kind == "object" {
-			return t.checkObject(value, path)
+		if t.Properties != nil {
+			mended := map[string]any{}
+			for name, property := range t.Properties {
+				if field := mend(property, lookup(given, name)); field != nil || property.AnyOf != nil {
+					mended[name] = field
+				}
+			}
+			return mended
 		}
 	case string, json.Number, bool:
-		if scalar, ok := t.scalar(fmt.Sprint(value)); ok {
-			return scalar, nil
-		}
-		if t.nullable && (value == "" || value == "null") {
-			return "null", nil
-		}
+		return mendScalar(t, value)
 	}
-	return "", fmt.Errorf("%q must be %s, not %s", path, t.shape(), brief(value))
-}
-
-func (t Type) checkList(value any, path string) (_ string, err error) {
-	items, ok := value.([]any)
-	if !ok && value != nil && value != "" {
-		items = []any{value}
-	}
-	checked := make([]string, len(items))
-	for i, item := range items {
-		if checked[i], err = t.item.check(item, fmt.Sprintf("%s[%d]", path, i)); err != nil {
-			return "", err
-		}
-	}
-	return "[" + strings.Join(checked, ",") + "]", nil
-}
-
-func (t Type) checkObject(object map[string]any, path string) (string, error) {
-	members := make([]string, len(t.fields))
-	for i, field := range t.fields {
-		value, err := field.Type.check(lookup(object, field.Name), strings.TrimPrefix(path+"."+field.Name, "."))
-		if err != nil {
-			return "", err
-		}
-		members[i] = encode(field.Name) + ":" + value
-	}
-	return "{" + strings.Join(members, ",") + "}", nil
+	return value
 }
 
 // maxExactInteger is where float64, and so JSON, stops telling whole numbers apart.
 const maxExactInteger = 1 << 53
 
-func (t Type) scalar(written string) (string, bool) {
-	switch {
-	case len(t.values) > 0:
-		i := slices.Index(t.values, written)
-		if i < 0 {
-			i = slices.IndexFunc(t.values, func(value string) bool { return sameName(value, written) })
+func mendScalar(t Type, value any) any {
+	written := fmt.Sprint(value)
+	switch t.Type {
+	case "string":
+		i := slices.IndexFunc(t.Enum, func(choice any) bool { return sameName(fmt.Sprint(choice), written) })
+		if i >= 0 && !slices.Contains(t.Enum, any(written)) {
+			return t.Enum[i]
 		}
-		return encode(t.values[max(i, 0)]), i >= 0
-	case t.kind == "integer":
-		number, err := strconv.ParseFloat(strings.TrimSpace(written), 64)
-		return strconv.FormatInt(int64(number), 10), err == nil && number == math.Trunc(number) && math.Abs(number) < maxExactInteger
-	case t.kind == "boolean":
-		truth, err := strconv.ParseBool(strings.TrimSpace(written))
-		return strconv.FormatBool(truth), err == nil
+		return written
+	case "integer":
+		if number, err := strconv.ParseFloat(strings.TrimSpace(written), 64); err == nil && math.Abs(number) < maxExactInteger {
+			return number
+		}
+		return written // As a string, it is refused however whole it is.
+	case "boolean":
+		if truth, err := strconv.ParseBool(strings.TrimSpace(written)); err == nil {
+			return truth
+		}
 	}
-	return encode(written), t.kind == "string"
+	return value
 }
 
 func lookup(object map[string]any, name string) any {
@@ -176,13 +169,4 @@ func sameName(a, b string) bool {
 		return r
 	}
 	return strings.EqualFold(strings.Map(plain, a), strings.Map(plain, b))
-}
-
-// brief shows a value to the model that wrote it. A long one is left out, not cut, so that
-// redaction never meets half a key.
-func brief(value any) string {
-	if shown := text.Line(encode(value)); len(shown) <= 80 {
-		return shown
-	}
-	return "that value"
 }

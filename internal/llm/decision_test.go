@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
@@ -18,7 +19,7 @@ var testActions = []Action{
 }
 
 func TestClearRepliesAreAccepted(t *testing.T) {
-	const args = `{"action":"read_page","page":3,"order":null,"notes":[]}`
+	const args = `{"action":"read_page","notes":[],"order":null,"page":3}`
 	const clean = `{"decision":` + args + `}`
 	for _, reply := range []string{
 		clean, args, clean + clean, "[" + clean + "]", "```json\n" + clean + "\n```",
@@ -41,11 +42,11 @@ func TestBadRepliesSayWhy(t *testing.T) {
 		`{"answer": 1}`:                                             `no "decision"`,
 		`{"decision": {}}`:                                          `no "action"`,
 		`{"action": "fly"}`:                                         `"fly" is not available now. Choose one of: read_page, done`,
-		`{"action": "done"}`:                                        `"sure" is missing`,
-		`{"action":"read_page","page":1.5}`:                         `"page" must be integer`,
-		`{"action":"read_page","page":1e99}`:                        `"page" must be integer`,
-		`{"action":"read_page","page":1,"order":"best"}`:            `"order" must be "new" | "old" | null`,
-		`{"action":"read_page","page":1,"notes":[{"quote":["a"]}]}`: `"notes[0].quote" must be string`,
+		`{"action": "done"}`:                                        `sure is missing`,
+		`{"action":"read_page","page":1.5}`:                         `page must be of type integer`,
+		`{"action":"read_page","page":1e99}`:                        `page must be of type integer`,
+		`{"action":"read_page","page":1,"order":"best"}`:            `order must be one of "new", "old", not "best". The shape`,
+		`{"action":"read_page","page":1,"notes":[{"quote":["a"]}]}`: `notes[0].quote must be of type string`,
 	} {
 		_, err := decide(reply, testActions)
 		if bad, ok := errors.AsType[*BadReply](err); !ok || !strings.Contains(bad.Reason, reason) {
@@ -68,6 +69,16 @@ func TestAnyReplyIsRefusedOrCanonical(t *testing.T) {
 			t.Fatalf("%s became %s, %v", first.Args, second.Args, err)
 		}
 	})
+}
+
+func TestTheSchemaKeepsTheOrderOfFields(t *testing.T) {
+	const want = `{"type":"object","properties":{"decision":{"anyOf":[{"type":"object","properties":{"action":{"type":"string","enum":["go"]},` +
+		`"why":{"description":"A reason.","anyOf":[{"type":"string"},{"type":"null"}]},"sure":{"type":"boolean"}},` +
+		`"description":"Go.","required":["action","why","sure"],"additionalProperties":false}]}},"required":["decision"],"additionalProperties":false}`
+	fields := []Field{{Name: "why", Description: "A reason.", Type: Nullable(String)}, {Name: "sure", Type: Boolean}}
+	if got, _ := json.Marshal(schemaOf([]Action{{Name: "go", Description: "Go.", Fields: fields}})); string(got) != want {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestDescribe(t *testing.T) {

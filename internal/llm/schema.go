@@ -1,10 +1,12 @@
 package llm
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"awr/internal/base/schema"
 	"awr/internal/base/text"
 )
 
@@ -21,67 +23,50 @@ type Field struct {
 }
 
 // Type is the shape of a value, within the part of JSON Schema that every server takes.
-type Type struct {
-	kind     string
-	nullable bool
-	values   []string
-	item     *Type
-	fields   []Field
-}
+type Type = *jsonschema.Schema
 
 // The plain types.
 var (
-	String  = Type{kind: "string"}
-	Integer = Type{kind: "integer"}
-	Boolean = Type{kind: "boolean"}
+	String  = &jsonschema.Schema{Type: "string"}
+	Integer = &jsonschema.Schema{Type: "integer"}
+	Boolean = &jsonschema.Schema{Type: "boolean"}
 )
 
 // ListOf is a list of items.
-func ListOf(item Type) Type { return Type{kind: "array", item: &item} }
+func ListOf(item Type) Type { return &jsonschema.Schema{Type: "array", Items: item} }
 
 // Object is an object with just these fields.
-func Object(fields ...Field) Type { return Type{kind: "object", fields: fields} }
+func Object(fields ...Field) Type {
+	object := schema.Close(schema.Object())
+	for _, field := range fields {
+		property := *field.Type
+		property.Description = field.Description
+		schema.Add(object, field.Name, &property, true)
+	}
+	return object
+}
 
 // Enum is a string that is one of these values.
-func Enum(values ...string) Type { return Type{kind: "string", values: values} }
+func Enum(values ...string) Type {
+	return &jsonschema.Schema{Type: "string", Enum: schema.Enum(values)}
+}
 
 // Nullable also allows null, which is how a strict schema says "optional".
-func Nullable(t Type) Type {
-	t.nullable = true
-	return t
-}
+func Nullable(t Type) Type { return &jsonschema.Schema{AnyOf: []Type{t, {Type: "null"}}} }
 
 // branch is the object by which a model chooses the action.
 func (a Action) branch() Type {
-	return Object(append([]Field{{Name: "action", Type: Enum(a.Name)}}, a.Fields...)...)
+	branch := Object(append([]Field{{Name: "action", Type: Enum(a.Name)}}, a.Fields...)...)
+	branch.Description = a.Description
+	return branch
 }
 
-// schemaOf is written as text because a model writes keys in the schema's order, and a map has none.
-func schemaOf(actions []Action) json.RawMessage {
-	branches := join(actions, ",", func(a Action) string { return a.branch().schema(a.Description) })
-	return json.RawMessage(`{"type":"object","properties":{"decision":{"anyOf":[` + branches +
-		`]}},"required":["decision"],"additionalProperties":false}`)
-}
-
-func (t Type) schema(description string) string {
-	keywords := `"type":` + encode(t.kind)
-	switch {
-	case t.nullable:
-		t.nullable = false
-		keywords = `"anyOf":[` + t.schema("") + `,{"type":"null"}]`
-	case len(t.values) > 0:
-		keywords += `,"enum":` + encode(t.values)
-	case t.kind == "array":
-		keywords += `,"items":` + t.item.schema("")
-	case t.kind == "object":
-		keywords += fmt.Sprintf(`,"properties":{%s},"required":[%s],"additionalProperties":false`,
-			join(t.fields, ",", func(f Field) string { return encode(f.Name) + ":" + f.Type.schema(f.Description) }),
-			join(t.fields, ",", func(f Field) string { return encode(f.Name) }))
+func schemaOf(actions []Action) Type {
+	decision := new(jsonschema.Schema)
+	for _, action := range actions {
+		decision.AnyOf = append(decision.AnyOf, action.branch())
 	}
-	if description != "" {
-		keywords += `,"description":` + encode(description)
-	}
-	return "{" + keywords + "}"
+	return Object(Field{Name: "decision", Type: decision})
 }
 
 // Describe says in a prompt what the schema says, since many servers never show it to the model.
@@ -92,38 +77,39 @@ func Describe(actions []Action) string {
 	var b strings.Builder
 	b.WriteString("Reply with one JSON object and nothing else. It chooses one action, in one of these shapes.\n")
 	for _, action := range actions {
-		fmt.Fprintf(&b, "\n%s\n{\"decision\": %s}\n", strings.TrimSuffix(action.Name+": "+action.Description, ": "), action.branch().shape())
-		Object(action.Fields...).describeFields(&b, "")
+		fmt.Fprintf(&b, "\n%s\n{\"decision\": %s}\n", strings.TrimSuffix(action.Name+": "+action.Description, ": "), shape(action.branch()))
+		describeFields(&b, action.branch(), "")
 	}
 	return b.String()
 }
 
-func (t Type) shape() string {
-	shape := t.kind
+func shape(t Type) string {
 	switch {
-	case len(t.values) > 0:
-		shape = join(t.values, " | ", encode[string])
-	case t.kind == "array":
-		shape = "[" + t.item.shape() + ", ...]"
-	case t.kind == "object":
-		shape = "{" + join(t.fields, ", ", func(f Field) string { return encode(f.Name) + ": " + f.Type.shape() }) + "}"
+	case t.AnyOf != nil:
+		return schema.Join(t.AnyOf, " | ", shape)
+	case t.Enum != nil:
+		return schema.Join(t.Enum, " | ", schema.JSON)
+	case t.Items != nil:
+		return "[" + shape(t.Items) + ", ...]"
+	case t.Properties != nil:
+		return "{" + schema.Join(t.PropertyOrder, ", ", func(name string) string { return schema.JSON(name) + ": " + shape(t.Properties[name]) }) + "}"
 	}
-	if t.nullable {
-		shape += " | null"
-	}
-	return shape
+	return t.Type
 }
 
-func (t Type) describeFields(b *strings.Builder, path string) {
-	if t.item != nil {
-		t.item.describeFields(b, path+"[]")
+func describeFields(b *strings.Builder, t Type, path string) {
+	if t.AnyOf != nil {
+		t = t.AnyOf[0]
 	}
-	for _, field := range t.fields {
-		name := strings.TrimPrefix(path+"."+field.Name, ".")
+	if t.Items != nil {
+		describeFields(b, t.Items, path+"[]")
+	}
+	for _, name := range t.PropertyOrder {
+		field, place := t.Properties[name], strings.TrimPrefix(path+"."+name, ".")
 		if field.Description != "" {
-			fmt.Fprintf(b, "- %s: %s\n", name, field.Description)
+			fmt.Fprintf(b, "- %s: %s\n", place, field.Description)
 		}
-		field.Type.describeFields(b, name)
+		describeFields(b, field, place)
 	}
 }
 
@@ -132,22 +118,5 @@ func SchemaTokens(actions []Action) int {
 	if len(actions) == 0 {
 		return 0
 	}
-	return text.Tokens(string(schemaOf(actions)))
-}
-
-func join[T any](items []T, separator string, format func(T) string) string {
-	parts := make([]string, len(items))
-	for i, item := range items {
-		parts[i] = format(item)
-	}
-	return strings.Join(parts, separator)
-}
-
-// encode writes a value that is known to have a JSON form.
-func encode[T any](value T) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return strings.TrimSuffix(b.String(), "\n")
+	return text.Tokens(schema.JSON(schemaOf(actions)))
 }

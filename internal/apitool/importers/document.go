@@ -16,7 +16,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/pb33f/go-yaml"
-	"github.com/pb33f/libopenapi/datamodel"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -112,22 +111,21 @@ func parse(data []byte) (any, error) {
 		}
 		return nil, errTooManyYAMLValues()
 	}
-	// The error also stands for a document that is well-formed but not OpenAPI.
-	info, err := datamodel.ExtractSpecInfoWithConfig(data, &datamodel.DocumentConfiguration{SkipJSONConversion: true})
-	if info == nil || info.RootNode == nil {
+	var root yaml.Node
+	if err := yaml.Unmarshal(data, &root); err != nil {
 		if isBadJSON {
 			return nil, errAtOffset(data, syntax.Offset, syntax.Error())
 		}
-		return nil, output.Failed.Errorf("%s", strings.TrimPrefix(err.Error(), "unable to parse specification: "))
+		return nil, output.Failed.Errorf("%w", err)
 	}
-	if len(info.RootNode.Content) == 0 {
+	if len(root.Content) == 0 {
 		return nil, errUnrecognised
 	}
 	sizes := expansion{limit: aliasGrowth*len(data) + aliasAllowance, anchors: map[*yaml.Node]extent{}}
-	if _, err := sizes.measure(info.RootNode); err != nil {
+	if _, err := sizes.measure(&root); err != nil {
 		return nil, err
 	}
-	return valueOf(info.RootNode.Content[0]), nil
+	return valueOf(root.Content[0]), nil
 }
 
 func errAtOffset(data []byte, offset int64, cause string) error {

@@ -16,6 +16,7 @@ import (
 	"github.com/vektah/gqlparser/v2/validator/rules"
 
 	"awr/internal/apitool"
+	"awr/internal/base/schema"
 	"awr/output"
 )
 
@@ -278,7 +279,7 @@ func (g graphQL) valueSchema(t *ast.Type) apitool.Schema {
 			g.source.Defs[name] = apitool.Schema{} // Ends a cycle.
 			g.source.Defs[name] = g.inputObject(definition.Fields)
 		}
-		return apitool.Schema{"$ref": apitool.DefsPrefix + name}
+		return apitool.Schema{"$ref": schema.DefsPrefix + name}
 	}
 	return apitool.Schema{"title": t.NamedType} // A custom scalar may be any JSON.
 }

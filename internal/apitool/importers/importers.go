@@ -131,7 +131,8 @@ func (o *Options) normalise() error {
 	}
 	address, ok := weburl.FromTyped(o.BaseURL)
 	if _, user := weburl.SplitCredentials(address); !ok || !weburl.IsWeb(address) || user != nil || strings.ContainsAny(address, "?#") {
-		return output.Usage.Errorf("--base-url must be an http or https address with no credentials, query or fragment")
+		return output.Usage.Errorf("the base URL cannot be used").
+			WithHint("Give %s an http or https address with no credentials, query or fragment.", output.Setting("base-url"))
 	}
 	o.BaseURL = address
 	return nil

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pb33f/libopenapi"
+	"github.com/google/jsonschema-go/jsonschema"
 	"golang.org/x/text/encoding/unicode"
 
 	"awr/internal/apitool"
@@ -160,14 +160,51 @@ func TestExportImportsAgain(t *testing.T) {
 		if got, want := asJSON(t, []any{second.Tools, second.Defs}), asJSON(t, []any{first.Tools, first.Defs}); got != want || len(skipped) > 0 {
 			t.Errorf("got  %s\nwant %s\nskipped %q", got, want, skipped)
 		}
-		parsed, err := libopenapi.NewDocument([]byte(exported))
-		if err == nil {
-			_, err = parsed.BuildV3Model()
-		}
-		if err != nil {
+		if err := resolveSchemas(exported); err != nil {
 			t.Error(err)
 		}
 	}
+}
+
+// resolveSchemas has a strict reader take every schema of an OpenAPI document, and follow its references.
+func resolveSchemas(exported string) error {
+	type media map[string]struct{ Schema *jsonschema.Schema }
+	var document struct {
+		Components struct{ Schemas map[string]*jsonschema.Schema }
+		Paths      map[string]map[string]struct {
+			Parameters []struct {
+				Schema  *jsonschema.Schema
+				Content media
+			}
+			RequestBody struct{ Content media }
+			Responses   map[string]struct{ Content media }
+		}
+	}
+	if err := json.Unmarshal([]byte(strings.ReplaceAll(exported, "#/components/schemas/", "#/$defs/")), &document); err != nil {
+		return err
+	}
+	all := &jsonschema.Schema{Defs: document.Components.Schemas}
+	add := func(content media) {
+		for _, m := range content {
+			if m.Schema != nil {
+				all.AllOf = append(all.AllOf, m.Schema)
+			}
+		}
+	}
+	for _, item := range document.Paths {
+		for _, operation := range item {
+			add(operation.RequestBody.Content)
+			for _, parameter := range operation.Parameters {
+				add(parameter.Content)
+				add(media{"": {parameter.Schema}})
+			}
+			for _, response := range operation.Responses {
+				add(response.Content)
+			}
+		}
+	}
+	_, err := all.Resolve(nil)
+	return err
 }
 
 const shopIntrospection = `{"data": {"__schema": {"queryType": {"name": "Query"}, "mutationType": {"name": "Mutation"}, "types": [

@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"awr/internal/apitool"
+	"awr/internal/base/schema"
 	"awr/internal/base/weburl"
 	"awr/output"
 )
@@ -37,7 +38,7 @@ func FromMCP(ctx context.Context, server apitool.MCPServer, options Options) (_ 
 		kept.URL, _ = weburl.SplitCredentials(server.URL)
 		place, _, hasQuery := strings.Cut(kept.URL, "?")
 		if source.ID = "mcp:" + place; hasQuery {
-			source.Warnings = append(source.Warnings, "The query of the server's URL is stored. Keep a key out of it with 'awr api auth --as query:NAME'.")
+			source.Warnings = append(source.Warnings, "The query of the server's URL is stored. Keep a key out of it with '"+output.Command("api auth %s", output.Setting("as query:NAME"))+"'.")
 		}
 	case len(server.Command) > 0:
 		if kept.Dir == "" {
@@ -77,8 +78,8 @@ func FromMCP(ctx context.Context, server apitool.MCPServer, options Options) (_ 
 
 // shareMCPDefs moves what a schema refers to within itself to the source's Defs. The names start
 // with the owner's, since two tools may mean different things by one.
-func shareMCPDefs(source *apitool.Source, owner string, schema any) apitool.Schema {
-	root, isObject := schema.(apitool.Schema)
+func shareMCPDefs(source *apitool.Source, owner string, described any) apitool.Schema {
+	root, isObject := described.(apitool.Schema)
 	if !isObject {
 		return nil
 	}
@@ -97,7 +98,7 @@ func shareMCPDefs(source *apitool.Source, owner string, schema any) apitool.Sche
 				delete(value, "$ref") // One that leads nowhere allows anything.
 				if target := mcpRefTarget(root, ref); target != nil {
 					name := strings.NewReplacer("#/$defs/", ".", "#", "", "/", ".", "~", "_", "%", "_").Replace(owner + ref)
-					source.Defs[name], value["$ref"] = target, apitool.DefsPrefix+name
+					source.Defs[name], value["$ref"] = target, schema.DefsPrefix+name
 				}
 			}
 		}

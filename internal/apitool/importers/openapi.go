@@ -20,7 +20,7 @@ const (
 
 var openAPIMethods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
 
-// openAPI converts one description. It walks the parsed document rather than libopenapi's typed
+// openAPI converts one description. It walks the parsed document rather than a typed
 // model, so that Swagger shares the code and a fault costs only its own operation.
 type openAPI struct {
 	*references

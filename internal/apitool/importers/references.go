@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"awr/internal/base/text"
+
+	"awr/output"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 	mostRefFiles    = 2000
 )
 
-var errNotFetched = errors.New("is in another file, which only --fetch-refs reads")
+var errNotFetched = errors.New("is in another file, which only '" + output.Command("api import %s", output.Setting("fetch-refs")) + "' reads")
 
 // references follows the $ref values of a description, into other files if that is allowed.
 type references struct {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"awr/internal/apitool"
+	"awr/internal/base/schema"
 )
 
 // schemas turns the dialects of Swagger and OpenAPI into JSON Schema 2020-12. A keyword that a
@@ -110,7 +111,7 @@ func (s *schemas) keyword(keyword string, value any) any {
 		if ref, isText := value.(string); isText {
 			name, err := s.define(ref)
 			if err == nil {
-				return apitool.DefsPrefix + name
+				return schema.DefsPrefix + name
 			}
 			s.faults = append(s.faults, err)
 		}
@@ -223,7 +224,7 @@ func pruneDefs(source *apitool.Source) {
 		for _, field := range asObject(value) {
 			queue = append(queue, field)
 		}
-		name := strings.TrimPrefix(asText(asObject(value)["$ref"]), apitool.DefsPrefix)
+		name := strings.TrimPrefix(asText(asObject(value)["$ref"]), schema.DefsPrefix)
 		if target := source.Defs[name]; target != nil && reached[name] == nil {
 			reached[name] = target
 			queue = append(queue, target)
