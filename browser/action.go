@@ -1,29 +1,17 @@
 package browser
 
-import "encoding/json"
+import (
+	"reflect"
+	"strings"
+
+	"awr/browser/internal/act"
+	"awr/internal/base/secret"
+)
 
 // Action is one thing to do in a tab. It is plain data, so it can be checked, logged and
 // replayed. Kind says which of the other fields count.
 type Action struct {
-	// Kind is one of:
-	//
-	//	click           a target; DoubleClick, Button, Modifiers
-	//	type            a target and Text, Secret or Keychain; Submit, Slowly
-	//	fill            Fields
-	//	select          a target and Values
-	//	press           Key; a target, DelayMS
-	//	hover, scrollIntoView  a target
-	//	drag            StartRef and EndRef, or StartSelector and EndSelector
-	//	scroll          Direction, Amount, a target
-	//	upload          Paths; a target, or else the next file chooser gets them
-	//	download        a target to click, or else it waits for one; Path
-	//	dialog          Dialog and PromptText, for the next dialog
-	//	navigate        URL
-	//	back, forward, reload, close
-	//	resize          Width and Height
-	//	wait            any of TimeMS, Text, TextGone, Selector, URL, LoadState, Fn
-	//	evaluate        Fn; a target, which is its argument
-	//	command         Command and Params, for a page that offers commands of its own
+	// Kind is the name of one of [Kinds], such as "click", "type" or "navigate".
 	Kind string `json:"kind"`
 	// A target is named by Ref, an ID from [Tab.Read] or [Tab.Snapshot], or by a CSS Selector.
 	Ref      string `json:"ref,omitempty"`
@@ -91,25 +79,36 @@ type KeychainEntry struct {
 	Account string `json:"account"`
 }
 
-// Result says what an action did, once the page has settled.
-type Result struct {
-	TargetID string `json:"targetId"`
-	URL      string `json:"url"`
-	Changed  bool   `json:"changed"`
-	// Changes is a few lines on what happened, or says that nothing was seen to.
-	Changes string `json:"changes"`
-	// Status is the HTTP status of the page that the action led to, if it led to one.
-	Status int `json:"status,omitempty"`
-	// Value is what evaluate or command returned.
-	Value json.RawMessage `json:"result,omitempty"`
-	// Download is the last file that was saved. If there were several, Downloads has them all.
-	Download  *Download  `json:"download,omitempty"`
-	Downloads []Download `json:"downloads,omitempty"`
+// Param returns a pointer to the field that a [Param] names, or nil.
+func (a *Action) Param(name string) any {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Action]()) {
+		if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag == name {
+			return reflect.ValueOf(a).Elem().FieldByIndex(field.Index).Addr().Interface()
+		}
+	}
+	return nil
 }
 
-// Download is a file that a page sent.
-type Download struct {
-	URL               string `json:"url"`
-	SuggestedFilename string `json:"suggestedFilename"`
-	Path              string `json:"path"`
+func (a Action) target() act.Target { return act.Target{Ref: a.Ref, Selector: a.Selector} }
+
+// ownField is the action's target with the source of its value.
+func (a Action) ownField() act.Field {
+	field := Field{a.Ref, a.Selector, a.Text, a.Secret, a.Keychain}.forAct()
+	field.Slowly = a.Slowly
+	return field
+}
+
+func (a Action) fields() (fields []act.Field) {
+	for _, field := range a.Fields {
+		fields = append(fields, field.forAct())
+	}
+	return fields
+}
+
+func (f Field) forAct() act.Field {
+	field := act.Field{Target: act.Target{Ref: f.Ref, Selector: f.Selector}, Value: f.Value, Secret: secret.Ref{Name: f.Secret}}
+	if f.Keychain != nil {
+		field.Secret = secret.Ref{Service: f.Keychain.Service, Account: f.Keychain.Account}
+	}
+	return field
 }

@@ -1,4 +1,4 @@
-// Package browser drives a real Chromium. It is the only package that imports Playwright.
+// Package browser drives a real Chromium. Only it and its internal packages import Playwright.
 //
 // A [Browser] keeps tabs open to read and act on. A [Renderer] loads pages once, for
 // package reader.
@@ -13,10 +13,12 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"awr/browser/internal/launch"
+	"awr/browser/internal/login"
+	"awr/browser/internal/pw"
 	"awr/internal/base/guard"
 	"awr/internal/base/secret"
 	"awr/output"
-	"awr/reader"
 )
 
 // Options set up a [Browser]. The zero value opens a window if there is a display.
@@ -61,17 +63,17 @@ type Browser struct {
 
 	// lifecycle is held while the browser starts or stops.
 	lifecycle sync.Mutex
-	tools     toolchain
+	tools     launch.Tools
 	running   atomic.Pointer[process]
 	// keeper is that of the latest process.
-	keeper atomic.Pointer[keeper]
+	keeper atomic.Pointer[login.Keeper]
 }
 
 // New returns a browser that has started nothing yet.
 func New(options Options) *Browser {
 	options.Headless = options.Headless || !hasDisplay()
-	b := &Browser{options: options, tools: toolchain{
-		attaches: options.CDPURL != "", needsFull: !options.Headless, chosen: options.ExecutablePath, progress: options.Progress,
+	b := &Browser{options: options, tools: launch.Tools{
+		Attaches: options.CDPURL != "", NeedsFull: !options.Headless, Chosen: options.ExecutablePath, Progress: options.Progress,
 	}}
 	b.allowsPrivate.Store(options.AllowPrivate)
 	return b
@@ -99,19 +101,18 @@ func (b *Browser) Start(ctx context.Context) error {
 }
 
 func (b *Browser) process(ctx context.Context) (*process, error) {
-	b.endIfForgotten()
-	if p := b.running.Load(); p.isAlive() {
+	if p := b.latest(); p.isAlive() {
 		return p, nil
 	}
-	return await(ctx, func() (*process, error) {
+	return pw.Await(ctx, func() (*process, error) {
 		b.lifecycle.Lock()
 		defer b.lifecycle.Unlock()
 		if p := b.running.Load(); p.isAlive() || ctx.Err() != nil {
 			return p, ctx.Err()
 		}
 		b.running.Swap(nil).stop()
-		b.tools.unavailable = nil // A server outlives the fault that stopped a download.
-		if err := b.tools.install(ctx); err != nil {
+		b.tools.Unavailable = nil // A server outlives the fault that stopped a download.
+		if err := b.tools.Install(ctx); err != nil {
 			return nil, err
 		}
 		p, err := b.start()
@@ -142,10 +143,9 @@ type Status struct {
 
 // Status describes the browser, and starts nothing.
 func (b *Browser) Status() Status {
-	b.endIfForgotten()
-	status := Status{Headless: b.options.Headless, Sandboxed: usesSandbox()}
-	if p := b.running.Load(); p.isAlive() {
-		status.Running, status.PID, status.ExecutablePath, status.Tabs = true, p.pid, p.executable, len(p.openTabs())
+	status := Status{Headless: b.options.Headless, Sandboxed: launch.UsesSandbox()}
+	if p := b.latest(); p.isAlive() {
+		status.Running, status.PID, status.ExecutablePath, status.Tabs = true, p.pid, p.Executable, len(p.openTabs())
 	}
 	return status
 }
@@ -158,13 +158,13 @@ func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
 		return nil, err
 	}
 	t, err := p.newTab(ctx)
-	if isGone(err) { // The browser died too recently to be known dead.
+	if pw.IsGone(err) { // The browser died too recently to be known dead.
 		p.dead.Store(true)
 		if p, err = b.process(ctx); err == nil {
 			t, err = p.newTab(ctx)
 		}
 	}
-	return t, explain(err)
+	return t, pw.Explain(err)
 }
 
 // OpenTab loads an address in a new tab, and waits for the page to settle. If the address
@@ -186,11 +186,10 @@ func (b *Browser) OpenTab(ctx context.Context, address string) (*Tab, *Result, e
 // id means the current tab, or a blank one if there is none. If the browser has died with its
 // tabs, the first call says so with an error of kind [output.Crashed].
 func (b *Browser) Tab(ctx context.Context, id string) (*Tab, error) {
-	b.endIfForgotten()
-	p := b.running.Load()
-	if p != nil && !p.isAlive() && !p.mourned.Swap(true) {
-		if k := b.keeper.Load(); k != nil && k.isForgotten() {
-			return nil, output.NotFound.Errorf("the login %s was forgotten, and its browser closed", k.service).WithHint("Sign in again.")
+	p := b.latest()
+	if p != nil && !p.isAlive() && !p.lossReported.Swap(true) {
+		if k := b.keeper.Load(); k != nil && k.IsForgotten() {
+			return nil, output.NotFound.Errorf("the login %s was forgotten, and its browser closed", k.Service).WithHint("Sign in again.")
 		}
 		return nil, output.Crashed.Errorf("the browser crashed or was closed, and its tabs with it").WithHint("Open the page again.")
 	}
@@ -201,25 +200,16 @@ func (b *Browser) Tab(ctx context.Context, id string) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t := p.currentTab(); t != nil {
-		return t, t.waitUntilReady(ctx)
+	if t := p.current(); t != nil {
+		return p.use(t), t.page.Ready(ctx)
 	}
 	return b.NewTab(ctx)
-}
-
-// TabInfo describes a tab.
-type TabInfo struct {
-	ID      string `json:"targetId"`
-	Title   string `json:"title"`
-	URL     string `json:"url"`
-	Current bool   `json:"current"`
 }
 
 // Tabs lists the tabs in the order that they were opened. It starts nothing, and a hung page
 // does not hold it up.
 func (b *Browser) Tabs(ctx context.Context) ([]TabInfo, error) {
-	b.endIfForgotten()
-	list, p := []TabInfo{}, b.running.Load()
+	list, p := []TabInfo{}, b.latest()
 	if !p.isAlive() {
 		return list, nil
 	}
@@ -231,30 +221,22 @@ func (b *Browser) Tabs(ctx context.Context) ([]TabInfo, error) {
 	return list, ctx.Err()
 }
 
-// Install starts the browser. With [Browser.Render], it makes a Browser a [reader.Renderer].
-func (b *Browser) Install(ctx context.Context) error { return b.Start(ctx) }
+// SaveLogin brings the login of [Options.Session] up to date, which also happens as the browser
+// goes and when it stops. It reports whether the browser's login is saved: not so if a sign-in
+// form has not been passed. It may be called after the browser has gone.
+func (b *Browser) SaveLogin() (saved bool, err error) {
+	if k := b.keeper.Load(); k != nil {
+		return k.Save()
+	}
+	return false, nil
+}
 
-// Render reads a page with the browser's cookies, in a tab that nothing else sees.
-func (b *Browser) Render(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
-	if request.Proxy != nil {
-		return nil, output.Usage.Errorf("a running browser cannot change its proxy")
+// latest returns the browser's latest process, or nil. It first ends one whose login the user has
+// removed, since that is still signed in.
+func (b *Browser) latest() *process {
+	p := b.running.Load()
+	if p.isAlive() && p.keeper != nil && p.keeper.IsForgotten() {
+		p.end()
 	}
-	p, err := b.process(ctx)
-	if err != nil {
-		return nil, err
-	}
-	t, err := p.newHiddenTab(ctx, request)
-	if err != nil {
-		return nil, explain(err)
-	}
-	defer t.close()
-	shown, err := t.read(ctx, request)
-	if err != nil {
-		return nil, p.explainLoad(cmp.Or(t.traffic.document().failedURL, request.URL), err)
-	}
-	if err := b.checkLogin(ctx, t, request.URL); err != nil {
-		return nil, err
-	}
-	shown.HTML, shown.URL = b.mask.Apply(shown.HTML), b.mask.Apply(shown.URL)
-	return shown, nil
+	return p
 }

@@ -1,38 +1,32 @@
-package browser
+package browser_test
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"awr/browser"
+	bt "awr/browser/internal/browsertest"
 	"awr/output"
 	"awr/reader"
 )
 
-func freePort(t *testing.T) int {
-	listener := must[net.Listener](t)(net.Listen("tcp", "127.0.0.1:0"))
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
-}
-
 func TestProfileOutlivesStopsAndCrashes(t *testing.T) {
 	t.Parallel()
-	ctx, options := t.Context(), Options{Headless: true, UserDataDir: t.TempDir(), CDPPort: freePort(t)}
-	s := serve(t, routes{"/": "<title>Home</title>", "/cookie": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	ctx, options := t.Context(), browser.Options{Headless: true, UserDataDir: t.TempDir(), CDPPort: bt.FreePort(t)}
+	s := bt.Serve(t, bt.Routes{"/": "<title>Home</title>", "/cookie": http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, "<p>Got ", r.Header.Get("Cookie"))
 	})})
-	b := New(options)
+	b := browser.New(options)
 	defer b.Stop()
-	tab, _, err := b.OpenTab(ctx, s.url)
+	tab, _, err := b.OpenTab(ctx, s.URL)
 	if err == nil {
-		err = tab.SetCookie(ctx, Cookie{Name: "member", Value: "yes", Expires: float64(time.Now().Add(time.Hour).Unix())})
+		err = tab.SetCookie(ctx, browser.Cookie{Name: "member", Value: "yes", Expires: float64(time.Now().Add(time.Hour).Unix())})
 	}
 	if tabs, _ := b.Tabs(ctx); err != nil || len(tabs) != 1 || tabs[0].Title != "Home" || tabs[0].ID != tab.ID() {
 		t.Fatalf("tabs %+v, %v", tabs, err)
@@ -40,18 +34,18 @@ func TestProfileOutlivesStopsAndCrashes(t *testing.T) {
 	if found, _ := b.Tab(ctx, strings.ToLower(tab.ID()[:6])); found != tab {
 		t.Error("a prefix did not find the tab")
 	}
-	if err := New(Options{UserDataDir: options.UserDataDir}).Start(ctx); !errors.Is(err, output.Conflict) {
+	if err := browser.New(browser.Options{UserDataDir: options.UserDataDir}).Start(ctx); !errors.Is(err, output.Conflict) {
 		t.Errorf("a second browser in the folder: %v", err)
 	}
 
-	guest := New(Options{CDPURL: fmt.Sprint("127.0.0.1:", options.CDPPort)})
+	guest := browser.New(browser.Options{CDPURL: fmt.Sprint("127.0.0.1:", options.CDPPort)})
 	if seen, err := guest.Tab(ctx, ""); err != nil || seen.ID() != tab.ID() || !guest.Stop() || !b.Status().Running {
 		t.Errorf("attaching: %v", err)
 	}
 
 	b.Stop()
-	expect(t, markdownOf(t, s.url+"/cookie", reader.Options{Renderer: b, BrowserOnly: true}), "Got member=yes")
-	if err := must[*os.Process](t)(os.FindProcess(b.Status().PID)).Kill(); err != nil {
+	bt.Expect(t, bt.MarkdownOf(t, s.URL+"/cookie", reader.Options{Renderer: b, BrowserOnly: true}), "Got member=yes")
+	if err := bt.Must[*os.Process](t)(os.FindProcess(b.Status().PID)).Kill(); err != nil {
 		t.Fatal(err)
 	}
 	for b.Status().Running {
@@ -60,45 +54,46 @@ func TestProfileOutlivesStopsAndCrashes(t *testing.T) {
 	if _, err := b.Tab(ctx, ""); !errors.Is(err, output.Crashed) {
 		t.Errorf("after a kill: %v", err)
 	}
-	if _, _, err := b.OpenTab(ctx, s.url); err != nil {
+	if _, _, err := b.OpenTab(ctx, s.URL); err != nil {
 		t.Errorf("no recovery: %v", err)
 	}
 }
 
 func TestHungPageBlocksOnlyItsTab(t *testing.T) {
 	t.Parallel()
-	hung, _ := openLive(t, routes{"/": "<p>Stuck"})
-	other, _ := openLive(t, routes{"/": "<p>Fine"})
-	_, err := inTurn(t.Context(), hung, 3*time.Second, func(ctx context.Context) (any, error) {
-		go hung.page.Evaluate("for (;;);") //nolint:errcheck // It ends with the script.
-		expect(t, read(t, other), "Fine")
-		must[TabInfo](t)(hung.Info(t.Context()))
-		<-ctx.Done()
-		return nil, ctx.Err()
-	})
+	hung, _ := bt.Open(t, bt.Routes{"/": "<p>Stuck"})
+	other, _ := bt.Open(t, bt.Routes{"/": "<p>Fine"})
+	ended := make(chan error)
+	go func() {
+		_, err := hung.Do(t.Context(), browser.Action{Kind: "evaluate", Fn: "() => { for (;;); }", TimeoutMS: 3000})
+		ended <- err
+	}()
+	bt.Expect(t, bt.Read(t, other), "Fine")
+	bt.Must[browser.TabInfo](t)(hung.Info(t.Context()))
+	err := <-ended
 	if !errors.Is(err, output.Timeout) || !strings.Contains(err.Error(), "hung") {
 		t.Errorf("got %v", err)
 	}
-	expect(t, read(t, hung), "Stuck")
+	bt.Expect(t, bt.Read(t, hung), "Stuck")
 }
 
 func TestTabKeepsLogsStorageAndPictures(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
-	tab, _ := openLive(t, routes{"/": `<p id=p>Text<script>console.warn("careful"); localStorage.a = "1"; fetch("/gone"); boom()</script>`})
+	tab, _ := bt.Open(t, bt.Routes{"/": `<p id=p>Text<script>console.warn("careful"); localStorage.a = "1"; fetch("/gone"); boom()</script>`})
 	logs := tab.Logs()
-	expect(t, fmt.Sprint(logs.Console, logs.Errors, logs.Requests), "warning careful", "boom is not defined", "/gone fetch 404")
+	bt.Expect(t, fmt.Sprint(logs.Console, logs.Errors, logs.Requests), "warning careful", "boom is not defined", "/gone fetch 404")
 	if tab.ClearLogs("errors"); len(tab.Logs().Errors) > 0 || len(tab.Logs().Console) == 0 {
 		t.Errorf("after clearing errors: %+v", tab.Logs())
 	}
 	if err := tab.SetStorage(ctx, "local", "b", "2"); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, fmt.Sprint(tab.Storage(ctx, "local")), "map[a:1 b:2]")
+	bt.Expect(t, fmt.Sprint(tab.Storage(ctx, "local")), "map[a:1 b:2]")
 	for magic, picture := range map[string][]byte{
-		"\x89PNG":  must[[]byte](t)(tab.Screenshot(ctx, ScreenshotOptions{FullPage: true})),
-		"\xff\xd8": must[[]byte](t)(tab.Screenshot(ctx, ScreenshotOptions{JPEG: true, Selector: "#p"})),
-		"%PDF":     must[[]byte](t)(tab.PDF(ctx)),
+		"\x89PNG":  bt.Must[[]byte](t)(tab.Screenshot(ctx, browser.ScreenshotOptions{FullPage: true})),
+		"\xff\xd8": bt.Must[[]byte](t)(tab.Screenshot(ctx, browser.ScreenshotOptions{JPEG: true, Selector: "#p"})),
+		"%PDF":     bt.Must[[]byte](t)(tab.PDF(ctx)),
 	} {
 		if !bytes.HasPrefix(picture, []byte(magic)) {
 			t.Errorf("no %q file", magic)

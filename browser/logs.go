@@ -1,20 +1,20 @@
 package browser
 
 import (
+	"net/http"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
 	"awr/internal/base/text"
 )
 
-// A tab keeps this many entries of each log, and this many characters of each.
-const (
-	logLength    = 500
-	longestEntry = 2000
-)
+// logLength is how many entries of each log a tab keeps.
+const logLength = 500
 
 // Message is a line of a page's console, or an error that its scripts did not catch.
 type Message struct {
@@ -33,7 +33,12 @@ type Request struct {
 	Failure      string    `json:"failureText,omitempty"`
 	Time         time.Time `json:"timestamp"`
 
-	handle playwright.Request
+	handle     playwright.Request
+	wasAborted bool
+}
+
+func (r Request) hasFailed() bool {
+	return r.Status >= http.StatusBadRequest || r.Failure != "" && !r.wasAborted
 }
 
 // Logs are the latest things that a tab has logged and requested, oldest first.
@@ -60,7 +65,9 @@ func appendLatest[T any](list []T, entry T) []T {
 func (t *Tab) watchLogs() {
 	l := &t.logs
 	// Masking comes first, since a cut could leave half of a password.
-	tidy := func(entry string) string { return text.Clip(text.Printable(t.masked(entry)), longestEntry) }
+	tidy := func(entry string) string {
+		return text.Clip(text.Printable(t.page.Mask.Apply(entry)), page.LongestEntry)
+	}
 	t.page.OnConsole(func(message playwright.ConsoleMessage) {
 		l.update(func() { l.Console = appendLatest(l.Console, Message{message.Type(), tidy(message.Text()), time.Now()}) })
 	})
@@ -81,10 +88,9 @@ func (t *Tab) watchLogs() {
 	t.page.OnResponse(func(r playwright.Response) { end(r.Request(), func(entry *Request) { entry.Status = r.Status() }) })
 	t.page.OnRequestFailed(func(r playwright.Request) {
 		if failure := r.Failure(); failure != nil {
-			if dropped := t.process.dropped(r.URL(), failure); dropped != nil {
-				failure = dropped
-			}
-			end(r, func(entry *Request) { entry.Failure = tidy(failure.Error()) })
+			end(r, func(entry *Request) {
+				entry.Failure, entry.wasAborted = tidy(t.page.Failure(r.URL(), failure).Error()), pw.NetCode(failure) == "ERR_ABORTED"
+			})
 		}
 	})
 }

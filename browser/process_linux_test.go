@@ -1,4 +1,4 @@
-package browser
+package browser_test
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"syscall"
 	"testing"
+
+	bt "awr/browser/internal/browsertest"
 )
 
 // processesWith finds those whose file in /proc, such as "cmdline", holds text.
@@ -38,21 +40,21 @@ func TestNothingIsLeftBehind(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s, temp := serve(t, routes{"/": hang}), t.TempDir()
+			s, temp := bt.Serve(t, bt.Routes{"/": bt.Hang}), t.TempDir()
 			child := exec.CommandContext(t.Context(), os.Args[0])
-			child.Env = append(os.Environ(), childVariable+"="+s.url, "TMPDIR="+temp)
+			child.Env = append(os.Environ(), childVariable+"="+s.URL, "TMPDIR="+temp)
 			child.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 			if err := child.Start(); err != nil {
 				t.Fatal(err)
 			}
-			eventually(t, "the page is asked for", func() bool { return len(s.asked("/")) > 0 })
+			bt.Eventually(t, "the page is asked for", func() bool { return len(s.Asked("/")) > 0 })
 			if err := end(child.Process.Pid, processesWith("cmdline", temp)); err != nil {
 				t.Fatal(err)
 			}
 			if child.Wait() == nil {
 				t.Error("the conversion succeeded")
 			}
-			eventually(t, "the driver and the browser are gone", func() bool {
+			bt.Eventually(t, "the driver and the browser are gone", func() bool {
 				return len(processesWith("environ", temp))+len(processesWith("cmdline", temp)) == 0
 			})
 			// A driver that is killed too cannot tidy up.

@@ -1,20 +1,17 @@
-package browser
+package browser_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
-	"time"
 
-	"github.com/mxschmitt/playwright-go"
-
+	"awr/browser"
+	bt "awr/browser/internal/browsertest"
 	"awr/reader"
 )
 
@@ -24,7 +21,7 @@ const childVariable = "AWR_TEST_CONVERT"
 func runChild(address string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	renderer := NewRenderer(RendererOptions{})
+	renderer := browser.NewRenderer(browser.RendererOptions{})
 	defer renderer.Close()
 	if _, err := reader.ConvertURL(ctx, address, reader.Options{Renderer: renderer, BrowserOnly: true}); err != nil {
 		fmt.Println(err)
@@ -33,32 +30,19 @@ func runChild(address string) int {
 	return 0
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
-
 func TestCrashedBrowserIsReplaced(t *testing.T) {
 	t.Parallel()
-	renderer := NewRenderer(RendererOptions{})
+	renderer := browser.NewRenderer(browser.RendererOptions{})
 	defer renderer.Close()
-	s := serve(t, routes{"/hang": hang, "/": "<p>Arrived"})
+	s := bt.Serve(t, bt.Routes{"/hang": bt.Hang, "/": "<p>Arrived"})
 	options := reader.Options{Renderer: renderer, BrowserOnly: true}
 	failure := make(chan error)
 	go func() {
-		_, err := convert(t, s.url+"/hang", options)
+		_, err := bt.Convert(t, s.URL+"/hang", options)
 		failure <- err
 	}()
-	eventually(t, "the page is asked for", func() bool { return len(s.asked("/hang")) > 0 })
-	running, err := renderer.instance()
-	if err != nil {
-		t.Fatal(err)
-	}
-	session, err := running.browser.NewBrowserCDPSession()
+	bt.Eventually(t, "the page is asked for", func() bool { return len(s.Asked("/hang")) > 0 })
+	session, err := renderer.Running().Browser.NewBrowserCDPSession()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,86 +50,47 @@ func TestCrashedBrowserIsReplaced(t *testing.T) {
 	if err := <-failure; err == nil || !strings.Contains(err.Error(), "crashed") {
 		t.Errorf("got %v, want a crash", err)
 	}
-	expect(t, markdownOf(t, s.url, options), "Arrived")
-}
-
-func TestInstallRunsOnce(t *testing.T) {
-	t.Parallel()
-	d := driver{dir: filepath.Join(t.TempDir(), "cache", "driver")}
-	var installs atomic.Int32
-	var racers sync.WaitGroup
-	for range 4 {
-		racers.Go(func() {
-			err := d.exclusively(t.Context(), func() bool { return exists(d.dir) }, func() error {
-				installs.Add(1)
-				time.Sleep(50 * time.Millisecond)
-				return os.Mkdir(d.dir, 0o700)
-			})
-			if err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	if racers.Wait(); installs.Load() != 1 {
-		t.Errorf("installed %d times", installs.Load())
-	}
+	bt.Expect(t, bt.MarkdownOf(t, s.URL, options), "Arrived")
 }
 
 func TestStealth(t *testing.T) {
 	t.Parallel()
-	renderer := NewRenderer(RendererOptions{Stealth: true})
+	renderer := browser.NewRenderer(browser.RendererOptions{Stealth: true})
 	defer renderer.Close()
-	s := serve(t, routes{
-		"/": shell + `show("Driven: " + navigator.webdriver + ", " + navigator.userAgent + navigator.userAgentData.brands.map(b => b.brand))</script>
+	s := bt.Serve(t, bt.Routes{
+		"/": bt.Shell + `show("Driven: " + navigator.webdriver + ", " + navigator.userAgent + navigator.userAgentData.brands.map(b => b.brand))</script>
 			<iframe src={other}/frame></iframe>`,
-		"/frame": shell + `get("{self}/data").then(show)</script>`, "/data": plain("Framed"),
+		"/frame": bt.Shell + `get("{self}/data").then(show)</script>`, "/data": bt.Plain("Framed"),
 	})
 	for _, browserOnly := range []bool{true, false} {
-		markdown := markdownOf(t, s.url, reader.Options{Renderer: renderer, BrowserOnly: browserOnly})
-		expect(t, markdown, "Driven: false", " Chrome/", "!Headless", "Framed")
+		markdown := bt.MarkdownOf(t, s.URL, reader.Options{Renderer: renderer, BrowserOnly: browserOnly})
+		bt.Expect(t, markdown, "Driven: false", " Chrome/", "!Headless", "Framed")
 	}
-	if header := fmt.Sprint(s.asked("/")[0].Header); strings.Contains(header, "Headless") {
+	if header := fmt.Sprint(s.Asked("/")[0].Header); strings.Contains(header, "Headless") {
 		t.Errorf("the request gave the browser away: %s", header)
 	}
 }
 
 func TestRunningBrowserIsLeftAsItWas(t *testing.T) {
 	t.Parallel()
-	s := serve(t, routes{
-		"/login": reply(http.StatusOK, "<p>Signed in", "Set-Cookie", "user=ada"),
+	s := bt.Serve(t, bt.Routes{
+		"/login": bt.Reply(http.StatusOK, "<p>Signed in", "Set-Cookie", "user=ada"),
 		"/":      `<script>alert("Hello"); document.write("<p>Hello " + document.cookie)</script>`,
 	})
-	running, err := shared.instance()
-	if err != nil {
+	port := bt.FreePort(t)
+	theirs := bt.Own(t, browser.Options{CDPPort: port, ExecutablePath: bt.Program(t, true)})
+	theirTab := bt.OpenIn(t, theirs, s.URL+"/login")
+	response := bt.Must[*http.Response](t)(http.Get(fmt.Sprintf("http://127.0.0.1:%d/json/version", port)))
+	defer response.Body.Close()
+	var version struct{ WebSocketDebuggerURL string }
+	if err := json.NewDecoder(response.Body).Decode(&version); err != nil {
 		t.Fatal(err)
 	}
-	executable, _ := findBrowser(false)
-	if executable == "" {
-		executable = shared.tools.executable
-	}
-	profile := t.TempDir()
-	theirs, err := running.pw.Chromium.LaunchPersistentContext(profile, playwright.BrowserTypeLaunchPersistentContextOptions{
-		ExecutablePath: &executable, Args: []string{"--remote-debugging-port=0"},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer theirs.Close()
-	if _, err := theirs.Pages()[0].Goto(s.url + "/login"); err != nil {
-		t.Fatal(err)
-	}
-	endpoint, err := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	port, path, _ := strings.Cut(string(endpoint), "\n")
-	for _, address := range []string{"http://127.0.0.1:" + port, "ws://127.0.0.1:" + port + path} {
-		renderer := NewRenderer(RendererOptions{CDPURL: address})
-		expect(t, markdownOf(t, s.url, reader.Options{Renderer: renderer, BrowserOnly: true}), "Hello user=ada")
+	for _, address := range []string{fmt.Sprint("http://127.0.0.1:", port), version.WebSocketDebuggerURL} {
+		renderer := browser.NewRenderer(browser.RendererOptions{CDPURL: address})
+		bt.Expect(t, bt.MarkdownOf(t, s.URL, reader.Options{Renderer: renderer, BrowserOnly: true}), "Hello user=ada")
 		renderer.Close()
-		eventually(t, "only their tab is open", func() bool { return len(theirs.Pages()) == 1 })
-		if text, err := theirs.Pages()[0].Locator("p").InnerText(); text != "Signed in" {
-			t.Errorf("their tab shows %q (%v)", text, err)
-		}
+		bt.Eventually(t, "only their tab is open", func() bool { return theirs.Status().Tabs == 1 })
+		bt.Expect(t, bt.Read(t, theirTab), "Signed in")
 	}
 }

@@ -1,15 +1,14 @@
 package browser
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"io"
 	"sync"
-	"sync/atomic"
 
-	"github.com/mxschmitt/playwright-go"
-
+	"awr/browser/internal/launch"
+	"awr/browser/internal/login"
+	"awr/browser/internal/pw"
+	"awr/browser/internal/render"
 	"awr/internal/base/guard"
 	"awr/output"
 	"awr/reader"
@@ -33,14 +32,14 @@ type Renderer struct {
 	options RendererOptions
 
 	mu      sync.Mutex
-	tools   toolchain
-	running *instance
+	tools   launch.Tools
+	running *launch.Chromium
 	closed  bool
 }
 
 // NewRenderer returns a renderer that has started nothing yet.
 func NewRenderer(options RendererOptions) *Renderer {
-	return &Renderer{options: options, tools: toolchain{attaches: options.CDPURL != "", needsFull: options.Stealth, progress: options.Progress}}
+	return &Renderer{options: options, tools: launch.Tools{Attaches: options.CDPURL != "", NeedsFull: options.Stealth, Progress: options.Progress}}
 }
 
 // Install fetches whichever of the driver, Node.js and a browser is missing.
@@ -50,132 +49,117 @@ func (r *Renderer) Install(ctx context.Context) error {
 	if r.running != nil {
 		return nil
 	}
-	return r.tools.install(ctx)
+	return r.tools.Install(ctx)
 }
 
 // Render loads a page in a tab of its own, lets it settle, scrolls it and captures it.
-func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
-	if r.options.Session != "" && r.options.CDPURL != "" {
+func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (shown *reader.Rendering, err error) {
+	if r.options.Session != "" && r.tools.Attaches {
 		return nil, output.Usage.Errorf("a running browser has its own logins, and takes no saved one")
 	}
 	if err := r.Install(ctx); err != nil {
 		return nil, err
 	}
-	if r.options.CDPURL != "" || proxyFor(request) != nil { // The network is not this machine's, or is guarded already.
-		return r.render(ctx, request)
+	var proxy *guard.Proxy
+	// Otherwise the network is not this machine's, or is guarded already.
+	if !r.tools.Attaches && launch.ProxyFor(request.URL, request.Proxy) == nil {
+		if proxy, err = guard.NewAddresses(guard.ForPage(request.URL, request.Served != nil)).StartProxy(nil); err != nil {
+			return nil, err
+		}
+		defer proxy.Close()
+		request.Proxy = proxy.URL
 	}
-	proxy, err := guard.NewAddresses(guard.ForPage(request.URL, request.Served != nil)).StartProxy(nil)
-	if err != nil {
-		return nil, err
-	}
-	defer proxy.Close()
-	request.Proxy = proxy.URL
-	shown, err := r.render(ctx, request)
-	if errors.Is(err, output.Network) && hangUp.MatchString(err.Error()) {
-		err = cmp.Or(proxy.Failure(), err)
-	}
-	return shown, err
-}
-
-func (r *Renderer) render(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
 	t, err := r.openTab(ctx, request)
-	if isGone(err) { // The browser died too recently to be known dead.
-		t, err = r.openTab(ctx, request)
-	}
 	if err != nil {
-		return nil, explain(err)
+		return nil, pw.Explain(err)
 	}
-	defer t.close()
-	if r.options.Session != "" {
-		return t.readSignedIn(ctx, request, r.options.Session)
+	defer t.Discard()
+	if t.Proxy = proxy; r.options.Session != "" {
+		return login.Read(ctx, t, request, r.options.Session)
 	}
-	shown, err := t.read(ctx, request)
-	return shown, explain(err)
+	return t.Read(ctx, request)
 }
 
-func (r *Renderer) openTab(ctx context.Context, request reader.RenderRequest) (*tab, error) {
-	browser, err := await(ctx, r.instance)
-	if err != nil {
-		return nil, err
-	}
-	t, err := browser.openTab(ctx, request)
-	if isGone(err) {
-		browser.dead.Store(true)
+func (r *Renderer) openTab(ctx context.Context, request reader.RenderRequest) (t *render.Tab, err error) {
+	var running *launch.Chromium
+	for range 2 { // The browser may have died too recently to be known dead.
+		dead := running
+		if running, err = pw.Await(ctx, func() (*launch.Chromium, error) { return r.browser(dead) }); err != nil {
+			return nil, err
+		}
+		if t, err = render.Open(ctx, running, request); !pw.IsGone(err) {
+			break
+		}
 	}
 	return t, err
 }
 
-func (r *Renderer) instance() (*instance, error) {
+// browser returns one that runs and is not dead.
+func (r *Renderer) browser(dead *launch.Chromium) (_ *launch.Chromium, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.closed {
+	switch {
+	case r.closed:
 		return nil, output.NoBrowser.Errorf("the renderer is closed")
-	}
-	if r.running != nil && r.running.browser.IsConnected() && !r.running.dead.Load() {
+	case r.running != nil && r.running != dead && r.running.Browser.IsConnected():
 		return r.running, nil
+	case r.running != nil:
+		r.running.Stop()
 	}
-	r.stop()
-	pw, err := r.tools.driver.start()
-	if err != nil {
-		return nil, err
-	}
-	started := &instance{pw: pw, attached: r.options.CDPURL != ""}
-	if started.attached {
-		err = started.attach(r.options.CDPURL)
+	if r.tools.Attaches {
+		r.running, err = r.tools.Attach(r.options.CDPURL)
 	} else {
-		err = started.launch(r.tools.executable, r.options.Stealth)
+		r.running, err = r.tools.Isolated(r.options.Stealth)
 	}
-	if err != nil {
-		_ = pw.Stop()
-		return nil, err
-	}
-	r.running = started
-	return started, nil
-}
-
-func (r *Renderer) stop() {
-	if r.running != nil {
-		// The driver takes its browsers with it. It fails to stop only if it is gone.
-		_ = r.running.pw.Stop()
-		r.running = nil
-	}
+	return r.running, err
 }
 
 // Close ends the browser and the driver, and waits until they are gone.
 func (r *Renderer) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.closed = true
-	r.stop()
+	if r.closed = true; r.running != nil {
+		r.running.Stop()
+	}
+}
+
+// Install starts the browser. With [Browser.Render], it makes a Browser a [reader.Renderer].
+func (b *Browser) Install(ctx context.Context) error { return b.Start(ctx) }
+
+// Render reads a page with the browser's cookies, in a tab that nothing else sees.
+func (b *Browser) Render(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
+	if request.Proxy != nil {
+		return nil, output.Usage.Errorf("a running browser cannot change its proxy")
+	}
+	p, err := b.process(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t, err := render.Open(ctx, p.Chromium, request)
+	if err != nil {
+		return nil, pw.Explain(err)
+	}
+	defer t.Discard()
+	hidden := p.adopt(t.Page.Page)
+	hidden.journal.RefuseDownloads()
+	p.forget(hidden)
+	t.Proxy, t.Mask, t.Conceal = p.proxy, &b.mask, hidden.view.Concealed
+	shown, err := t.Read(ctx, request)
+	if err == nil {
+		err = p.checkLogin(ctx, t.Page, request.URL)
+	}
+	if err != nil {
+		return nil, err
+	}
+	shown.HTML, shown.URL = b.mask.Apply(shown.HTML), b.mask.Apply(shown.URL)
+	return shown, nil
 }
 
 // Setup is what a [Renderer] would use. A part that is missing is "".
-type Setup struct {
-	Browser, Node, Driver string
-}
+type Setup struct{ Browser, Node, Driver string }
 
 // FindSetup looks for the parts that rendering needs, and fetches none.
-func FindSetup() (Setup, error) {
-	d, err := locateDriver()
-	if err != nil {
-		return Setup{}, err
-	}
-	setup := Setup{Node: findNode(d.dir)}
-	if exists(d.cli()) {
-		setup.Driver = d.dir
-	}
-	if setup.Browser, err = findBrowser(true); err == nil && setup.Browser == "" {
-		setup.Browser = d.downloadedBrowser()
-	}
+func FindSetup() (setup Setup, err error) {
+	setup.Browser, setup.Node, setup.Driver, err = launch.Find()
 	return setup, err
-}
-
-// instance is a driver with its one browser.
-type instance struct {
-	pw       *playwright.Playwright
-	browser  playwright.Browser
-	attached bool
-	dead     atomic.Bool
-	// userAgent replaces the browser's own, if it is set.
-	userAgent string
 }

@@ -3,230 +3,198 @@ package browser
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
 
+	"awr/browser/internal/events"
+	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
+	"awr/browser/internal/view"
 	"awr/internal/base/text"
+	"awr/output"
 )
 
-const (
-	// announcementLimit is the wait for a popup or a download that the page has asked for.
-	announcementLimit = 5 * time.Second
-	mostRequestLines  = 3
-	noChange          = "No change was seen."
-)
+// announcementLimit is the wait for a popup or a download that the page has asked for.
+const announcementLimit = 5 * time.Second
 
-// baseline is a tab just before an action touches it.
-type baseline struct {
-	time        time.Time
-	place       place
-	navigations int
-	tabs        []*Tab
-	// content is nil for an action that means to leave the page.
-	content *observation
-}
-
-// place is the document that a tab shows. Each new document has another LoaderID.
-type place struct{ LoaderID, URL, URLFragment, UnreachableURL string }
-
-func (p place) address() string { return cmp.Or(p.UnreachableURL, p.URL+p.URLFragment) }
-
-func (t *Tab) place(ctx context.Context) (place, error) {
-	reply, err := send[struct{ FrameTree struct{ Frame place } }](ctx, t.session, "Page.getFrameTree", nil)
-	return reply.FrameTree.Frame, err
-}
-
-// begin notes how the tab is, so that the action's effects can be told from what was there.
-func (s *step) begin(ctx context.Context, withContent bool) (err error) {
-	t := s.tab
-	start := &baseline{navigations: t.traffic.document().navigations, tabs: t.process.openTabs()}
-	if start.place, err = t.place(ctx); err == nil && withContent {
-		start.content, err = t.observe(ctx)
+// report waits for the page to settle, and gathers what the action did to it.
+func (r *run) report(ctx context.Context) (*Result, error) {
+	p, start := r.tab.page, r.step.Start
+	if start == nil { // It did not touch the page.
+		return r.finish(), nil
 	}
-	t.journal.beginAction()
-	t.downloads.beginAction(s.Kind)
-	start.time, s.start = time.Now(), start
-	return err
-}
-
-// report waits for the page to settle, and says what the action did to it.
-func (s *step) report(ctx context.Context) error {
-	t := s.tab
-	settled, err := s.settle(ctx)
-	if err == nil {
-		err = s.reportPage(ctx, settled)
-	}
-	if s.start.content != nil && t.closedItself(err) {
-		s.changed("The page closed its tab.")
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	s.reportHappenings(ctx)
-	s.reportTrouble()
-	if !s.result.Changed {
-		s.say(noChange)
-	}
-	return nil
-}
-
-func (s *step) settle(ctx context.Context) (bool, error) {
-	patient, cancel := context.WithTimeout(ctx, s.timeout)
+	patient, cancel := context.WithTimeout(ctx, r.step.Timeout)
 	defer cancel()
-	settled, err := s.tab.settleLive(patient)
-	if ctx.Err() == nil && isLate(err) {
-		return false, nil
+	settled, err := p.SettleLive(patient)
+	if ctx.Err() == nil && pw.IsLate(err) {
+		settled, err = false, nil
 	}
-	return settled, err
+	if err == nil {
+		err = r.reportPage(ctx, settled)
+	}
+	switch {
+	case start.Content != nil && p.ClosedItself(err):
+		r.result.Closed = closedByPage
+	case err != nil:
+		return nil, err
+	default:
+		r.reportEvents(ctx)
+		r.reportLogs()
+	}
+	return r.finish(), nil
 }
 
-func (s *step) reportPage(ctx context.Context, settled bool) error {
-	t := s.tab
+func (r *run) reportPage(ctx context.Context, settled bool) error {
+	p, start := r.tab.page, r.step.Start
 	// While a tab waits for a document, the browser holds back all calls to the old one.
-	if address := t.awaitedDocument(); address != "" && !settled {
-		s.changed("Still loading %s: the server has not answered yet.", text.Clip(address, 300))
+	if address := p.AwaitedDocument(); address != "" && !settled {
+		r.result.Navigation = &Navigation{URL: address, Pending: true}
 		return nil
 	}
-	if !settled && t.endHungScript(hangLimit) {
-		defer s.say("A script hung the page, and was ended.")
-	} else if !settled {
-		defer s.say("The page is still loading or changing.")
-	}
+	r.result.Unsettled, r.result.Hung = !settled, !settled && p.EndHungScript(page.HangLimit)
 	for {
-		now, err := t.place(ctx)
-		if err == nil {
-			err = refuseLocal(now.URL)
-		}
-		if err != nil {
+		now, err := p.Place(ctx)
+		if err = cmp.Or(err, page.RefuseLocal(now.URL)); err != nil {
 			return err
 		}
-		if s.result.URL = t.masked(now.address()); now.LoaderID != s.start.place.LoaderID {
-			s.reportArrival(ctx, now)
+		if r.result.URL = p.Mask.Apply(now.Address()); now.LoaderID != start.Place.LoaderID {
+			r.reportArrival(ctx, now)
 			return nil
 		}
-		var after *observation
-		if s.start.content != nil {
-			after, err = t.observe(ctx)
+		var after *view.Observation
+		if start.Content != nil {
+			after, err = r.step.Observe(ctx)
 		}
-		if err != nil {
-			if later, _ := t.place(ctx); later.LoaderID != "" && later.LoaderID != now.LoaderID {
-				continue // The page left while it was looked at.
-			}
+		if err == nil {
+			r.reportWithinDocument(ctx, now.Address() != start.Place.Address(), after)
+			return nil
+		}
+		// The page may have left while it was looked at.
+		if later, _ := p.Place(ctx); later.LoaderID == "" || later.LoaderID == now.LoaderID {
 			return err
 		}
-		s.reportWithinDocument(ctx, now, after)
-		return nil
 	}
 }
 
-func (s *step) reportWithinDocument(ctx context.Context, now place, after *observation) {
-	if now.address() != s.start.place.address() {
-		s.changed("The address is now %s, in the same document.", text.Clip(s.result.URL, 300))
+func (r *run) reportArrival(ctx context.Context, now page.Place) {
+	p, result := r.tab.page, &r.result
+	latest := p.Traffic.Document()
+	if result.Navigation = (&Navigation{URL: result.URL}); latest.Number > r.step.Start.Document {
+		result.Status = latest.Status
 	}
-	for _, check := range s.checks {
-		check(ctx)
-	}
-	if after != nil {
-		for _, line := range describeChanges(s.start.content, after) {
-			if !s.repeatsValues(line) {
-				s.changed("%s", line)
-			}
-		}
+	if now.UnreachableURL == "" {
+		title, _ := pw.Await(ctx, p.Title)
+		result.Navigation.Title = text.Clip(text.Line(p.Mask.Apply(title)), 200)
+	} else if result.Status < http.StatusBadRequest {
+		failure := cmp.Or(latest.Failure, error(output.Network.Errorf("the connection failed")))
+		result.Status, result.Navigation.Error = 0, p.Mask.Apply(pw.Explain(p.Failure(now.UnreachableURL, failure)).Error())
 	}
 }
 
-// repeatsValues reports whether a line of changes is only about fields that were read back.
-func (s *step) repeatsValues(line string) bool {
-	items, isOfChanges := strings.CutPrefix(line, "Changed: ")
-	return isOfChanges && s.result.Changed && !slices.ContainsFunc(strings.Split(items, "; "), func(item string) bool {
-		return !slices.ContainsFunc(s.told, func(label string) bool { return strings.HasPrefix(item, label) })
-	})
-}
-
-func (s *step) reportArrival(ctx context.Context, now place) {
-	latest, address := s.tab.traffic.document(), text.Clip(s.result.URL, 300)
-	if latest.navigations > s.start.navigations {
-		s.result.Status = latest.status
+func (r *run) reportWithinDocument(ctx context.Context, hasMoved bool, after *view.Observation) {
+	result := &r.result
+	if hasMoved {
+		result.Navigation = &Navigation{URL: result.URL, SameDocument: true}
 	}
-	if now.UnreachableURL != "" && s.result.Status < http.StatusBadRequest {
-		s.result.Status = 0
-		s.changed("Could not load %s: %v.", address, s.tab.process.explainLoad(now.UnreachableURL, cmp.Or(latest.failure, explainNetError("ERR_FAILED"))))
+	if r.step.Check(ctx, hasMoved); after == nil {
 		return
 	}
-	line := "Navigated to " + address
-	if title, _ := await(ctx, s.tab.page.Title); title != "" && now.UnreachableURL == "" {
-		line += " " + s.quote(title)
+	difference := after.Since(r.step.Start.Content)
+	result.Appeared, result.Gone, result.Reordered = contentOf(difference.Appeared), contentOf(difference.Gone), difference.IsReordered
+	// Fields that were read back are not told of twice.
+	isNew := func(m view.Mention) bool { return !r.step.HasReadBack(m.Label()) }
+	if updated := difference.Updated; !r.step.Changed || updated.More > 0 || slices.ContainsFunc(updated.Listed, isNew) {
+		result.Updated = contentOf(updated)
 	}
-	if s.result.Status != 0 {
-		line += " (" + describeStatus(s.result.Status) + ")"
-	}
-	s.changed("%s.", line)
 }
 
-func describeStatus(status int) string {
-	if status < http.StatusBadRequest {
-		return fmt.Sprint("HTTP ", status)
+func contentOf(mentions view.Mentions) Content {
+	content := Content{More: mentions.More}
+	for _, mention := range mentions.Listed {
+		content.Items = append(content.Items, Item(mention))
 	}
-	return strings.TrimSpace(fmt.Sprint("HTTP ", status, " ", http.StatusText(status)))
+	return content
 }
 
-// reportHappenings tells of dialogs, popups, file choosers and downloads.
-func (s *step) reportHappenings(ctx context.Context) {
-	t := s.tab
-	arrived := poll(ctx, min(announcementLimit, s.timeout), func() bool {
-		// A link that is opened in the background has no opener to report it.
-		if t.journal.awaitsBackgroundTab() {
-			if opened := t.process.unusedTabBeyond(s.start.tabs); opened != nil {
-				t.notePopup(opened)
-			}
+// reportEvents waits for the tabs and files that are on their way, and tells of all events.
+func (r *run) reportEvents(ctx context.Context) {
+	t, timeout := r.tab, r.step.Timeout
+	r.result.Awaiting = !pw.Poll(ctx, min(announcementLimit, timeout), func() bool {
+		isAwaited, inBackground := t.journal.Awaited()
+		if opened := t.process.unusedTabBeyond(r.tabs); inBackground && opened != nil {
+			t.journal.NotePopup(opened.journal)
+			return true
 		}
-		return !t.journal.awaitsArrival()
+		return !isAwaited
 	})
-	if !arrived {
-		s.say("The page asked for a new tab or a download, which has not arrived yet.")
-	}
-	if !t.downloads.awaitSeries(ctx, s.timeout) {
-		defer s.say("The page is still sending files. They are saved, and the next action tells of them.")
-	}
-	patient, cancel := context.WithTimeout(ctx, s.timeout)
+	r.result.MoreFiles = !t.journal.AwaitSeries(ctx, timeout)
+	patient, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	defer s.reportDownloads(patient)
-	lines, own := t.journal.drain(patient, &s.result)
-	s.lines, s.result.Changed = append(s.lines, lines...), s.result.Changed || own
+	earlier, current := t.journal.Drain()
+	r.result.Earlier, r.result.Events = eventsOf(patient, earlier), eventsOf(patient, current)
 }
 
-// reportTrouble tells of the requests that failed and the errors that were thrown since the
-// action began. Where nothing else changed, it also tells of what the page sent.
-func (s *step) reportTrouble() {
-	logs := s.tab.Logs()
-	var lines []string
-	for _, r := range logs.Requests {
-		if r.Time.Before(s.start.time) || r.ResourceType != "fetch" && r.ResourceType != "xhr" {
-			continue
+// eventsOf waits for the outcomes of events, until ctx ends.
+func eventsOf(ctx context.Context, seen events.Events) Events {
+	told := Events{Notices: seen.Notices, Skipped: seen.Skipped, Unsaved: seen.Unsaved}
+	for _, dialog := range seen.Dialogs {
+		told.Dialogs = append(told.Dialogs, Dialog(dialog))
+	}
+	for _, popup := range seen.Popups {
+		if popup.Ready(ctx) == nil {
+			_, _ = popup.SettleLive(ctx) // Its own redirects decide its address.
 		}
-		switch name := r.Method + " " + text.Clip(r.URL, 150); {
-		case r.Status >= http.StatusBadRequest:
-			lines = append(lines, fmt.Sprintf("A request failed: %s (%s).", name, describeStatus(r.Status)))
-		case r.Failure != "" && !strings.Contains(r.Failure, "ERR_ABORTED"):
-			lines = append(lines, fmt.Sprintf("A request failed: %s (%s).", name, r.Failure))
-		case !s.result.Changed && r.Method != http.MethodGet && r.Status != 0:
-			lines = append(lines, fmt.Sprintf("The page sent %s (%s).", name, describeStatus(r.Status)))
+		opened := NewTab{Closed: popup.IsClosed()}
+		if target, err := popup.Describe(context.WithoutCancel(ctx)); err == nil {
+			opened.ID, opened.URL, opened.Status = target.TargetID, target.URL, popup.Traffic.Document().Status
+		}
+		told.NewTabs = append(told.NewTabs, opened)
+	}
+	for _, file := range seen.Downloads {
+		path, err := file.Wait(ctx)
+		download := Download{URL: file.URL, SuggestedFilename: file.Name, Path: path, Offered: errors.Is(err, events.ErrOffered)}
+		if err != nil && !download.Offered && ctx.Err() == nil {
+			download.Error = err.Error()
+		}
+		told.Downloads = append(told.Downloads, download)
+	}
+	return told
+}
+
+// reportLogs tells of the page's own requests that failed or wrote, and of an error that it threw.
+func (r *run) reportLogs() {
+	logs, start := r.tab.Logs(), r.step.Start
+	for _, request := range logs.Requests {
+		isOwn := !request.Time.Before(start.Time) && (request.ResourceType == "fetch" || request.ResourceType == "xhr")
+		if isOwn && (request.hasFailed() || request.Method != http.MethodGet && request.Status != 0) {
+			r.result.Requests = append(r.result.Requests, request)
 		}
 	}
-	if lines = slices.Compact(lines); len(lines) > mostRequestLines {
-		lines = append(lines[:mostRequestLines], fmt.Sprintf("The request log has %d more.", len(lines)-mostRequestLines))
-	}
-	s.lines = append(s.lines, lines...)
-	if at := slices.IndexFunc(logs.Errors, func(m Message) bool { return m.Time.After(s.start.time) }); at >= 0 && s.start.content != nil {
-		s.say("The page's script threw %s.", quote(strings.TrimPrefix(logs.Errors[at].Text, "playwright: ")))
+	if at := slices.IndexFunc(logs.Errors, func(m Message) bool { return m.Time.After(start.Time) }); at >= 0 && start.Content != nil {
+		r.result.Thrown = text.Clip(text.Line(strings.TrimPrefix(logs.Errors[at].Text, "playwright: ")), 200)
 	}
 }
 
-func (s *step) finish() *Result {
-	s.result.Changes = text.Printable(s.tab.masked(strings.Join(s.lines, "\n")))
-	return &s.result
+// finish writes the result's sentences from its facts.
+func (r *run) finish() *Result {
+	result, mask := &r.result, r.tab.page.Mask
+	result.Value, result.Remarks = r.step.Value, nil
+	for _, remark := range r.step.Remarks {
+		result.Remarks = append(result.Remarks, text.Printable(mask.Apply(remark)))
+	}
+	for _, download := range result.Downloads {
+		if download.Path != "" {
+			result.Download = &download
+		}
+	}
+	result.Changed = r.step.Changed || result.showsChange()
+	lines := result.sentences()
+	if !result.Changed && r.step.Start != nil {
+		lines = append(lines, "No change was seen.")
+	}
+	result.Changes = text.Printable(mask.Apply(strings.Join(lines, "\n")))
+	return result
 }

@@ -2,12 +2,13 @@ package browser
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"awr/browser/internal/view"
 	"awr/internal/base/text"
 	"awr/output"
+	"awr/reader"
 )
 
 // SnapshotOptions narrow a snapshot. The zero value is the whole page.
@@ -43,27 +44,17 @@ type Node struct {
 
 // Snapshot waits for the page to settle and returns its accessibility tree.
 func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot, error) {
-	return inTurn(ctx, t, callLimit, func(ctx context.Context) (*Snapshot, error) {
-		if err := t.refuseProbe(options.Selector); err != nil {
-			return nil, err
-		}
-		var seen *observation
-		settled, err := t.onceSettled(ctx, func() (err error) {
-			seen, err = t.outline(ctx, options.Selector)
-			return err
-		})
+	return whenSettled(ctx, t, func(ctx context.Context, notes reader.Notes) (*Snapshot, error) {
+		seen, err := t.view.Outline(ctx, options.Selector)
 		if err != nil {
 			return nil, err
 		}
-		if options.Selector != "" && !slices.ContainsFunc(seen.nodes, func(s *sighting) bool { return s.Chosen }) {
-			return nil, errNoMatch(options.Selector)
-		}
-		return t.writeSnapshot(options.narrow(seen.nodes), options.MaxChars, t.notes(settled).Say(output.Shell)), nil
+		return t.writeSnapshot(options.narrow(seen.Nodes), options.MaxChars, notes.Say(output.Shell)), nil
 	})
 }
 
 // narrow returns the nodes that the options keep, each at its depth among those.
-func (o SnapshotOptions) narrow(nodes []*sighting) (kept []sighting) {
+func (o SnapshotOptions) narrow(nodes []*view.Node) (kept []view.Node) {
 	var open []int // The former depths of the kept nodes around the current one.
 	for _, s := range nodes {
 		for len(open) > 0 && open[len(open)-1] >= s.Depth {
@@ -79,7 +70,7 @@ func (o SnapshotOptions) narrow(nodes []*sighting) (kept []sighting) {
 	return kept
 }
 
-func (t *Tab) writeSnapshot(nodes []sighting, maxChars int, notes []string) *Snapshot {
+func (t *Tab) writeSnapshot(nodes []view.Node, maxChars int, notes []string) *Snapshot {
 	var (
 		snapshot = &Snapshot{Nodes: []Node{}}
 		out      strings.Builder
@@ -102,7 +93,7 @@ func (t *Tab) writeSnapshot(nodes []sighting, maxChars int, notes []string) *Sna
 		s := &nodes[i]
 		added := []Node{{Role: s.Role, Name: s.Name, Value: s.Value, Depth: s.Depth, Interactive: s.Kind != ""}}
 		if s.Key != "" {
-			added[0].Ref = t.view.refOf(s)
+			added[0].Ref = t.view.RefOf(s)
 		}
 		inline, isParent := s.Value, isChild(i+1, i)
 		// An only text goes on its parent's line.
@@ -120,13 +111,13 @@ func (t *Tab) writeSnapshot(nodes []sighting, maxChars int, notes []string) *Sna
 	return snapshot
 }
 
-func snapshotLines(s *sighting, ref, inline string, isParent bool) string {
+func snapshotLines(s *view.Node, ref, inline string, isParent bool) string {
 	indent := strings.Repeat("  ", s.Depth)
 	line := indent + "- " + s.Role
 	if s.Role == "text" && ref == "" {
 		inline = s.Name
 	} else if s.Name != "" {
-		line += " " + quoted(withoutRefs(s.Name))
+		line += " " + view.Quoted(withoutRefs(s.Name))
 	}
 	for _, state := range s.States {
 		line += " [" + text.Line(state) + "]"

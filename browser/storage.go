@@ -2,10 +2,12 @@ package browser
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
+	"awr/browser/internal/script"
 	"awr/output"
 )
 
@@ -24,24 +26,15 @@ type Cookie struct {
 	SameSite string  `json:"sameSite,omitempty"`
 }
 
-// recode copies between two types that have the same JSON form.
-func recode[T any](from any) (to T, err error) {
-	encoded, err := json.Marshal(from)
-	if err == nil {
-		err = json.Unmarshal(encoded, &to)
-	}
-	return to, err
-}
-
 // Cookies returns all the cookies of the tab's browser.
 func (t *Tab) Cookies(ctx context.Context) ([]Cookie, error) {
-	found, err := await(ctx, func() ([]playwright.Cookie, error) { return t.process.context.Cookies() })
+	found, err := pw.Await(ctx, func() ([]playwright.Cookie, error) { return t.page.Context().Cookies() })
 	if err != nil {
-		return nil, explain(err)
+		return nil, pw.Explain(err)
 	}
-	cookies, err := recode[[]Cookie](found)
+	cookies, err := pw.Recode[[]Cookie](found)
 	for i := range cookies {
-		cookies[i].Name, cookies[i].Value = t.masked(cookies[i].Name), t.masked(cookies[i].Value)
+		cookies[i].Name, cookies[i].Value = t.page.Mask.Apply(cookies[i].Name), t.page.Mask.Apply(cookies[i].Value)
 	}
 	return append([]Cookie{}, cookies...), err
 }
@@ -56,51 +49,44 @@ func (t *Tab) SetCookie(ctx context.Context, cookie Cookie) error {
 	case cookie.URL == "" && cookie.Path == "":
 		cookie.Path = "/"
 	}
-	converted, err := recode[[]playwright.OptionalCookie]([]Cookie{cookie})
+	converted, err := pw.Recode[[]playwright.OptionalCookie]([]Cookie{cookie})
 	if err == nil {
-		err = do(ctx, func() error { return t.process.context.AddCookies(converted) })
+		err = pw.Do(ctx, func() error { return t.page.Context().AddCookies(converted) })
 	}
-	if err != nil && ctx.Err() == nil && !isGone(err) {
-		return output.Usage.Errorf("the cookie was refused: %s", firstLine(err)).WithHint("Give it a name, a value, and a url or a domain.")
+	if err != nil && ctx.Err() == nil && !pw.IsGone(err) {
+		return output.Usage.Errorf("the cookie was refused: %s", pw.FirstLine(err)).WithHint("Give it a name, a value, and a url or a domain.")
 	}
-	return explain(err)
+	return pw.Explain(err)
 }
 
 // ClearCookies removes all the cookies of the tab's browser.
 func (t *Tab) ClearCookies(ctx context.Context) error {
-	return explain(do(ctx, func() error { return t.process.context.ClearCookies() }))
+	return pw.Explain(pw.Do(ctx, func() error { return t.page.Context().ClearCookies() }))
 }
 
 // Storage returns the page's "local" or "session" storage.
 func (t *Tab) Storage(ctx context.Context, kind string) (map[string]string, error) {
-	return t.useStorage(ctx, storageCall{Kind: kind})
+	return t.useStorage(ctx, page.StorageCall{Kind: kind})
 }
 
 // SetStorage sets a key of the page's "local" or "session" storage.
 func (t *Tab) SetStorage(ctx context.Context, kind, key, value string) error {
-	_, err := t.useStorage(ctx, storageCall{Kind: kind, Set: map[string]string{key: value}})
+	_, err := t.useStorage(ctx, page.StorageCall{Kind: kind, Set: map[string]string{key: value}})
 	return err
 }
 
 // ClearStorage empties the page's "local" or "session" storage.
 func (t *Tab) ClearStorage(ctx context.Context, kind string) error {
-	_, err := t.useStorage(ctx, storageCall{Kind: kind, Clear: true})
+	_, err := t.useStorage(ctx, page.StorageCall{Kind: kind, Clear: true})
 	return err
 }
 
-// storageCall is the argument of storage.js.
-type storageCall struct {
-	Kind  string            `json:"kind"`
-	Set   map[string]string `json:"set"`
-	Clear bool              `json:"clear"`
-}
-
-func (t *Tab) useStorage(ctx context.Context, request storageCall) (map[string]string, error) {
+func (t *Tab) useStorage(ctx context.Context, request page.StorageCall) (map[string]string, error) {
 	if request.Kind != "local" && request.Kind != "session" {
 		return nil, output.Usage.Errorf("unknown storage %q", request.Kind).WithHint("Use local or session.")
 	}
-	return inTurn(ctx, t, callLimit, func(ctx context.Context) (map[string]string, error) {
-		reply, err := call[struct {
+	return inTurn(ctx, t, page.CallLimit, func(ctx context.Context) (map[string]string, error) {
+		reply, err := script.Call[struct {
 			Values  map[string]string
 			Refusal string
 		}](ctx, t.page.MainFrame(), "storage", request)
@@ -109,7 +95,7 @@ func (t *Tab) useStorage(ctx context.Context, request storageCall) (map[string]s
 		}
 		shown := make(map[string]string, len(reply.Values))
 		for key, value := range reply.Values {
-			shown[t.masked(key)] = t.masked(value)
+			shown[t.page.Mask.Apply(key)] = t.page.Mask.Apply(value)
 		}
 		return shown, err
 	})

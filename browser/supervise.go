@@ -11,60 +11,45 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
+	"awr/internal/base/live"
 	"awr/internal/base/text"
 	"awr/output"
 )
 
-// Supervisor carries out actions in a tab, and pauses one at a dialog or a request that needs an
+// supervisor carries out actions in a tab, and pauses one at a dialog or a request that needs an
 // answer. The page waits meanwhile, so nothing has to be done twice.
-type Supervisor struct {
+type supervisor struct {
 	tab     *Tab
 	session playwright.CDPSession
 
 	mu sync.Mutex
 	// needsAnswer is nil between actions.
-	needsAnswer func(Held) bool
-	// pause ends the wait for the action, which is step.
+	needsAnswer func(live.Held) bool
+	// pause ends the wait for the action, which is run.
 	pause   context.CancelFunc
-	step    *step
+	run     *run
 	waiting []*heldUp
-	writes  []Held
+	writes  []live.Held
 	// opened is the dialog that has just opened.
-	opened *Held
-}
-
-// Held is a confirm or prompt dialog, or a request that has not left the browser.
-type Held struct {
-	IsDialog bool
-	Message  string
-
-	Method, URL, Body string
+	opened *live.Held
 }
 
 type heldUp struct {
-	Held
+	live.Held
 	answer chan bool
 	// answered is closed once the browser has been told.
 	answered chan struct{}
 }
 
-// Progress is how far an action has come: to its Result, or to something that is Held.
-type Progress struct {
-	Result *Result
-	Held   *Held
-	// Writes are the requests but GETs that have left so far.
-	Writes []Held
-	// Unanswered are the writes and page loads whose fate is unknown: the server is silent or has failed.
-	Unanswered []Held
-}
-
-// Supervise starts to watch a tab. The Supervisor must be closed.
-func (t *Tab) Supervise(ctx context.Context) (*Supervisor, error) {
-	session, err := await(ctx, func() (playwright.CDPSession, error) { return t.process.context.NewCDPSession(t.page) })
+// Supervise starts to watch the tab. What it returns must be closed.
+func (t internals) Supervise(ctx context.Context) (*supervisor, error) {
+	session, err := pw.NewSession(ctx, t.page.Context(), t.page.Page)
 	if err != nil {
-		return nil, explain(err)
+		return nil, pw.Explain(err)
 	}
-	v := &Supervisor{tab: t, session: session}
+	v := &supervisor{tab: t.Tab, session: session}
 	session.On("Fetch.requestPaused", func(event map[string]any) { go v.gate(event) })
 	session.On("Page.javascriptDialogOpening", v.noteDialog)
 	go session.Send("Page.enable", nil) //nolint:errcheck // A hung page must not hold up the set-up.
@@ -72,99 +57,102 @@ func (t *Tab) Supervise(ctx context.Context) (*Supervisor, error) {
 	for _, kind := range []string{"Document", "XHR", "Fetch", "Ping"} {
 		patterns = append(patterns, map[string]any{"resourceType": kind})
 	}
-	if _, err := send[any](ctx, session, "Fetch.enable", map[string]any{"patterns": patterns}); err != nil {
+	if _, err := pw.Send[any](ctx, session, "Fetch.enable", map[string]any{"patterns": patterns}); err != nil {
 		v.Close()
-		return nil, explain(err)
+		return nil, pw.Explain(err)
 	}
 	return v, nil
 }
 
 // Close refuses whatever is held, and ends the watch.
-func (v *Supervisor) Close() {
+func (v *supervisor) Close() {
 	v.end()
-	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
-	defer cancel()
-	_ = do(ctx, v.session.Detach) // It fails only if the tab is gone.
+	_ = pw.Within(pw.CloseTimeout, v.session.Detach) // It fails only if the tab is gone.
 }
 
-// Do is [Tab.Do], but returns early with what needsAnswer picks. A dialog that it does not pick
-// is dismissed, and such a request is sent.
-func (v *Supervisor) Do(ctx context.Context, action Action, needsAnswer func(Held) bool) (*Progress, error) {
+// Do is [Tab.Do], but returns early, with no result, at what needsAnswer picks. A dialog that it
+// does not pick is dismissed, and such a request is sent.
+func (v *supervisor) Do(ctx context.Context, action Action, needsAnswer func(live.Held) bool) (*Result, live.Progress, error) {
 	v.end()
 	v.mu.Lock()
-	v.writes = nil
+	v.writes, v.run = nil, v.tab.newRun()
 	v.mu.Unlock()
-	return v.advance(ctx, needsAnswer, func(ctx context.Context) (*Result, error) {
-		return v.tab.doStep(ctx, action, func(s *step) { v.step = s })
-	})
+	return v.advance(ctx, needsAnswer, func(ctx context.Context) (*Result, error) { return v.run.do(ctx, action) })
 }
 
-// Allow accepts or sends what is held, and goes on as [Supervisor.Do] does.
-func (v *Supervisor) Allow(ctx context.Context, needsAnswer func(Held) bool) (*Progress, error) {
+// Allow accepts or sends what is held, and goes on as Do does.
+func (v *supervisor) Allow(ctx context.Context, needsAnswer func(live.Held) bool) (*Result, live.Progress, error) {
 	if v.held() == nil {
-		return nil, output.Conflict.Errorf("nothing is waiting for an answer")
+		return nil, live.Progress{}, output.Conflict.Errorf("nothing is waiting for an answer")
 	}
 	return v.advance(ctx, needsAnswer, func(ctx context.Context) (*Result, error) {
-		v.answerFirst(true)
-		if v.held() != nil {
+		if v.answerFirst(true); v.held() != nil {
 			return nil, context.Canceled
 		}
-		s := v.step
-		if s == nil || s.start == nil { // It was paused before it touched the page.
-			return &Result{TargetID: v.tab.id, URL: v.tab.URL(), Changes: "The page asked something first, so the action was not taken."}, nil
+		step := v.run.step
+		if step.Start == nil {
+			step.Remarks = []string{"The page asked something first, so the action was not taken."}
 		}
-		s.checks = nil // Their elements have been released.
-		return takeTurn(ctx, v.tab, 2*s.timeout+reportLimit, func(ctx context.Context) (*Result, error) {
-			err := s.report(ctx)
-			return s.finish(), err
-		})
+		// What was gathered before the pause is of a page that was held up.
+		v.run.result = Result{TargetID: v.tab.ID(), URL: v.tab.URL()}
+		return takeTurn(ctx, v.tab, 2*step.Timeout+reportLimit, v.run.report)
 	})
 }
 
-// Refuse dismisses or aborts all that is held.
-func (v *Supervisor) Refuse() { v.end() }
-
-func (v *Supervisor) advance(ctx context.Context, needsAnswer func(Held) bool, work func(context.Context) (*Result, error)) (*Progress, error) {
+func (v *supervisor) advance(ctx context.Context, needsAnswer func(live.Held) bool, work func(context.Context) (*Result, error)) (*Result, live.Progress, error) {
 	pausable, pause := context.WithCancel(ctx)
 	defer pause()
 	v.mu.Lock()
 	v.needsAnswer, v.pause = needsAnswer, pause
 	v.mu.Unlock()
-	v.tab.journal.askAboutDialogs(v.decideDialog)
+	v.tab.journal.AskAboutDialogs(v.decideDialog)
 	result, err := work(pausable)
 	v.mu.Lock()
-	progress := &Progress{Writes: slices.Clone(v.writes)}
+	progress := live.Progress{Writes: slices.Clone(v.writes)}
 	if len(v.waiting) == 0 {
 		v.needsAnswer = nil // Nobody would be asked any more.
 	}
 	v.mu.Unlock()
 	if progress.Held = v.held(); progress.Held != nil && ctx.Err() == nil {
-		return progress, nil
+		return nil, progress, nil
 	}
 	defer v.end()
-	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return nil, err
+	if start := v.run.step.Start; start != nil {
+		progress.Unanswered = v.unansweredSince(start.Time)
 	}
-	progress.Result, progress.Unanswered = result, v.unanswered()
-	return progress, nil
+	return result, progress, cmp.Or(err, ctx.Err())
 }
 
-func (v *Supervisor) unanswered() (writes []Held) {
-	if v.step == nil || v.step.start == nil {
-		return nil
-	}
+func (v *supervisor) unansweredSince(start time.Time) (writes []live.Held) {
 	for _, r := range v.tab.Logs().Requests {
 		isOpen := r.Status == 0 || r.Status >= http.StatusInternalServerError
 		isWrite := r.Method != http.MethodGet || r.ResourceType == "document" && r.Failure == ""
-		if isOpen && isWrite && r.ResourceType != "ping" && !r.Time.Before(v.step.start.time) {
-			writes = append(writes, Held{Method: r.Method, URL: r.URL})
+		if isOpen && isWrite && r.ResourceType != "ping" && !r.Time.Before(start) {
+			writes = append(writes, live.Held{Method: r.Method, URL: r.URL})
 		}
 	}
 	return writes
 }
 
-func (v *Supervisor) end() {
-	v.tab.journal.askAboutDialogs(nil)
+func (v *supervisor) gate(event map[string]any) {
+	request, _ := event["request"].(map[string]any)
+	var held live.Held
+	held.Method, _ = request["method"].(string)
+	held.URL, _ = request["url"].(string)
+	held.Body, _ = request["postData"].(string)
+	v.hold(held, true, func(agreed bool) {
+		if agreed && held.Method != http.MethodGet {
+			v.noteWrite(held)
+		}
+		pw.Resolve(v.session, event, agreed)
+	})
+}
+
+// Refuse dismisses or aborts all that is held.
+func (v *supervisor) Refuse() { v.end() }
+
+func (v *supervisor) end() {
+	v.tab.journal.AskAboutDialogs(nil)
 	v.mu.Lock()
 	v.needsAnswer, v.opened = nil, nil
 	v.mu.Unlock()
@@ -173,7 +161,7 @@ func (v *Supervisor) end() {
 	}
 }
 
-func (v *Supervisor) held() *Held {
+func (v *supervisor) held() *live.Held {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if len(v.waiting) == 0 {
@@ -182,7 +170,7 @@ func (v *Supervisor) held() *Held {
 	return &v.waiting[0].Held
 }
 
-func (v *Supervisor) answerFirst(agreed bool) {
+func (v *supervisor) answerFirst(agreed bool) {
 	v.mu.Lock()
 	if len(v.waiting) == 0 {
 		v.mu.Unlock()
@@ -194,19 +182,19 @@ func (v *Supervisor) answerFirst(agreed bool) {
 	first.answer <- agreed
 	select {
 	case <-first.answered: // A request that is still paused when the watch ends would be sent.
-	case <-time.After(closeTimeout):
+	case <-time.After(pw.CloseTimeout):
 	}
 }
 
 // hold waits for an answer if one is needed, and passes it, or else otherwise, to tell.
-func (v *Supervisor) hold(held Held, otherwise bool, tell func(agreed bool)) {
+func (v *supervisor) hold(held live.Held, otherwise bool, tell func(agreed bool)) {
 	v.mu.Lock()
 	if v.needsAnswer == nil || !v.needsAnswer(held) {
 		v.mu.Unlock()
 		tell(otherwise)
 		return
 	}
-	held.Message, held.URL, held.Body = v.tab.masked(held.Message), v.tab.masked(held.URL), v.tab.masked(held.Body)
+	held.Message, held.URL, held.Body = v.tab.page.Mask.Apply(held.Message), v.tab.page.Mask.Apply(held.URL), v.tab.page.Mask.Apply(held.Body)
 	up := &heldUp{held, make(chan bool, 1), make(chan struct{})}
 	v.waiting = append(v.waiting, up)
 	v.pause()
@@ -215,46 +203,29 @@ func (v *Supervisor) hold(held Held, otherwise bool, tell func(agreed bool)) {
 	tell(<-up.answer)
 }
 
-func (v *Supervisor) gate(event map[string]any) {
-	request, _ := event["request"].(map[string]any)
-	var held Held
-	held.Method, _ = request["method"].(string)
-	held.URL, _ = request["url"].(string)
-	held.Body, _ = request["postData"].(string)
-	v.hold(held, true, func(agreed bool) {
-		method, parameters := "Fetch.continueRequest", map[string]any{"requestId": event["requestId"]}
-		if !agreed {
-			method, parameters["errorReason"] = "Fetch.failRequest", "Aborted" // The tab stays where it is.
-		} else if held.Method != http.MethodGet {
-			v.noteWrite(held)
-		}
-		_, _ = v.session.Send(method, parameters) // It fails only if the request is gone.
-	})
-}
-
-func (v *Supervisor) noteWrite(held Held) {
+func (v *supervisor) noteWrite(held live.Held) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.needsAnswer != nil {
-		v.writes = appendLatest(v.writes, Held{Method: held.Method, URL: v.tab.masked(held.URL)})
+		v.writes = appendLatest(v.writes, live.Held{Method: held.Method, URL: v.tab.page.Mask.Apply(held.URL)})
 	}
 }
 
-func (v *Supervisor) noteDialog(event map[string]any) {
+func (v *supervisor) noteDialog(event map[string]any) {
 	kind, _ := event["type"].(string)
 	message, _ := event["message"].(string)
 	if kind != "beforeunload" {
 		v.mu.Lock()
 		defer v.mu.Unlock()
-		v.opened = &Held{IsDialog: kind != "alert", Message: strings.TrimSpace(text.Printable(message))}
+		v.opened = &live.Held{IsDialog: kind != "alert", Message: strings.TrimSpace(text.Printable(message))}
 	}
 }
 
 // decideDialog reports whether to accept the dialog that is open.
-func (v *Supervisor) decideDialog() (accept bool) {
-	var opened *Held
+func (v *supervisor) decideDialog() (accept bool) {
+	var opened *live.Held
 	// Each session hears of a dialog by itself, so this one may be a moment behind.
-	poll(context.Background(), frameTimeout, func() bool {
+	pw.Poll(context.Background(), page.FrameTimeout, func() bool {
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		opened, v.opened = v.opened, nil

@@ -1,169 +1,148 @@
 package browser
 
 import (
-	"cmp"
 	"context"
-	"net"
-	"net/url"
-	"strings"
+	"errors"
+	"math"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/browser/internal/events"
+	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
 	"awr/browser/internal/script"
-	"awr/internal/base/web"
-	"awr/internal/base/weburl"
-	"awr/reader"
+	"awr/browser/internal/view"
+	"awr/internal/base/guard"
+	"awr/internal/base/text"
+	"awr/output"
 )
 
-// closeTimeout bounds the wait for a tab that does not want to close.
-const closeTimeout = 3 * time.Second
-
-// tab is one page of a browser, with what is known of its requests.
-type tab struct {
-	page    playwright.Page
-	session playwright.CDPSession
-	traffic *traffic
-	// dispose closes the page, and its context unless that is the user's.
-	dispose func() error
-	// conceal, if it is set, takes pictures that show no secret.
-	conceal func(context.Context, func() ([]byte, error)) ([]byte, error)
+// Tab is a page that stays open. Calls on one tab run in order, and tabs run in parallel.
+type Tab struct {
+	process *process
+	page    *page.Page
+	journal *events.Journal
+	logs    logs
+	// turn holds a token while a call has the tab, and with it the view.
+	turn chan struct{}
+	view *view.View
 }
 
-// openTab makes a blank tab that is set up for request.
-func (i *instance) openTab(ctx context.Context, request reader.RenderRequest) (*tab, error) {
-	return openAbandonable(ctx, func() (*tab, error) { return i.newTab(request) }, request, i.attached)
-}
-
-// openAbandonable opens and prepares a tab, and closes it again if ctx ends meanwhile.
-func openAbandonable(ctx context.Context, open func() (*tab, error), request reader.RenderRequest, attached bool) (*tab, error) {
-	opened := make(chan *tab, 1)
-	t, err := await(ctx, func() (*tab, error) {
-		defer close(opened)
-		t, err := open()
-		if err != nil {
-			return nil, err
+// newTab may run in an event handler, where no call to the browser can be waited for.
+func newTab(p *process, raw playwright.Page) *Tab {
+	t := &Tab{process: p, page: page.New(raw, &p.owner.mask, p.proxy, math.MaxInt), turn: make(chan struct{}, 1)}
+	t.view, t.journal = &view.View{Page: p.custody.Watch(t.page)}, events.Watch(t.page, guard.Folder(t.options().FileDir), t.hasPerson)
+	t.watchLogs()
+	raw.OnPopup(func(popup playwright.Page) { t.journal.NotePopup(p.adopt(popup).journal) })
+	go t.page.Connect(func() {
+		t.page.OnNewDocument(func() { t.view.LeaveDocument(); t.journal.DropOffers() })
+		if p.guard != nil {
+			p.guard.WatchSockets(raw, t.page.Session)
 		}
-		opened <- t
-		return t, t.prepare(request, attached)
+		t.journal.Listen()
 	})
-	if err != nil {
-		go func() {
-			if abandoned, ok := <-opened; ok {
-				abandoned.close()
-			}
-		}()
-		return nil, err
-	}
-	return t, nil
+	return t
 }
 
-func (i *instance) newTab(request reader.RenderRequest) (*tab, error) {
-	// A running browser's own context has its user's logins, but cannot change its proxy.
-	if contexts := i.browser.Contexts(); i.attached && request.Proxy == nil && len(contexts) > 0 {
-		page, err := contexts[0].NewPage()
-		if err != nil {
-			return nil, err
+// hasPerson reports whether a person has the browser, or has used this document in its window.
+func (t *Tab) hasPerson(ctx context.Context) bool {
+	if isHandedOff := t.process.handoff.Load() != nil; isHandedOff || t.options().Headless {
+		return isHandedOff
+	}
+	wasTouched, _ := script.Call[bool](ctx, t.page.MainFrame(), "wasTouched", nil)
+	return wasTouched
+}
+
+// ID is the tab's DevTools target ID.
+func (t *Tab) ID() string { return t.page.ID }
+
+// URL is the address that the tab shows.
+func (t *Tab) URL() string { return t.page.Address() }
+
+// TabInfo describes a tab.
+type TabInfo struct {
+	ID      string `json:"targetId"`
+	Title   string `json:"title"`
+	URL     string `json:"url"`
+	Current bool   `json:"current"`
+}
+
+// Info describes the tab without waiting for its turn.
+func (t *Tab) Info(ctx context.Context) (TabInfo, error) {
+	target, err := t.page.Describe(ctx)
+	return TabInfo{target.TargetID, target.Title, target.URL, t.process.current() == t}, err
+}
+
+// Focus brings the tab to the front, and makes it the current one.
+func (t *Tab) Focus(ctx context.Context) error {
+	return pw.Explain(pw.Do(ctx, t.process.use(t).page.BringToFront))
+}
+
+// Close closes the tab without waiting for its turn, so it also ends a hung page.
+func (t *Tab) Close() {
+	// A browser with windows ends with its last one.
+	if p := t.process; !t.options().Headless && len(p.openTabs()) == 1 {
+		_ = pw.Within(pw.CloseTimeout, p.openSpare) // It fails only if the browser is gone.
+	}
+	t.page.Discard()
+	t.process.forget(t)
+}
+
+// CheckLogin is for after a navigation in a browser with an [Options.Session]. It returns an
+// error of kind [output.LoginExpired] if the login's site answered 401, or asks to sign in
+// instead of showing the page that was requested.
+func (t *Tab) CheckLogin(ctx context.Context, requestedURL string) error {
+	return t.process.checkLogin(ctx, t.page, requestedURL)
+}
+
+func (t *Tab) options() Options { return t.process.owner.options }
+
+// inTurn is [takeTurn] for work that reads or touches the page, which must be of the web.
+func inTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func(context.Context) (T, error)) (T, error) {
+	return takeTurn(ctx, t, limit, func(ctx context.Context) (none T, _ error) {
+		if err := page.RefuseLocal(t.page.URL()); err != nil {
+			return none, err
 		}
-		return &tab{page: page, dispose: func() error { return page.Close() }}, nil
-	}
-	options := playwright.BrowserNewContextOptions{
-		Viewport:        &playwright.Size{Width: 1280, Height: 900},
-		AcceptDownloads: new(false),
-		Proxy:           proxyFor(request),
-	}
-	if userAgent := cmp.Or(request.UserAgent, i.userAgent); userAgent != "" {
-		options.UserAgent = &userAgent
-	}
-	isolated, err := i.browser.NewContext(options)
-	if err != nil {
-		return nil, err
-	}
-	page, err := isolated.NewPage()
-	if err != nil {
-		_ = isolated.Close()
-		return nil, err
-	}
-	return &tab{page: page, dispose: func() error { return isolated.Close() }}, nil
+		return work(ctx)
+	})
 }
 
-// proxyFor returns the proxy that plain HTTP would use for the page.
-func proxyFor(request reader.RenderRequest) *playwright.Proxy {
-	target, err := url.Parse(request.URL)
-	if err != nil {
-		return nil
+// takeTurn runs work once the calls before it have ended, for at most limit, and explains its
+// error. A script that holds the page past the limit is ended, so the next call may work.
+func takeTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func(context.Context) (T, error)) (result T, err error) {
+	select {
+	case t.turn <- struct{}{}:
+		defer func() { <-t.turn }()
+	case <-ctx.Done():
+		return result, ctx.Err()
 	}
-	proxy, err := web.Proxy(request.Proxy, target)
-	if err != nil || proxy == nil {
-		return nil
-	}
-	scheme := proxy.Scheme
-	if scheme == "socks5h" {
-		scheme = "socks5" // Chromium always leaves names to the proxy.
-	}
-	settings := &playwright.Proxy{Server: scheme + "://" + proxy.Host}
-	// Chromium would otherwise keep local addresses from a proxy that the caller chose.
-	if settings.Bypass = new("<-loopback>"); request.Proxy == nil {
-		settings.Bypass = new("localhost,127.0.0.1," + cmp.Or(web.ProxyEnvironment().NoProxy, "[::1]"))
-	}
-	if proxy.User != nil {
-		password, _ := proxy.User.Password()
-		settings.Username, settings.Password = new(proxy.User.Username()), &password
-	}
-	return settings
-}
-
-func (t *tab) prepare(request reader.RenderRequest, attached bool) error {
-	t.traffic = watchTraffic(t.page, maxNavigations)
-	t.page.SetDefaultTimeout(0) // Contexts set the deadlines.
-	t.page.OnPopup(func(popup playwright.Page) { go popup.Close() })
-	if err := t.page.AddInitScript(playwright.Script{Content: new(script.Page())}); err != nil {
-		return err
-	}
-	session, err := t.page.Context().NewCDPSession(t.page)
-	if err != nil {
-		return err
-	}
-	t.session = session
-	if attached && request.UserAgent != "" {
-		if _, err := session.Send("Emulation.setUserAgentOverride", map[string]any{"userAgent": request.UserAgent}); err != nil {
-			return err
-		}
-	}
-	if request.Served != nil {
-		t.standInForServer(request, attached)
-	}
-	return intercept(session, request)
-}
-
-// standInForServer gives the tab what it would have gained by requesting the page itself.
-// Whatever the browser rejects here, it would not have given the page either.
-func (t *tab) standInForServer(request reader.RenderRequest, attached bool) {
-	origin := weburl.Origin(request.URL)
-	for _, cookie := range request.Served.Cookies {
-		_, _ = t.session.Send("Network.setCookie", cookieParameters(cookie, origin))
-	}
-	// Chromium takes a page that came over no connection for a public one, and keeps
-	// those away from local servers.
-	if isLoopback(request.URL) && !attached {
-		_ = t.page.Context().GrantPermissions([]string{"local-network-access"}, playwright.BrowserContextGrantPermissionsOptions{Origin: &origin})
-	}
-}
-
-func isLoopback(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && (strings.HasSuffix("."+parsed.Hostname(), ".localhost") || net.ParseIP(parsed.Hostname()).IsLoopback())
-}
-
-func (t *tab) close() {
-	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	_ = do(ctx, t.dispose) // A tab that fails to close goes with its browser.
+	defer context.AfterFunc(t.page.Traffic.Viable, cancel)()
+	if t.page.Traffic.Viable.Err() == nil {
+		if result, err = work(limited); err == nil {
+			return result, nil
+		}
+	}
+	switch {
+	case t.page.Traffic.Viable.Err() != nil || pw.IsGone(err):
+		return result, t.gone()
+	case ctx.Err() != nil:
+		return result, ctx.Err()
+	case pw.IsLate(err) && t.page.AwaitedDocument() != "":
+		return result, output.Timeout.Errorf("the tab is still waiting for %s", text.Clip(t.page.AwaitedDocument(), 300)).WithHint("Try again, or load another page.")
+	case pw.IsLate(err) && t.page.EndHungScript(page.FrameTimeout):
+		return result, output.Timeout.Errorf("a script hung the page, and was ended").WithHint("Read the page again, or load another.")
+	case pw.IsLate(err) && !errors.Is(err, output.Timeout):
+		return result, output.Timeout.Errorf("the page did not answer in time").WithHint("Try again, or close the tab.")
+	}
+	return result, pw.Explain(err)
 }
 
-func (t *tab) takePicture(ctx context.Context, picture func() ([]byte, error)) ([]byte, error) {
-	if t.conceal != nil {
-		return t.conceal(ctx, picture)
-	}
-	return await(ctx, picture)
+// gone drops a tab that has crashed or been closed, and says so.
+func (t *Tab) gone() error {
+	t.process.forget(t)
+	go t.page.Discard()
+	return output.Crashed.Errorf("the tab was closed, or the browser crashed").WithHint("Open the page again.")
 }

@@ -2,171 +2,128 @@ package browser
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
+	"reflect"
 	"slices"
 	"strings"
-	"time"
 
-	"awr/internal/base/text"
-	"awr/internal/base/weburl"
+	"awr/browser/internal/page"
+	"awr/internal/base/guard"
+	"awr/internal/base/live"
 	"awr/output"
 )
 
 const (
-	elementLimit    = 8 * time.Second
-	waitLimit       = 20 * time.Second
-	navigationLimit = 30 * time.Second
-	// longestWaitMS caps every time that an action names.
-	longestWaitMS = 120_000
-	largestWindow = 8192
-	mostFields    = 200
+	mostFields = 200
 	// longestSlowText bounds what is typed key by key, in characters.
 	longestSlowText = 2000
 )
 
-// Kinds lists the values of [Action.Kind].
-func Kinds() []string { return slices.Sorted(maps.Keys(kinds())) }
-
 // Validate reports what is wrong with an action, as [Tab.Do] would before touching the page.
 func (a Action) Validate() error {
-	_, err := a.canonical()
+	_, err := a.check()
 	return err
 }
 
-// canonical checks an action, and returns it with names and addresses in their one spelling.
-func (a Action) canonical() (_ Action, err error) {
+// check returns the action's kind, and gives its names and addresses their one spelling.
+func (a *Action) check() (kind Kind, err error) {
+	kinds, names := Kinds(), []string{}
+	for _, kind := range kinds {
+		names = append(names, kind.Name)
+	}
+	sorted := slices.Sorted(slices.Values(names))
 	if a.Kind == "" {
-		return a, output.Usage.Errorf("kind is required").WithHint("Use one of: %s.", strings.Join(Kinds(), ", "))
+		return kind, output.Usage.Errorf("kind is required").WithHint("Use one of: %s.", strings.Join(sorted, ", "))
 	}
-	a.Modifiers = slices.Clone(a.Modifiers)
-	for i, name := range a.Modifiers {
-		a.Modifiers[i] = cmp.Or(keyAlias(name), name)
-		err = cmp.Or(err, oneOf("modifier", &a.Modifiers[i], modifierKeys()...))
+	if err := live.Respell("kind", &a.Kind, sorted...); err != nil {
+		return kind, err
 	}
-	err = cmp.Or(
-		oneOf("kind", &a.Kind, Kinds()...), err,
-		oneOf("button", &a.Button, "left", "right", "middle"),
-		oneOf("direction", &a.Direction, "down", "up", "left", "right", "top", "bottom"),
-		oneOf("loadState", &a.LoadState, "load", "domcontentloaded", "networkidle"),
-		oneOf("dialog", &a.Dialog, "accept", "dismiss"),
-		inRange("timeMs", a.TimeMS, 0, longestWaitMS),
-		inRange("delayMs", a.DelayMS, 0, longestWaitMS),
-		inRange("amount", a.Amount, 0, 1<<24),
-	)
-	a.TimeoutMS = min(a.TimeoutMS, longestWaitMS)
-	if err = cmp.Or(err, inRange("timeoutMs", a.TimeoutMS, 0, longestWaitMS)); err == nil {
-		err = a.checkKind()
+	kind, a.TimeoutMS = kinds[slices.Index(names, a.Kind)], min(a.TimeoutMS, longestWaitMS)
+	takesSecret := slices.ContainsFunc(kind.Params, func(p Param) bool { return p.Name == "secret" })
+	if (a.Secret != "" || a.Keychain != nil) && !takesSecret {
+		return kind, output.Usage.Errorf("%s takes no secret or keychain", a.Kind).WithHint("Use type, or name it in one of the fields of fill.")
 	}
-	return a, err
+	for _, param := range slices.Concat(kind.Params, CommonParams()) {
+		err = cmp.Or(err, param.check(a))
+	}
+	if err == nil && kind.check != nil {
+		err = kind.check(a)
+	}
+	return kind, err
 }
 
-func (a *Action) hasTarget() bool { return a.Ref+a.Selector != "" }
-
-// checkKind checks the fields that the action's kind needs.
-func (a *Action) checkKind() (err error) {
-	needs := func(has bool, what string) error {
-		if has {
-			return nil
-		}
-		return output.Usage.Errorf("%s needs %s", a.Kind, what)
-	}
-	target := needs(a.hasTarget(), "ref (an ID from read or snapshot) or selector")
-	if a.Ref != "" && a.Selector != "" {
-		return output.Usage.Errorf("give ref or selector, not both")
-	}
-	if _, named := a.ownField().secretRef(); named && a.Kind != "type" {
-		return output.Usage.Errorf("%s takes no secret or keychain", a.Kind).WithHint("Use type, or name it in one of the fields of fill.")
-	}
-	switch a.Kind {
-	case "click", "hover", "scrollIntoView":
-		return target
-	case "type":
-		return cmp.Or(target, a.ownField().checkSource("text"), needs(!a.Slowly || len([]rune(a.Text)) <= longestSlowText, fmt.Sprintf("text of at most %d characters with slowly", longestSlowText)))
-	case "select":
-		return cmp.Or(target, needs(len(a.Values) > 0, "values, the labels or values of options"))
-	case "fill":
-		for i, field := range a.Fields {
-			err = cmp.Or(err, needs((field.Ref == "") != (field.Selector == ""), fmt.Sprintf("either ref or selector in fields[%d]", i)), field.checkSource("value"))
-		}
-		return cmp.Or(needs(len(a.Fields) > 0 && len(a.Fields) <= mostFields, fmt.Sprintf("fields, a list of 1 to %d of {ref, value}", mostFields)), err)
-	case "press":
-		if err = needs(a.Key != "", "key, such as Enter or Control+a"); err == nil {
-			a.Key, err = canonicalKey(a.Key)
-		}
-	case "drag":
-		return needs(a.StartRef+a.StartSelector != "" && a.EndRef+a.EndSelector != "", "startRef and endRef, or startSelector and endSelector")
-	case "scroll":
-		a.Direction = cmp.Or(a.Direction, "down")
-	case "upload":
-		return needs(len(a.Paths) > 0 && !slices.Contains(a.Paths, ""), "paths, the files to send")
-	case "dialog":
-		return needs(a.Dialog != "", "dialog: accept or dismiss")
-	case "navigate":
-		if err = needs(strings.TrimSpace(a.URL) != "", "url"); err == nil {
-			a.URL, err = canonicalAddress(a.URL)
-		}
-	case "resize":
-		return cmp.Or(inRange("width", a.Width, 1, largestWindow), inRange("height", a.Height, 1, largestWindow))
-	case "wait":
-		return cmp.Or(needs(a.TimeMS > 0 || a.Text+a.TextGone+a.Selector+a.URL+a.LoadState+a.Fn != "", "one of timeMs, text, textGone, selector, url, loadState or fn"),
-			needs(a.Ref == "", "selector or text, not ref"))
-	case "command":
-		return needs(a.Command != "" && json.Valid([]byte(cmp.Or(a.Params, "{}"))), "command, and params as JSON")
-	case "evaluate":
-		return needs(strings.TrimSpace(a.Fn) != "", "fn, an expression or a function")
-	}
-	return err
-}
-
-// oneOf respells a value as the valid one that it matches. An empty value passes.
-func oneOf(field string, value *string, valid ...string) error {
-	if *value == "" {
+func (a *Action) needs(has bool, format string, args ...any) error {
+	if has {
 		return nil
 	}
-	at := slices.IndexFunc(valid, func(name string) bool { return looseName(name) == looseName(*value) })
-	if at < 0 {
-		return output.Usage.Errorf("unknown %s %s", field, quote(*value)).WithHint("Use one of: %s.", strings.Join(valid, ", "))
-	}
-	*value = valid[at]
-	return nil
+	return output.Usage.Errorf("%s needs %s", a.Kind, fmt.Sprintf(format, args...))
 }
 
-// looseName is the same for scrollIntoView and SCROLL_INTO_VIEW.
-func looseName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("-_ ", r) {
-			return -1
+func (p Param) check(a *Action) (err error) {
+	var isGiven bool
+	switch value := a.Param(p.Name).(type) {
+	case *string:
+		if p.Or != "" {
+			selector := *a.Param(p.Or).(*string)
+			if *value != "" && selector != "" {
+				return output.Usage.Errorf("give %s or %s, not both", p.Name, p.Or)
+			}
+			return a.needs(!p.Required || *value+selector != "", "%s (%s) or %s", p.Name, p.Help, p.Or)
 		}
-		return r
-	}, strings.ToLower(name))
+		if isGiven = *value != ""; p.Choices != nil {
+			err = live.Respell(p.Name, value, p.Choices...)
+		}
+	case *[]string:
+		*value, isGiven = slices.Clone(*value), len(*value) > 0
+		for i := 0; i < len(*value) && p.Choices != nil; i++ {
+			(*value)[i] = cmp.Or(live.KeyName((*value)[i]), (*value)[i])
+			err = cmp.Or(err, live.Respell(strings.TrimSuffix(p.Name, "s"), &(*value)[i], p.Choices...))
+		}
+	case *int:
+		if least := map[bool]int{true: 1}[p.Required]; *value < least || *value > p.Most {
+			return output.Usage.Errorf("%s must be from %d to %d, not %d", p.Name, least, p.Most, *value)
+		}
+		return nil
+	default:
+		isGiven = !reflect.ValueOf(value).Elem().IsZero()
+	}
+	return cmp.Or(err, a.needs(isGiven || !p.Required, "%s, %s", p.Name, p.Help))
 }
 
-func inRange(field string, value, least, most int) error {
-	if value < least || value > most {
-		return output.Usage.Errorf("%s must be from %d to %d, not %d", field, least, most, value)
+func checkType(a *Action) error {
+	return cmp.Or(Field{Value: a.Text, Secret: a.Secret, Keychain: a.Keychain}.checkSource("text"),
+		a.needs(!a.Slowly || len([]rune(a.Text)) <= longestSlowText, "text of at most %d characters with slowly", longestSlowText))
+}
+
+func checkFill(a *Action) (err error) {
+	for i, field := range a.Fields {
+		err = cmp.Or(err, a.needs((field.Ref == "") != (field.Selector == ""), "either ref or selector in fields[%d]", i), field.checkSource("value"))
+	}
+	return cmp.Or(a.needs(len(a.Fields) > 0 && len(a.Fields) <= mostFields, "fields, a list of 1 to %d of {ref, value}", mostFields), err)
+}
+
+// checkSource refuses a field that is given more than one value.
+func (f Field) checkSource(valueName string) error {
+	switch {
+	case f.Value != "" && (f.Secret != "" || f.Keychain != nil) || f.Keychain != nil && f.Secret != "":
+		return output.Usage.Errorf("give only one of %s, secret and keychain", valueName)
+	case f.Keychain != nil && (f.Keychain.Service == "" || f.Keychain.Account == ""):
+		return output.Usage.Errorf("keychain needs service and account")
 	}
 	return nil
 }
 
-// canonicalAddress lets through only what a caller that is not trusted may load.
-func canonicalAddress(typed string) (string, error) {
-	if strings.EqualFold(strings.TrimSpace(typed), blankURL) {
-		return blankURL, nil
-	}
-	address, ok := weburl.FromTyped(typed)
-	if !ok {
-		address, ok = weburl.Normalize(typed)
-	}
-	switch {
-	case !ok:
-		return "", output.Usage.Errorf("url %s is not a web address", quote(typed)).WithHint("Give one such as https://example.com/.")
-	case !weburl.IsWeb(address):
-		return "", output.Forbidden.Errorf("%s: addresses cannot be opened", text.Clip(weburl.Scheme(address), 40)).WithHint("Give an address that starts with http:// or https://.")
-	}
-	return address, nil
+func checkWait(a *Action) error {
+	return cmp.Or(a.needs(a.TimeMS > 0 || a.Text+a.TextGone+a.Selector+a.URL+a.LoadState+a.Fn != "", "one of timeMs, text, textGone, selector, url, loadState or fn"),
+		a.needs(a.Ref == "", "selector or text, not ref"))
 }
 
-// quote shows a short, printable form of text from a page or a caller.
-func quote(shown string) string { return `"` + text.Clip(text.Line(shown), 200) + `"` }
+// checkAddress lets through only what a caller that is not trusted may load.
+func checkAddress(a *Action) (err error) {
+	if strings.EqualFold(strings.TrimSpace(a.URL), page.BlankURL) {
+		a.URL = page.BlankURL
+	} else {
+		a.URL, err = guard.WebAddress(a.URL)
+	}
+	return err
+}

@@ -169,15 +169,15 @@ func (f *loginFlags) signIn(command *cobra.Command, service, address string) err
 
 // waitForPerson returns once they are done, have closed the window or have pressed Ctrl-C.
 func waitForPerson(ctx context.Context, tab *browser.Tab, service string, progress io.Writer) error {
-	handoff, err := tab.HandOff(fmt.Sprintf("Sign in to %s, then press Done.", service))
+	handoff, err := tab.Internals().HandOff(fmt.Sprintf("Sign in to %s, then press Done.", service))
 	if err != nil {
 		return err
 	}
 	defer handoff.Cancel()
-	if handoff.URL == "" {
+	if handoff.URL() == "" {
 		fmt.Fprintln(progress, "Sign in, then press Done or close the window.")
 	} else {
-		fmt.Fprintf(progress, "Open this address in a browser, sign in, then press Done:\n%s\n", handoff.URL)
+		fmt.Fprintf(progress, "Open this address in a browser, sign in, then press Done:\n%s\n", handoff.URL())
 	}
 	select {
 	case <-handoff.Ended():

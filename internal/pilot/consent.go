@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/base/text"
 	"awr/internal/pilot/risk"
 	"awr/output"
@@ -27,8 +28,8 @@ type Watch struct {
 }
 
 // gate returns the function that picks what waits.
-func (w Watch) gate() func(browser.Held) bool {
-	return func(held browser.Held) bool {
+func (w Watch) gate() func(live.Held) bool {
+	return func(held live.Held) bool {
 		if held.IsDialog {
 			return !w.Dismisses && (w.Agreed || w.Doubt != risk.None || risk.Dialog(held.Message) != risk.None)
 		}
@@ -41,7 +42,7 @@ func (w Watch) gate() func(browser.Held) bool {
 }
 
 // stakeOf judges a request. A yes has settled the doubt about the step's own control.
-func (w Watch) stakeOf(held browser.Held) risk.Stake {
+func (w Watch) stakeOf(held live.Held) risk.Stake {
 	if w.Agreed {
 		w.Doubt = risk.None
 	}
@@ -53,7 +54,7 @@ type plan struct {
 	Move
 	risk.Verdict
 	// control is nil for a step that uses none.
-	control *browser.Preview
+	control *live.Preview
 }
 
 // plan judges a move by what the page says of it.
@@ -72,7 +73,7 @@ func (f *flight) plan(ctx context.Context, m Move) (p plan, err error) {
 		if p.control, err = f.Page.Preview(ctx, m.browserAction()); err != nil {
 			return p, err
 		}
-		if at := slices.IndexFunc(p.control.Fields, func(f browser.FormValue) bool { return f.IsTarget }); at >= 0 && (m.fills() || m.Submit) {
+		if at := slices.IndexFunc(p.control.Fields, func(f live.FormValue) bool { return f.IsTarget }); at >= 0 && (m.fills() || m.Submit) {
 			field := &p.control.Fields[at]
 			field.Value, field.Secret = cmp.Or(m.Secret, m.Text+m.Option), field.Secret || m.Secret != ""
 			if shown := risk.Shown(*field); p.Text != "" && shown != text.Line(p.Text) {
@@ -80,7 +81,8 @@ func (f *flight) plan(ctx context.Context, m Move) (p plan, err error) {
 			}
 		}
 		if p.Verdict = risk.Judge(*p.control); m.Action == pressAction.Name {
-			p.Verdict = risk.Key(browser.KeyName(m.Key), *p.control)
+			key, _ := live.Key(m.Key) // The action is refused for one that is unknown.
+			p.Verdict = risk.Key(key, *p.control)
 		}
 	}
 	return p, nil
@@ -138,7 +140,7 @@ func (p plan) terms() string {
 	if p.Target != nil && p.Target.Ticking {
 		name = shape(name, nil)
 	}
-	return name + p.control.Address + risk.Values(slices.DeleteFunc(slices.Clone(p.control.Fields), func(f browser.FormValue) bool { return f.Type == "hidden" }))
+	return name + p.control.Address + risk.Values(slices.DeleteFunc(slices.Clone(p.control.Fields), func(f live.FormValue) bool { return f.Type == "hidden" }))
 }
 
 // agree asks about a step, and checks that the page has not changed it meanwhile.
@@ -202,7 +204,7 @@ func (f *flight) do(ctx context.Context, m Move) (*browser.Result, error) {
 		return nil, sent.failed(ctx, err)
 	}
 	done := progress.Result
-	isOpen := slices.ContainsFunc(progress.Unanswered, func(r browser.Held) bool { return watch.Agreed || !p.Reads && risk.Writes(r) })
+	isOpen := slices.ContainsFunc(progress.Unanswered, func(r live.Held) bool { return watch.Agreed || !p.Reads && risk.Writes(r) })
 	if sent.set(isOpen || watch.Agreed || !p.Reads && slices.ContainsFunc(progress.Writes, risk.Writes)); isOpen {
 		done.Changes += "\n" + unanswered
 	}
@@ -212,7 +214,7 @@ func (f *flight) do(ctx context.Context, m Move) (*browser.Result, error) {
 	return done, nil
 }
 
-func (f *flight) confirmHeld(ctx context.Context, p plan, held browser.Held) error {
+func (f *flight) confirmHeld(ctx context.Context, p plan, held live.Held) error {
 	name := p.name(f.sight.URL)
 	if held.IsDialog {
 		p.Stake = cmp.Or(risk.Dialog(held.Message), p.Stake)
@@ -220,7 +222,7 @@ func (f *flight) confirmHeld(ctx context.Context, p plan, held browser.Held) err
 		return f.confirm(ctx, question, append([]string{"Step: " + name}, p.details()...)...)
 	}
 	details := []string{fmt.Sprintf("It may %s.", cmp.Or(risk.Request(held, p.Verdict), risk.Lasts)), "Step: " + name}
-	control := cmp.Or(p.control, &browser.Preview{})
+	control := cmp.Or(p.control, &live.Preview{})
 	if control.Record != "" {
 		details = append(details, "Record: "+risk.MaskCards(text.Clip(control.Record, 500)))
 	}

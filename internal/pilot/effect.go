@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/base/text"
 )
 
@@ -40,7 +40,7 @@ func facts(sight *Sight, roles ...string) (found []string) {
 	return found
 }
 
-func factOf(item browser.Item) string {
+func factOf(item live.Item) string {
 	fact := item.Name
 	if item.Value != "" {
 		fact = strings.TrimPrefix(fact+" = "+item.Value, " = ")
@@ -91,7 +91,7 @@ func effectOf(move Move, before, after *Sight) (effect Effect) {
 	return effect
 }
 
-func isChecked(item *browser.Item) bool {
+func isChecked(item *live.Item) bool {
 	return item != nil && slices.Contains(item.States, "checked")
 }
 

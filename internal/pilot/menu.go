@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/base/text"
 	"awr/output"
 )
 
 // menuMap writes a line for each entry that opens others, as "Parent > [Child, Child]".
-func menuMap(menus []browser.Menu, above string) (lines []string) {
+func menuMap(menus []live.Menu, above string) (lines []string) {
 	for _, menu := range menus {
 		if len(menu.Children) == 0 {
 			continue
@@ -27,7 +28,7 @@ func menuMap(menus []browser.Menu, above string) (lines []string) {
 }
 
 // entryAt returns the entry at the end of a path of labels, which may start at any level.
-func entryAt(menus []browser.Menu, path []string) *browser.Menu {
+func entryAt(menus []live.Menu, path []string) *live.Menu {
 	for i, menu := range menus {
 		if !strings.EqualFold(menu.Label, text.Line(path[0])) {
 			continue

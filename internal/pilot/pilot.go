@@ -11,6 +11,7 @@ import (
 
 	"awr/browser"
 	"awr/internal/apitool"
+	"awr/internal/base/live"
 	"awr/internal/base/text"
 	"awr/internal/llm"
 	"awr/output"
@@ -24,19 +25,25 @@ const DefaultMaxSteps = 15
 type Page interface {
 	Look(ctx context.Context, view reader.View) (*Sight, error)
 	// Preview describes the control that a click, type, select or press would use.
-	Preview(ctx context.Context, action browser.Action) (*browser.Preview, error)
+	Preview(ctx context.Context, action browser.Action) (*live.Preview, error)
 	// Do takes the kinds of [browser.Action] that Sight.Kinds names, or all if it names none.
 	// If it returns with something held, Allow or Refuse is called next.
-	Do(ctx context.Context, action browser.Action, watch Watch) (*browser.Progress, error)
-	Allow(ctx context.Context, watch Watch) (*browser.Progress, error)
+	Do(ctx context.Context, action browser.Action, watch Watch) (*Progress, error)
+	Allow(ctx context.Context, watch Watch) (*Progress, error)
 	Refuse(ctx context.Context)
+}
+
+// Progress is how far an action has come: to its Result, or to something that is held.
+type Progress struct {
+	Result *browser.Result
+	live.Progress
 }
 
 // Sight is a page at one moment.
 type Sight struct {
 	URL      string `json:"url"`
 	Markdown string `json:"markdown"`
-	browser.Survey
+	live.Survey
 	// MenuMap, if it is set, stands in for Menus, and the page follows a path itself: Do gets
 	// the kind "menu", with the labels as Values.
 	MenuMap string   `json:"menuMap,omitempty"`

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"awr/browser"
+	"awr/internal/base/live"
 )
 
 func TestSavingReportsAStepWithNoTarget(t *testing.T) {
@@ -18,7 +18,7 @@ func TestSavingReportsAStepWithNoTarget(t *testing.T) {
 
 func TestAPasswordsSecretHasANameThatAShellCanExport(t *testing.T) {
 	r := newRecording("Go", "https://app.example/")
-	page := &Sight{Survey: browser.Survey{Items: []browser.Item{{Ref: "I1", Role: "textbox", Name: "비밀번호", Password: true}}}}
+	page := &Sight{Survey: live.Survey{Items: []live.Item{{Ref: "I1", Role: "textbox", Name: "비밀번호", Password: true}}}}
 	r.add(Move{Action: "type", Text: "tide-table-42", Target: targetOf(page, "I1"), ref: "I1"}, page, page, 0)
 	if step := r.Steps[0]; step.Secret != "PASSWORD" || step.Text != "" || len(r.Variables) > 0 {
 		t.Errorf("got %+v", r)

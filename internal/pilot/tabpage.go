@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader"
@@ -24,9 +25,16 @@ type TabPage struct {
 	tabs     []*browser.Tab
 	releases []func()
 	// supervisors has one for each tab that is within the fence.
-	supervisors map[*browser.Tab]*browser.Supervisor
+	supervisors map[*browser.Tab]supervisor
 	// letGo frees the tab that it began in for another task.
 	letGo func()
+}
+
+// supervisor carries out actions in a tab, and returns early from one with what needsAnswer picks.
+type supervisor interface {
+	Do(ctx context.Context, action browser.Action, needsAnswer func(live.Held) bool) (*browser.Result, live.Progress, error)
+	Allow(ctx context.Context, needsAnswer func(live.Held) bool) (*browser.Result, live.Progress, error)
+	Refuse()
 }
 
 // takenPatience lets a task that was just stopped finish releasing its tab.
@@ -60,7 +68,7 @@ func NewTabPage(ctx context.Context, b *browser.Browser, tabID, address string, 
 	if err != nil {
 		return nil, err
 	}
-	p := &TabPage{browser: b, fence: fence, supervisors: map[*browser.Tab]*browser.Supervisor{}}
+	p := &TabPage{browser: b, fence: fence, supervisors: map[*browser.Tab]supervisor{}}
 	if p.letGo, err = takeTab(tab); err != nil {
 		return nil, err
 	}
@@ -99,11 +107,11 @@ func (p *TabPage) load(ctx context.Context, tab *browser.Tab, address string) er
 }
 
 func (p *TabPage) enter(ctx context.Context, tab *browser.Tab) error {
-	release, err := tab.Confine(ctx, p.fence.rule(), p.fence.gate())
+	release, err := tab.Internals().Confine(ctx, p.fence.rule(), p.fence.gate())
 	if err != nil {
 		return err
 	}
-	supervisor, err := tab.Supervise(ctx)
+	supervisor, err := tab.Internals().Supervise(ctx)
 	if err != nil {
 		release()
 		return err
@@ -141,7 +149,7 @@ func (p *TabPage) Look(ctx context.Context, view reader.View) (*Sight, error) {
 	if err != nil {
 		return nil, err
 	}
-	survey, err := p.tab().Survey(ctx)
+	survey, err := p.tab().Internals().Survey(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -149,12 +157,12 @@ func (p *TabPage) Look(ctx context.Context, view reader.View) (*Sight, error) {
 }
 
 // Preview implements [Page].
-func (p *TabPage) Preview(ctx context.Context, action browser.Action) (*browser.Preview, error) {
-	return p.tab().Preview(ctx, action)
+func (p *TabPage) Preview(ctx context.Context, action browser.Action) (*live.Preview, error) {
+	return p.tab().Internals().Preview(ctx, action)
 }
 
 // Do implements [Page].
-func (p *TabPage) Do(ctx context.Context, action browser.Action, watch Watch) (*browser.Progress, error) {
+func (p *TabPage) Do(ctx context.Context, action browser.Action, watch Watch) (*Progress, error) {
 	if strings.HasPrefix(action.URL, "/") {
 		action.URL, _ = weburl.NewResolver(p.tab().URL(), "").Resolve(action.URL)
 	}
@@ -163,20 +171,20 @@ func (p *TabPage) Do(ctx context.Context, action browser.Action, watch Watch) (*
 			return nil, err
 		}
 	}
-	progress, err := p.supervisors[p.tab()].Do(ctx, action, watch.gate())
+	result, progress, err := p.supervisors[p.tab()].Do(ctx, action, watch.gate())
 	if err != nil {
 		return nil, err
 	}
-	return progress, p.follow(ctx, progress.Result)
+	return &Progress{result, progress}, p.follow(ctx, result)
 }
 
 // Allow implements [Page].
-func (p *TabPage) Allow(ctx context.Context, watch Watch) (*browser.Progress, error) {
-	progress, err := p.supervisors[p.tab()].Allow(ctx, watch.gate())
+func (p *TabPage) Allow(ctx context.Context, watch Watch) (*Progress, error) {
+	result, progress, err := p.supervisors[p.tab()].Allow(ctx, watch.gate())
 	if err != nil {
 		return nil, err
 	}
-	return progress, p.follow(ctx, progress.Result)
+	return &Progress{result, progress}, p.follow(ctx, result)
 }
 
 // Refuse implements [Page].
@@ -187,13 +195,12 @@ func (p *TabPage) follow(ctx context.Context, result *browser.Result) error {
 	if result == nil { // It is held.
 		return nil
 	}
-	open, err := p.browser.Tabs(ctx)
-	for len(p.tabs) > 1 && !slices.ContainsFunc(open, func(info browser.TabInfo) bool { return info.ID == p.tab().ID() }) {
+	if result.Closed != "" && len(p.tabs) > 1 {
 		p.tabs = p.tabs[:len(p.tabs)-1]
 		result.Changes += "\nYou are back in the tab that opened it."
 	}
-	for _, info := range open {
-		if !strings.Contains(result.Changes, info.ID) {
+	for _, info := range slices.Concat(result.Earlier.NewTabs, result.NewTabs) {
+		if info.ID == "" {
 			continue
 		}
 		opened, err := p.browser.Tab(ctx, info.ID)
@@ -207,7 +214,7 @@ func (p *TabPage) follow(ctx context.Context, result *browser.Result) error {
 		result.Changes += "\nYou are in that tab now."
 		return p.enter(ctx, opened)
 	}
-	return err
+	return nil
 }
 
 // HandOff gives the page to a person until they are done, with no fence, since a sign-in may go
@@ -215,18 +222,18 @@ func (p *TabPage) follow(ctx context.Context, result *browser.Result) error {
 func (p *TabPage) HandOff(ctx context.Context, message string, show func(liveURL string)) error {
 	tab := p.tab()
 	p.liftFence()
-	handoff, err := tab.HandOff(message)
+	handoff, err := tab.Internals().HandOff(message)
 	if err != nil {
 		return err
 	}
 	defer handoff.Cancel()
-	show(handoff.URL)
+	show(handoff.URL())
 	select {
 	case <-handoff.Ended():
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if reason, _ := handoff.Outcome(); reason != browser.HandoffDone {
+	if reason, _ := handoff.Outcome(); reason != live.HandoffDone {
 		return fmt.Errorf("it ended as %s", reason)
 	}
 	tabs := p.tabs

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/base/text"
 	"awr/output"
 )
@@ -28,14 +28,14 @@ func (t Target) String() string {
 	return described
 }
 
-func (t Target) namesakes(sight *Sight) []browser.Item {
-	return slices.DeleteFunc(slices.Clone(sight.Items), func(item browser.Item) bool {
+func (t Target) namesakes(sight *Sight) []live.Item {
+	return slices.DeleteFunc(slices.Clone(sight.Items), func(item live.Item) bool {
 		return item.Ref == "" || item.Role != t.Role || item.Name != t.Name && (!t.Ticking || shape(item.Name, nil) != shape(t.Name, nil))
 	})
 }
 
-func itemAt(sight *Sight, ref string) *browser.Item {
-	if at := slices.IndexFunc(sight.Items, func(item browser.Item) bool { return ref != "" && item.Ref == ref }); at >= 0 {
+func itemAt(sight *Sight, ref string) *live.Item {
+	if at := slices.IndexFunc(sight.Items, func(item live.Item) bool { return ref != "" && item.Ref == ref }); at >= 0 {
 		return &sight.Items[at]
 	}
 	return nil
@@ -58,16 +58,16 @@ func targetOf(sight *Sight, ref string) *Target {
 // its context holds values that the user has set, those alone say which row is meant.
 func (t Target) find(sight *Sight, set []string) (string, error) {
 	words := func(s string) []string { return slices.Sorted(strings.FieldsSeq(s)) } // Columns may move.
-	fitting := slices.DeleteFunc(t.namesakes(sight), func(item browser.Item) bool {
+	fitting := slices.DeleteFunc(t.namesakes(sight), func(item live.Item) bool {
 		return t.Context != "" && !slices.Equal(words(item.Context), words(t.Context))
 	})
 	if len(fitting) == 0 && len(set) > 0 {
-		fitting = slices.DeleteFunc(t.namesakes(sight), func(item browser.Item) bool {
+		fitting = slices.DeleteFunc(t.namesakes(sight), func(item live.Item) bool {
 			return slices.ContainsFunc(set, func(value string) bool { return !strings.Contains(" "+item.Context+" ", " "+text.Line(value)+" ") })
 		})
 	}
 	if len(fitting) > 1 && t.Context == "" { // It was recorded with no text around it but its own.
-		fitting = slices.DeleteFunc(fitting, func(item browser.Item) bool { return item.Context != "" && item.Context != item.Name })
+		fitting = slices.DeleteFunc(fitting, func(item live.Item) bool { return item.Context != "" && item.Context != item.Name })
 		if len(fitting) == 0 {
 			fitting = t.namesakes(sight)
 		}
@@ -82,7 +82,7 @@ func (t Target) find(sight *Sight, set []string) (string, error) {
 }
 
 // pathTo returns the labels that lead to the menu entry with an ID, if there is one.
-func pathTo(menus []browser.Menu, ref string) []string {
+func pathTo(menus []live.Menu, ref string) []string {
 	for _, menu := range menus {
 		if menu.Ref == ref {
 			return []string{menu.Label}

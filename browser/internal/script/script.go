@@ -18,9 +18,9 @@ const pinGlobals = "const {Map, Set, WeakMap, Node, Element, Promise, Proxy, Ref
 // every document before the page's own.
 var Page = sync.OnceValue(func() string { return "void (() => {\n" + pinGlobals + Source("page/*.js") + "install();\n})()" })
 
-// Act declares the functions of act/. It is sent with each call, so it leaves nothing in the page
+// actSource declares the functions of act/. It is sent with each call, so it leaves nothing in the page
 // and costs a load nothing.
-var Act = sync.OnceValue(func() string { return pinGlobals + Source("act/*.js") })
+var actSource = sync.OnceValue(func() string { return pinGlobals + Source("act/*.js") })
 
 // Source joins the files that match a pattern.
 func Source(pattern string) string {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"awr/internal/base/text"
 	"awr/internal/base/weburl"
 	"awr/output"
 )
@@ -178,4 +179,20 @@ func (a *Addresses) connect(ctx context.Context, targets []netip.AddrPort) (net.
 		}
 	}
 	return nil, cmp.Or(first, error(output.Network.Errorf("DNS lookup failed: the name has no address")))
+}
+
+// WebAddress returns the canonical form of an address as a caller typed it, unless it is not on the web.
+func WebAddress(typed string) (string, error) {
+	address, ok := weburl.FromTyped(typed)
+	if !ok {
+		address, ok = weburl.Normalize(typed)
+	}
+	const hint = "Give an address that starts with http:// or https://."
+	switch {
+	case !ok:
+		return "", output.Usage.Errorf("%q is not a web address", text.Clip(typed, 200)).WithHint(hint)
+	case !weburl.IsWeb(address):
+		return "", output.Forbidden.Errorf("%s: addresses cannot be opened", text.Clip(weburl.Scheme(address), 40)).WithHint(hint)
+	}
+	return address, nil
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/base/secret"
 	"awr/internal/base/text"
 )
@@ -49,7 +49,7 @@ func MaskCards(s string) string {
 }
 
 // Shown is a field's value as a person may see it.
-func Shown(f browser.FormValue) string {
+func Shown(f live.FormValue) string {
 	switch name := nameOf(f); {
 	case f.Value == "":
 		return ""
@@ -62,7 +62,7 @@ func Shown(f browser.FormValue) string {
 }
 
 // Values lists what the fields hold, without those that are empty or only the site's bookkeeping.
-func Values(fields []browser.FormValue) string {
+func Values(fields []live.FormValue) string {
 	var shown, hidden []string
 	for _, f := range fields {
 		value := Shown(f)
@@ -82,11 +82,11 @@ func Values(fields []browser.FormValue) string {
 }
 
 // Body lists the values in a request's body. Those that are secret in its form stay so.
-func Body(body string, form []browser.FormValue) string {
-	var fields []browser.FormValue
+func Body(body string, form []live.FormValue) string {
+	var fields []live.FormValue
 	for _, p := range valuesIn(body) {
-		isSecret := slices.ContainsFunc(form, func(f browser.FormValue) bool { return f.Name == p.name && Shown(f) == secret.Hidden })
-		fields = append(fields, browser.FormValue{Name: text.Line(p.name), Value: p.value, Secret: isSecret})
+		isSecret := slices.ContainsFunc(form, func(f live.FormValue) bool { return f.Name == p.name && Shown(f) == secret.Hidden })
+		fields = append(fields, live.FormValue{Name: text.Line(p.name), Value: p.value, Secret: isSecret})
 	}
 	return Values(fields)
 }

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"awr/browser"
+	"awr/internal/base/live"
 )
 
 // mostValues bounds the work on one request.
@@ -99,7 +99,7 @@ type request struct {
 	reads bool
 }
 
-func requestOf(held browser.Held) request {
+func requestOf(held live.Held) request {
 	return request{method: held.Method, address: parseAddress(held.URL), values: valuesIn(held.Body)}
 }
 
@@ -109,7 +109,7 @@ func Address(raw string) Stake {
 }
 
 // Request judges a request that a step with this verdict has made.
-func Request(held browser.Held, verdict Verdict) Stake {
+func Request(held live.Held, verdict Verdict) Stake {
 	r := requestOf(held)
 	r.reads = verdict.Reads
 	if stake := r.stake(); stake != None || !r.writes() {
@@ -119,7 +119,7 @@ func Request(held browser.Held, verdict Verdict) Stake {
 }
 
 // Writes reports whether a request may change something that a person cares about.
-func Writes(held browser.Held) bool { return requestOf(held).writes() }
+func Writes(held live.Held) bool { return requestOf(held).writes() }
 
 func (r request) isGet() bool {
 	return r.method == http.MethodGet || r.method == http.MethodHead || r.method == http.MethodOptions

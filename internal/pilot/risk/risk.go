@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"awr/browser"
+	"awr/internal/base/live"
 )
 
 // Stake is what a step may do that cannot be undone, as the end of "It may ...".
@@ -41,13 +41,13 @@ type Verdict struct {
 
 // control is a preview, with its label folded.
 type control struct {
-	browser.Preview
+	live.Preview
 	label phrase
 }
 
 // Judge judges a click on a control, or a key that stands for one. For a field, it judges a
 // change to the value that the preview has for it.
-func Judge(p browser.Preview) Verdict {
+func Judge(p live.Preview) Verdict {
 	c := control{p, phraseOf(cmp.Or(p.Name, p.Text))}
 	named := cmp.Or(labelStake(p.Name), labelStake(p.Text))
 	switch {
@@ -61,7 +61,7 @@ func Judge(p browser.Preview) Verdict {
 	if c.isSearch() && (named == Sends || named == None) && !c.hasCard() || c.isSignIn() && named == Sends {
 		return Verdict{Stake: cmp.Or(c.chosenStake(), c.requestStake(true)), Reads: true} // Its button may say "Send".
 	}
-	if (c.Address == "" || c.Method == http.MethodGet && named == None) && slices.ContainsFunc(c.Fields, func(f browser.FormValue) bool { return f.IsTarget && isForSearch(f) }) {
+	if (c.Address == "" || c.Method == http.MethodGet && named == None) && slices.ContainsFunc(c.Fields, func(f live.FormValue) bool { return f.IsTarget && isForSearch(f) }) {
 		return Verdict{Doubt: named} // With no form, the button beside a search box need not be its own.
 	}
 	if named != None {
@@ -98,7 +98,7 @@ func Judge(p browser.Preview) Verdict {
 }
 
 // Key judges a key or a chord, given the control that has the focus.
-func Key(key string, p browser.Preview) Verdict {
+func Key(key string, p live.Preview) Verdict {
 	switch {
 	case strings.HasSuffix(key, "Enter"), strings.HasSuffix(key, "Space"), strings.HasSuffix(key, " "):
 		return Judge(p)
@@ -113,7 +113,7 @@ func Key(key string, p browser.Preview) Verdict {
 }
 
 func (c control) judgeField(named Stake) Verdict {
-	at := slices.IndexFunc(c.Fields, func(f browser.FormValue) bool { return f.IsTarget && f.Type == "select" })
+	at := slices.IndexFunc(c.Fields, func(f live.FormValue) bool { return f.IsTarget && f.Type == "select" })
 	switch {
 	case at >= 0:
 		named = labelStake(c.Fields[at].Value)
@@ -299,21 +299,21 @@ func (c control) fieldsStake() Stake {
 	return None
 }
 
-func nameOf(f browser.FormValue) phrase {
+func nameOf(f live.FormValue) phrase {
 	return identifier(f.Name + " " + f.Label + " " + f.Autocomplete)
 }
 
 // isWritten reports whether a field takes free text.
-func isWritten(f browser.FormValue) bool {
+func isWritten(f live.FormValue) bool {
 	return slices.Contains([]string{"text", "email", "tel", "url", "search", "lines", "editor", "file"}, f.Type)
 }
 
 func (c control) hasField(list string) bool {
-	return slices.ContainsFunc(c.Fields, func(f browser.FormValue) bool { return (isWritten(f) || f.Type == "number") && nameOf(f).has(list) })
+	return slices.ContainsFunc(c.Fields, func(f live.FormValue) bool { return (isWritten(f) || f.Type == "number") && nameOf(f).has(list) })
 }
 
 func (c control) hasCard() bool {
-	return slices.ContainsFunc(c.Fields, func(f browser.FormValue) bool {
+	return slices.ContainsFunc(c.Fields, func(f live.FormValue) bool {
 		isChoice := f.Type == "radio" || f.Type == "checkbox" || f.Type == "hidden"
 		return !isChoice && (nameOf(f).has("card") || identifier(f.Name).has("card") || !c.InSearch && f.Type != "search" && hasCardNumber(f.Value))
 	})
@@ -322,16 +322,16 @@ func (c control) hasCard() bool {
 // turnsPage reports whether it is a number or a "Next" that sends only which page to show.
 func (c control) turnsPage() bool {
 	return (c.label.has("onward") || c.label.length() == 0 && c.Name != "") && c.iconStake() == None && !slices.ContainsFunc(c.Fields, isWritten) &&
-		slices.ContainsFunc(c.Fields, func(f browser.FormValue) bool { return identifier(f.Name).is("pages") })
+		slices.ContainsFunc(c.Fields, func(f live.FormValue) bool { return identifier(f.Name).is("pages") })
 }
 
-func isForSearch(f browser.FormValue) bool {
+func isForSearch(f live.FormValue) bool {
 	return f.Type == "search" || nameOf(f).has("searches") || identifier(f.Name).has("searches")
 }
 
 func (c control) isSearch() bool {
-	written := slices.DeleteFunc(slices.Clone(c.Fields), func(f browser.FormValue) bool { return !isWritten(f) && f.Type != "number" })
-	isAllForSearch := len(written) > 0 && !slices.ContainsFunc(written, func(f browser.FormValue) bool { return !isForSearch(f) })
+	written := slices.DeleteFunc(slices.Clone(c.Fields), func(f live.FormValue) bool { return !isWritten(f) && f.Type != "number" })
+	isAllForSearch := len(written) > 0 && !slices.ContainsFunc(written, func(f live.FormValue) bool { return !isForSearch(f) })
 	// A list's own search box may lie in the form of its other buttons.
 	isPlain := c.label.length() == 0 && c.iconStake() == None || c.label.has("agrees", "submits", "searches") || c.label.length() == 1 && c.label.has("sends")
 	return c.Submits && (c.InSearch || isPlain && !c.InDialog && (isAllForSearch || parseAddress(c.Address).last().has("searches")))

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"awr/browser"
+	"awr/internal/base/live"
 )
 
 // table yields the lines of a file of cases, each with whether it is under "[asks]".
@@ -38,7 +39,7 @@ func TestLabels(t *testing.T) {
 	lines, asks := table(t, "labels.txt")
 	for i, line := range lines {
 		for label := range strings.SplitSeq(line, " | ") {
-			if got := Judge(browser.Preview{Role: "button", Name: label}).Stake; (got != None) != asks[i] {
+			if got := Judge(live.Preview{Role: "button", Name: label}).Stake; (got != None) != asks[i] {
 				t.Errorf("%s: got %q", label, got)
 			}
 		}
@@ -49,7 +50,7 @@ func TestRequests(t *testing.T) {
 	lines, asks := table(t, "requests.txt")
 	for i, line := range lines {
 		parts := strings.SplitN(line+" ", " ", 3)
-		held := browser.Held{Method: parts[0], URL: "https://shop.example" + parts[1], Body: strings.TrimSpace(parts[2])}
+		held := live.Held{Method: parts[0], URL: "https://shop.example" + parts[1], Body: strings.TrimSpace(parts[2])}
 		if got := Request(held, Verdict{}); (got != None) != asks[i] {
 			t.Errorf("%s: got %q", line, got)
 		}
@@ -83,7 +84,7 @@ func TestControlsInPages(t *testing.T) {
 		} else if strings.Contains(line, " choose>") {
 			action = browser.Action{Kind: "select", Selector: "[choose]", Values: []string{"any"}}
 		}
-		preview, err := tab.Preview(t.Context(), action)
+		preview, err := tab.Internals().Preview(t.Context(), action)
 		if err != nil {
 			t.Fatal(line, err)
 		}
@@ -95,11 +96,11 @@ func TestControlsInPages(t *testing.T) {
 
 func TestSecretsAreMasked(t *testing.T) {
 	for got, want := range map[string]string{
-		MaskCards("4242 4242 4242 4242 12 29, order 4000000000000001"):                             "•••• 4242 12 29, order 4000000000000001",
-		URL("https://kim:pw@shop.example/pay?id=7&access_token=abc"):                               "https://shop.example/pay?id=7&access_token=••••••",
-		JSON([]byte(`{"to": [{"apiKey": "k", "card": 4111111111111111}]}`)):                        `{"to":[{"apiKey":"••••••","card":•••• 1111}]}`,
-		Body("amount=5&cvc=123&x=abc", []browser.FormValue{{Name: "x", Value: "*", Secret: true}}): `amount = "5", cvc = "••••••", x = "••••••"`,
-		Values([]browser.FormValue{
+		MaskCards("4242 4242 4242 4242 12 29, order 4000000000000001"):                          "•••• 4242 12 29, order 4000000000000001",
+		URL("https://kim:pw@shop.example/pay?id=7&access_token=abc"):                            "https://shop.example/pay?id=7&access_token=••••••",
+		JSON([]byte(`{"to": [{"apiKey": "k", "card": 4111111111111111}]}`)):                     `{"to":[{"apiKey":"••••••","card":•••• 1111}]}`,
+		Body("amount=5&cvc=123&x=abc", []live.FormValue{{Name: "x", Value: "*", Secret: true}}): `amount = "5", cvc = "••••••", x = "••••••"`,
+		Values([]live.FormValue{
 			{Type: "hidden", Name: "csrfmiddlewaretoken", Value: "abc"}, {Type: "hidden", Name: "to", Value: "Lee"}, {Label: "Note"},
 			{Label: "카드 번호", Value: "4000-0000-0000-0001"},
 		}): `카드 번호 = "•••• 0001", to = "Lee"`,

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/base/text"
 	"awr/internal/pilot"
 	"awr/output"
@@ -46,7 +47,7 @@ func (p *clientPage) Look(context.Context, reader.View) (*pilot.Sight, error) {
 	return sight, nil
 }
 
-func (p *clientPage) Preview(_ context.Context, action browser.Action) (*browser.Preview, error) {
+func (p *clientPage) Preview(_ context.Context, action browser.Action) (*live.Preview, error) {
 	if _, _, err := p.commandFor(action); err != nil {
 		return nil, err
 	}
@@ -54,12 +55,12 @@ func (p *clientPage) Preview(_ context.Context, action browser.Action) (*browser
 }
 
 // Allow and Refuse are never called, since a client tells of no dialog or request.
-func (p *clientPage) Allow(context.Context, pilot.Watch) (*browser.Progress, error) {
+func (p *clientPage) Allow(context.Context, pilot.Watch) (*pilot.Progress, error) {
 	return nil, output.Conflict.Errorf("nothing is waiting for an answer")
 }
 func (p *clientPage) Refuse(context.Context) {}
 
-func (p *clientPage) Do(ctx context.Context, action browser.Action, _ pilot.Watch) (*browser.Progress, error) {
+func (p *clientPage) Do(ctx context.Context, action browser.Action, _ pilot.Watch) (*pilot.Progress, error) {
 	name, params, err := p.commandFor(action)
 	if err != nil {
 		return nil, err
@@ -90,7 +91,7 @@ func (p *clientPage) Do(ctx context.Context, action browser.Action, _ pilot.Watc
 	} else if action.Kind == "type" || action.Kind == "select" {
 		p.entered[elementKey(text.Printable(before.Elements), action.Ref)] = action.Text + strings.Join(action.Values, "")
 	}
-	return &browser.Progress{Result: done}, nil
+	return &pilot.Progress{Result: done}, nil
 }
 
 func (p *clientPage) commandFor(action browser.Action) (name string, params any, err error) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/base/text"
 	"awr/internal/base/weburl"
 )
@@ -80,15 +80,15 @@ func elementKey(list, index string) string {
 }
 
 // previewOf describes an element by its own line and those before it, since a list has no forms.
-func previewOf(list, index, pageURL string, entered map[string]string) *browser.Preview {
+func previewOf(list, index, pageURL string, entered map[string]string) *live.Preview {
 	elements := parseElements(list)
 	at := slices.IndexFunc(elements, func(e element) bool { return e.index == index })
 	if at < 0 {
-		return &browser.Preview{}
+		return &live.Preview{}
 	}
 	e := elements[at]
 	a := e.attributes
-	p := &browser.Preview{
+	p := &live.Preview{
 		Role: cmp.Or(a["role"], e.tag), Name: e.name(), Text: e.text, IsField: e.isField(),
 		Hints: strings.Join([]string{a["id"], a["class"], a["name"], a["src"], a["onclick"], a["onchange"]}, " "),
 		Opens: a["role"] == "tab" || a["aria-expanded"] != "" || e.tag == "summary",
@@ -117,9 +117,9 @@ func previewOf(list, index, pageURL string, entered map[string]string) *browser.
 	return p
 }
 
-func (e element) formValue(isTarget bool, before element, entered map[string]string) browser.FormValue {
+func (e element) formValue(isTarget bool, before element, entered map[string]string) live.FormValue {
 	a := e.attributes
-	f := browser.FormValue{
+	f := live.FormValue{
 		Type: cmp.Or(a["type"], map[string]string{"textarea": "lines", "select": "select"}[e.tag], "text"), Name: cmp.Or(a["name"], a["id"]), Label: e.name(),
 		Autocomplete: a["autocomplete"], Value: cmp.Or(entered[e.key()], a["value"]), Secret: a["type"] == "password", IsTarget: isTarget,
 	}

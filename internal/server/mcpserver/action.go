@@ -51,7 +51,7 @@ func (s step) action() (browser.Action, error) {
 	action.Kind, action.TimeMS = cmp.Or(s.Type, s.Kind), cmp.Or(s.TimeMS, s.MS)
 	switch kind := strings.ToLower(action.Kind); {
 	case kind == "":
-		return action, output.Usage.Errorf("type is required").WithHint("Use goto, or one of: %s.", strings.Join(browser.Kinds(), ", "))
+		return action, output.Usage.Errorf("type is required")
 	case kind == "fill":
 		fields := s.Fields
 		if len(fields) == 0 || s.Selector+s.Ref != "" {

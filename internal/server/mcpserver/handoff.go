@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/service/signin"
 	"awr/output"
 )
@@ -18,9 +19,9 @@ const defaultWaitSeconds, mostWaitSeconds = 50, 55
 // startLimit is the wait for a tab to answer before it is handed over.
 const startLimit = (mostWaitSeconds - defaultWaitSeconds) * time.Second
 
-// handoff is a [browser.Handoff] that is polled.
+// handoff is a [live.Handoff] that is polled.
 type handoff struct {
-	*browser.Handoff
+	live.Handoff
 	started time.Time
 	// settled is closed once completion is set.
 	settled    chan struct{}
@@ -70,7 +71,7 @@ func (r *registry) handOff(ctx context.Context, b *liveBrowser, tabID, message s
 		return h, false, nil
 	}
 	_, err = r.use(ctx, b, tabID, func(_ context.Context, tab *browser.Tab) (any, error) {
-		given, err := tab.HandOff(message)
+		given, err := tab.Internals().HandOff(message)
 		if err != nil {
 			return nil, err
 		}
@@ -90,7 +91,7 @@ func (r *registry) settle(b *liveBrowser, h *handoff) {
 	<-h.Ended()
 	reason, address := h.Outcome()
 	// Closing a popup alone leaves a window to go on in.
-	isOpen := b.hasWindow() && reason != browser.HandoffCancelled
+	isOpen := b.hasWindow() && reason != live.HandoffCancelled
 	if !isOpen {
 		r.close(b, closedByPerson)
 	}
@@ -101,7 +102,7 @@ func (r *registry) settle(b *liveBrowser, h *handoff) {
 
 // report describes a hand-off. Once a poll has read how it ended, an open browser may have another.
 func (r *registry) report(b *liveBrowser, h *handoff) handoffStatus {
-	status := handoffStatus{Status: "waiting", BrowserID: b.id, ElapsedSeconds: secondsSince(r.clock, h.started), LiveViewURL: h.URL}
+	status := handoffStatus{Status: "waiting", BrowserID: b.id, ElapsedSeconds: secondsSince(r.clock, h.started), LiveViewURL: h.URL()}
 	if h.isActive() {
 		return status
 	}
@@ -139,7 +140,7 @@ func (s *Server) poll(ctx context.Context, b *liveBrowser, tabID, message string
 	if err != nil {
 		return handoffStatus{}, err
 	}
-	if isNew && h.URL != "" { // Nobody can come before they have the address.
+	if isNew && h.URL() != "" { // Nobody can come before they have the address.
 		status := s.browsers.report(b, h)
 		status.Note = "Ask the user to open live_view_url, then call browse_handoff until it is completed."
 		return status, nil

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/base/logins"
 	"awr/internal/base/text"
 	"awr/output"
@@ -110,7 +111,7 @@ func (s *Server) browseInspect(ctx context.Context, a inspectArguments) (any, er
 			shown, err := cut("", tree.Text, view)
 			return prose(cmp.Or(shown, "The page is empty.")), err
 		default:
-			fields, err := tab.Forms(ctx)
+			fields, err := tab.Internals().Forms(ctx)
 			if err != nil {
 				return nil, err
 			}
@@ -120,14 +121,14 @@ func (s *Server) browseInspect(ctx context.Context, a inspectArguments) (any, er
 }
 
 type formListing struct {
-	URL    string              `json:"url"`
-	Fields []browser.FormField `json:"fields"`
-	Note   string              `json:"note,omitempty"`
+	URL    string           `json:"url"`
+	Fields []live.FormField `json:"fields"`
+	Note   string           `json:"note,omitempty"`
 }
 
 // fitFields lists as many fields from an offset as a budget holds, and always one.
-func fitFields(address string, fields []browser.FormField, offset, budget int) formListing {
-	form, spent := formListing{URL: address, Fields: []browser.FormField{}}, 0
+func fitFields(address string, fields []live.FormField, offset, budget int) formListing {
+	form, spent := formListing{URL: address, Fields: []live.FormField{}}, 0
 	for i := offset; i < len(fields); i++ {
 		if spent += text.Tokens(encode(fields[i])); budget > 0 && spent > budget && i > offset {
 			form.Note = fmt.Sprintf("Cut: %d fields are left. For more, ask again with offset=%d.", len(fields)-i, i)

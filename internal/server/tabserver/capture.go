@@ -11,6 +11,7 @@ import (
 	"awr/browser"
 	"awr/internal/apitool"
 	"awr/internal/apitool/traffic"
+	"awr/internal/base/live"
 	"awr/internal/base/weburl"
 	"awr/internal/server/httpapi"
 	"awr/output"
@@ -34,7 +35,7 @@ type captures struct {
 }
 
 type recorded struct {
-	*browser.Recording
+	live.Recording
 	profile string
 	tab     *browser.Tab
 }
@@ -56,7 +57,7 @@ func (c *captures) start(r *http.Request) (any, error) {
 		why := map[bool]string{false: "this tab is being recorded already", true: "as many tabs are being recorded as may be"}[len(c.list) == mostCaptures]
 		return nil, output.Conflict.Errorf("%s", why).WithHint("Run 'awr api capture stop' with %s NAME, or with %s.", output.Setting("collection"), output.Setting("discard"))
 	}
-	c.list = append(c.list, &recorded{tab.Record(), profileOf(r), tab})
+	c.list = append(c.list, &recorded{tab.Internals().Record(), profileOf(r), tab})
 	return Capture{TargetID: tab.ID()}, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"awr/browser"
+	"awr/internal/base/live"
 	"awr/internal/pilot"
 	"awr/internal/server/httpapi"
 	"awr/output"
@@ -137,19 +138,19 @@ func (p *Page) Look(ctx context.Context, view reader.View) (sight *pilot.Sight, 
 }
 
 // Preview implements [pilot.Page].
-func (p *Page) Preview(ctx context.Context, action browser.Action) (preview *browser.Preview, err error) {
+func (p *Page) Preview(ctx context.Context, action browser.Action) (preview *live.Preview, err error) {
 	err = p.client.Call(ctx, http.MethodPost, p.path, nil, pageCall{Preview: &action}, &preview)
 	return preview, err
 }
 
 // Do implements [pilot.Page].
-func (p *Page) Do(ctx context.Context, action browser.Action, watch pilot.Watch) (progress *browser.Progress, err error) {
+func (p *Page) Do(ctx context.Context, action browser.Action, watch pilot.Watch) (progress *pilot.Progress, err error) {
 	err = p.client.Call(ctx, http.MethodPost, p.path, nil, pageCall{Do: &action, Watch: watch}, &progress)
 	return progress, err
 }
 
 // Allow implements [pilot.Page].
-func (p *Page) Allow(ctx context.Context, watch pilot.Watch) (progress *browser.Progress, err error) {
+func (p *Page) Allow(ctx context.Context, watch pilot.Watch) (progress *pilot.Progress, err error) {
 	err = p.client.Call(ctx, http.MethodPost, p.path, nil, pageCall{Allow: true, Watch: watch}, &progress)
 	return progress, err
 }

@@ -91,7 +91,7 @@ func Fill(ctx context.Context, tab *browser.Tab, service string, submit bool) (o
 // watch returns what the tab shows once done holds of it, or patience has run out.
 func watch(ctx context.Context, tab *browser.Tab, done func(logins.Sight) bool) (logins.Sight, error) {
 	for end := time.Now().Add(patience); ; {
-		seen, err := tab.SignInState(ctx) // It fails while one document gives way to the next.
+		seen, err := tab.Internals().SignInState(ctx) // It fails while one document gives way to the next.
 		if err == nil && done(seen) || time.Now().After(end) {
 			return seen, err
 		}

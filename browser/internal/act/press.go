@@ -1,0 +1,98 @@
+package act
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/browser/internal/script"
+	"awr/output"
+)
+
+// Press presses a key or a chord, in an element or wherever the focus is.
+type Press struct {
+	Target
+	Key     string
+	DelayMS int
+}
+
+// Run implements [Action].
+func (p Press) Run(ctx context.Context, s *Step) error {
+	if err := p.refuseLeak(s); err != nil {
+		return err
+	}
+	if err := p.focus(ctx, s); err != nil {
+		return err
+	}
+	watchScroll(ctx, s)
+	if active := watchFocus(ctx, s); active != nil {
+		watchValidation(ctx, s, active)
+		if before, err := script.Ask[control](ctx, active, "inspect", nil); err == nil {
+			if err := p.refuseEdit(s, before); err != nil {
+				return err
+			}
+			watchValue(s, active, before)
+		}
+	}
+	keyboard := s.Keyboard()
+	return sendInput(ctx, s, func() error {
+		if p.Key[0] >= utf8.RuneSelf { // Playwright's keyboard has no such key.
+			return keyboard.Type(p.Key)
+		}
+		return keyboard.Press(p.Key, playwright.KeyboardPressOptions{Delay: new(float64(p.DelayMS))})
+	})
+}
+
+func (p Press) focus(ctx context.Context, s *Step) error {
+	if !p.isSet() {
+		return s.begin(ctx, true)
+	}
+	e, err := s.beginAt(ctx, p.Target)
+	if err != nil {
+		return err
+	}
+	if state, err := script.Ask[control](ctx, e, "inspect", nil); err == nil && state.Disabled {
+		return disabledError(e)
+	}
+	if _, err := reach(ctx, s, e, true); err != nil {
+		return err
+	}
+	hasFocus, err := script.Ask[bool](ctx, e, "takeFocus", nil)
+	if err == nil && !hasFocus {
+		return focusError(e)
+	}
+	return err
+}
+
+// refuseLeak refuses keys that could carry a secret elsewhere.
+func (p Press) refuseLeak(s *Step) error {
+	keys := strings.Split(p.Key, "+")
+	key, held := strings.TrimPrefix(strings.ToLower(keys[len(keys)-1]), "key"), keys[:len(keys)-1]
+	// Insert is also on the number pad.
+	isInsert, isCommand := key == "insert" || key == "numpad0", slices.ContainsFunc(held, func(held string) bool { return held != "Shift" })
+	switch {
+	case len(held) == 0 || !s.Mask.HasSecrets():
+	case isInsert || isCommand && key == "v":
+		return errPaste()
+	case key == "delete" || isCommand && (key == "c" || key == "x"):
+		return s.Refuse("copying")
+	}
+	return nil
+}
+
+// errPaste holds for the whole browser, since a page's own button may have copied the secret.
+func errPaste() error {
+	return output.Forbidden.Errorf("pasting is refused in a browser that was given a secret").WithHint("Use type instead.")
+}
+
+// refuseEdit lets keys leave a field that holds a secret, but not change it.
+func (p Press) refuseEdit(s *Step, state control) error {
+	holds := state.Value != "" && (state.Secret && s.HoldsSecret() || s.Mask.ShowsSecret(state.Value))
+	if holds && !slices.Contains([]string{"Enter", "NumpadEnter", "Tab", "Shift+Tab", "Escape"}, p.Key) {
+		return output.Forbidden.Errorf("the field with the focus holds a secret, and takes only Enter, Tab and Escape").WithHint("Use type to replace its value.")
+	}
+	return nil
+}

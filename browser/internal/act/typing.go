@@ -1,0 +1,134 @@
+package act
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
+	"awr/browser/internal/script"
+	"awr/browser/internal/view"
+	"awr/output"
+)
+
+const (
+	slowKeyDelay = 30 * time.Millisecond
+	// shortestMasked keeps a short password from blanking out every number and word like it.
+	shortestMasked = 6
+)
+
+// typeInto replaces the text of a field. All text that is typed passes through here.
+func typeInto(ctx context.Context, s *Step, e *entry) error {
+	e.want = strings.ReplaceAll(e.want, "\r\n", "\n")
+	typed := e.want
+	if e.before.Kind == "line" { // A line break would send the form.
+		typed = strings.NewReplacer("\n", " ", "\r", " ").Replace(typed)
+	}
+	if e.before.Secret {
+		hide(s, typed)
+		if e.before.MaxLength > 0 {
+			hide(s, string([]rune(typed)[:min(e.before.MaxLength, utf8.RuneCountInString(typed))]))
+		}
+	}
+	if hasFocus, err := script.Ask[bool](ctx, e, "selectContent", nil); err != nil {
+		return err
+	} else if !hasFocus {
+		return focusError(e.Element)
+	}
+	keyboard := s.Keyboard()
+	if typed == "" || e.field.Slowly && e.before.Value != "" {
+		if err := pw.Do(ctx, func() error { return keyboard.Press("Delete") }); err != nil || typed == "" {
+			return err
+		}
+	}
+	if !e.field.Slowly {
+		return pw.Do(ctx, func() error { return keyboard.InsertText(typed) })
+	}
+	// One call a key, so that no key follows the end of the turn.
+	for _, key := range typed {
+		options := playwright.KeyboardTypeOptions{Delay: new(float64(slowKeyDelay.Milliseconds()))}
+		if err := pw.Do(ctx, func() error { return keyboard.Type(string(key), options) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func focusError(e *view.Element) error {
+	return output.NotActionable.Errorf("%s does not take the focus", e.Label).WithHint("Close any dialog, or click it first.")
+}
+
+func hide(s *Step, password string) {
+	if utf8.RuneCountInString(password) >= shortestMasked {
+		s.HidePassword(password)
+	}
+}
+
+// readBack says what a field holds now, and how that differs from what it was given.
+func readBack(ctx context.Context, s *Step, e *entry) {
+	now, err := script.Ask[control](ctx, e, "inspect", nil)
+	if err == nil && now.Gone {
+		brief, cancel := context.WithTimeout(ctx, page.FrameTimeout)
+		defer cancel()
+		if twin, missing := s.find(brief, e.field.Target); missing == nil {
+			now, err = script.Ask[control](ctx, twin, "inspect", nil)
+		}
+	}
+	if err != nil || now.Gone {
+		s.remarkChange("%s left the page before it could be read back.", e.Label)
+		return
+	}
+	if _, isSecret := e.field.secretRef(); isSecret {
+		readBackSecret(s, e, now)
+		return
+	}
+	if now.Secret = now.Secret || e.before.Secret; now.Secret && now.Value != e.before.Value {
+		hide(s, now.Value)
+	}
+	s.Changed, s.readBack = s.Changed || now.Value != e.before.Value, append(s.readBack, e.Label)
+	switch held, wanted := e.comparable(now.Value), e.comparable(e.want); {
+	case held == wanted:
+		s.remark("%s %s.", e.Label, describeValue(s, now))
+	case now.takesText() && held != "" && strings.HasPrefix(wanted, held):
+		s.remark("The page cut the text to %d of %d characters: %s %s.", utf8.RuneCountInString(held), utf8.RuneCountInString(wanted), e.Label, describeValue(s, now))
+	case now.Value == e.before.Value:
+		s.remark("The page did not take the value: %s %s, as before.", e.Label, describeValue(s, now))
+	default:
+		s.remark("The page altered the value: %s %s.", e.Label, describeValue(s, now))
+	}
+	if now.Problem != "" && !e.field.submits {
+		s.remark("%s is not valid: %s", e.Label, s.Quote(now.Problem))
+	}
+}
+
+// comparable drops the differences that come from how a field stores a value.
+func (e *entry) comparable(value string) string {
+	switch {
+	case e.before.Kind == "editor":
+		return strings.Join(strings.Fields(value), " ")
+	case e.before.Type == "color":
+		return strings.ToLower(value)
+	}
+	return value
+}
+
+func describeValue(s *Step, c control) string {
+	switch {
+	case c.toggles() && c.Value == "true":
+		return "is checked"
+	case c.toggles():
+		return "is not checked"
+	case strings.TrimRight(c.Value, "\n") == "":
+		return "is empty"
+	case s.Mask.ShowsSecret(c.Value):
+		return "holds a secret"
+	case c.Secret:
+		return fmt.Sprintf("holds %d hidden characters", utf8.RuneCountInString(c.Value))
+	}
+	return "holds " + s.Quote(c.Value)
+}

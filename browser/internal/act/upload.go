@@ -1,0 +1,86 @@
+package act
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
+	"awr/browser/internal/script"
+	"awr/browser/internal/view"
+	"awr/output"
+)
+
+// chooserLimit is the wait for the file chooser that a click should open.
+const chooserLimit = 5 * time.Second
+
+// Upload gives files to an input or to the chooser that an element opens, or else to the next chooser.
+type Upload struct {
+	Target
+	Paths []string
+}
+
+// Run implements [Action].
+func (u Upload) Run(ctx context.Context, s *Step) error {
+	var paths, names []string
+	for _, name := range u.Paths {
+		path, err := s.Folder.Path(name)
+		if err != nil {
+			return err
+		}
+		// A folder could hold links that lead out.
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			return output.NotFound.Errorf("there is no file %s in %s", s.Quote(name), s.Folder).WithHint("Copy the file into that folder first.")
+		}
+		paths, names = append(paths, path), append(names, s.Quote(filepath.Base(path)))
+	}
+	files := strings.Join(names, ", ")
+	choose := func(chooser playwright.FileChooser) string {
+		ctx, cancel := context.WithTimeout(s.Traffic.Viable, page.ReadyLimit)
+		defer cancel()
+		if err := giveFiles(ctx, &view.Element{ElementHandle: chooser.Element(), Label: "it"}, paths); err != nil {
+			return fmt.Sprintf("A file chooser opened, but took no file: %v.", pw.Explain(err))
+		}
+		return fmt.Sprintf("A file chooser opened, and was given %s.", files)
+	}
+	if !u.isSet() {
+		s.Journal.ArmChooser(choose)
+		s.remark("The next file chooser will get %s.", files)
+		return nil
+	}
+	e, err := s.beginAt(ctx, u.Target)
+	if err != nil {
+		return err
+	}
+	if inputs := s.related(ctx, e, "fileInputs", nil); len(inputs) > 0 {
+		s.remarkChange("%s was given %s.", e.Label, files)
+		return giveFiles(ctx, &view.Element{ElementHandle: inputs[0], Label: e.Label}, paths)
+	}
+	s.Journal.ArmChooser(choose)
+	defer s.Journal.ArmChooser(nil)
+	if err := (Click{}).on(ctx, s, e); err != nil {
+		return err
+	}
+	if !pw.Poll(ctx, min(chooserLimit, s.Timeout), func() bool { return !s.Journal.AwaitsChooser() }) {
+		return output.NotActionable.Errorf("%s was clicked, but opened no file chooser", e.Label).WithHint("Name a file input, or the button that opens one.")
+	}
+	return nil
+}
+
+func giveFiles(ctx context.Context, input *view.Element, paths []string) error {
+	switch state, err := script.Ask[control](ctx, input, "inspect", nil); {
+	case err != nil:
+		return err
+	case state.Disabled:
+		return disabledError(input)
+	case len(paths) > 1 && !state.Multiple:
+		return output.Usage.Errorf("%s takes one of paths, not %d", input.Label, len(paths))
+	}
+	return pw.Do(ctx, func() error { return input.SetInputFiles(paths) }) //nolint:staticcheck // A locator could come to mean another element.
+}

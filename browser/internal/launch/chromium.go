@@ -1,0 +1,222 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/browser/internal/pw"
+	"awr/internal/base/guard"
+	"awr/internal/base/web"
+	"awr/internal/base/weburl"
+	"awr/output"
+)
+
+const (
+	noSandboxVariable = "BROWSER_NO_SANDBOX"
+	startTimeoutMS    = 20_000
+	// keepFrames has a tab reuse its frame from page to page within a site, which loads faster.
+	// Only the last such switch counts, so it repeats Playwright's own.
+	keepFrames = "--enable-features=CDPScreenshotNewSurface,RenderDocument:level/crashed-frame"
+)
+
+// commonArguments keep WebRTC from getting around a proxy.
+func commonArguments() []string {
+	return []string{"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp"}
+}
+
+// UsesSandbox is false for root, as whom Chromium refuses to run its sandbox.
+func UsesSandbox() bool {
+	noSandbox, _ := strconv.ParseBool(os.Getenv(noSandboxVariable))
+	return os.Geteuid() != 0 && !noSandbox
+}
+
+// Chromium is a driver with its one browser. It must be stopped.
+type Chromium struct {
+	Browser playwright.Browser
+	// Context is the one that keeps cookies. A browser for isolated pages has none.
+	Context    playwright.BrowserContext
+	Executable string
+	IsAttached bool
+	// UserAgent replaces the browser's own, if it is set.
+	UserAgent string
+	// Profile is nil for a browser that keeps nothing.
+	Profile *Profile
+
+	driver      *playwright.Playwright
+	releasePort func()
+	stopping    sync.Once
+}
+
+// start runs the driver, and has open give it a browser.
+func (t *Tools) start(open func(*Chromium) error) (c *Chromium, err error) {
+	c = &Chromium{Executable: t.Executable, IsAttached: t.Attaches, releasePort: func() {}}
+	if c.driver, err = t.driver.start(); err != nil {
+		return nil, err
+	}
+	if err := open(c); err != nil {
+		c.Stop()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Stop ends the driver, which closes a browser that it started, and waits until they are gone.
+func (c *Chromium) Stop() {
+	c.stopping.Do(func() {
+		_ = c.driver.Stop() // It fails only if the driver is gone.
+		c.releasePort()
+		c.Profile.close()
+	})
+}
+
+func (c *Chromium) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	failure := output.NoBrowser.Errorf("%s did not start: %s", c.Executable, pw.FirstLine(err))
+	if pw.CauseOf(err) == pw.NoSandbox {
+		return failure.WithHint("This system allows Chromium no sandbox. If you accept the risk, set %s=1.", noSandboxVariable)
+	}
+	return failure
+}
+
+// Isolated starts a headless browser, in which each page gets a context of its own.
+func (t *Tools) Isolated(stealth bool) (*Chromium, error) {
+	return t.start(func(c *Chromium) (err error) {
+		options := playwright.BrowserTypeLaunchOptions{
+			ExecutablePath: &c.Executable, ChromiumSandbox: new(UsesSandbox()), Timeout: new(float64(startTimeoutMS)), Args: commonArguments(),
+			HandleSIGINT: new(false), // awr decides when to stop.
+		}
+		if stealth {
+			options.Args = append(options.Args, "--disable-blink-features=AutomationControlled")
+			options.IgnoreDefaultArgs = []string{"--enable-automation"}
+		}
+		if c.Browser, err = c.driver.Chromium.Launch(options); err != nil || !stealth {
+			return c.explain(err)
+		}
+		version, err := askBrowser[struct{ UserAgent string }](c, "Browser.getVersion")
+		c.UserAgent = strings.Replace(version.UserAgent, "HeadlessChrome", "Chrome", 1)
+		return err
+	})
+}
+
+// Persistent says how to start a browser whose pages share their cookies.
+type Persistent struct {
+	Headless, AcceptsDownloads bool
+	// Dir is the profile's folder, or "" to keep nothing.
+	Dir     string
+	CDPPort int
+	Proxy   *url.URL
+}
+
+// Persistent starts a browser with one context.
+func (t *Tools) Persistent(o Persistent) (*Chromium, error) {
+	return t.start(func(c *Chromium) (err error) {
+		options := playwright.BrowserTypeLaunchPersistentContextOptions{
+			ExecutablePath: &c.Executable, ChromiumSandbox: new(UsesSandbox()), Timeout: new(float64(startTimeoutMS)), Args: append(commonArguments(), keepFrames),
+			HandleSIGINT: new(false), HandleSIGTERM: new(false), HandleSIGHUP: new(false), // awr decides when to stop.
+			Headless: &o.Headless, AcceptDownloads: &o.AcceptsDownloads, Proxy: ProxyFor("http://any", o.Proxy),
+		}
+		if o.Headless {
+			options.Viewport = &playwright.Size{Width: 1280, Height: 900}
+		} else {
+			options.IgnoreDefaultArgs = []string{"--disable-extensions"} // A person may load the chat's side panel.
+			options.NoViewport, options.Args = new(true), append(options.Args, "--window-size=1280,1000")
+		}
+		if o.CDPPort != 0 {
+			probe, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(o.CDPPort)))
+			if err != nil {
+				return output.Conflict.Errorf("the CDP port %d is in use", o.CDPPort).WithHint("Choose another, or set attachOnly to use the browser that is there.")
+			}
+			_ = probe.Close()
+			options.Args, c.releasePort = append(options.Args, "--remote-debugging-port="+strconv.Itoa(o.CDPPort)), guard.ReservePort(o.CDPPort)
+		}
+		if c.Profile, err = openProfile(o.Dir); err != nil {
+			return err
+		}
+		if c.Context, err = c.driver.Chromium.LaunchPersistentContext(o.Dir, options); err == nil {
+			c.Browser = c.Context.Browser()
+		}
+		return c.explain(err)
+	})
+}
+
+// Attach connects to a running browser, which is left running.
+func (t *Tools) Attach(address string) (*Chromium, error) {
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	return t.start(func(c *Chromium) (err error) {
+		c.Browser, err = c.driver.Chromium.ConnectOverCDP(address, playwright.BrowserTypeConnectOverCDPOptions{NoDefaults: new(true), Timeout: new(float64(startTimeoutMS))})
+		if err != nil {
+			// Only the host is named, since services put their keys in the rest of the address.
+			canonical, _ := weburl.Normalize(address)
+			host := weburl.Host(canonical)
+			return output.NoBrowser.Errorf("cannot connect to the browser at %s: %s", host, pw.ConnectFailure(err, host)).
+				WithHint("Start it with --remote-debugging-port«, and pass that port's address to %s».", output.Setting("cdp-url"))
+		}
+		if contexts := c.Browser.Contexts(); len(contexts) > 0 {
+			c.Context = contexts[0]
+		}
+		return nil
+	})
+}
+
+// PID asks the browser for its process's ID, and is zero if it does not tell.
+func (c *Chromium) PID() int {
+	reply, _ := askBrowser[struct {
+		ProcessInfo []struct {
+			Type string
+			ID   int
+		}
+	}](c, "SystemInfo.getProcessInfo")
+	for _, process := range reply.ProcessInfo {
+		if process.Type == "browser" {
+			return process.ID
+		}
+	}
+	return 0
+}
+
+func askBrowser[T any](c *Chromium, method string) (none T, _ error) {
+	session, err := c.Browser.NewBrowserCDPSession()
+	if err != nil {
+		return none, err
+	}
+	defer pw.Detach(session)
+	return pw.Send[T](context.Background(), session, method, nil)
+}
+
+// ProxyFor returns the proxy that plain HTTP would use for an address, or nil.
+func ProxyFor(address string, chosen *url.URL) *playwright.Proxy {
+	target, err := url.Parse(address)
+	if err != nil {
+		return nil
+	}
+	proxy, err := web.Proxy(chosen, target)
+	if err != nil || proxy == nil {
+		return nil
+	}
+	scheme := proxy.Scheme
+	if scheme == "socks5h" {
+		scheme = "socks5" // Chromium always leaves names to the proxy.
+	}
+	settings := &playwright.Proxy{Server: scheme + "://" + proxy.Host}
+	// Chromium would otherwise keep local addresses from a proxy that the caller chose.
+	if settings.Bypass = new("<-loopback>"); chosen == nil {
+		settings.Bypass = new("localhost,127.0.0.1," + cmp.Or(web.ProxyEnvironment().NoProxy, "[::1]"))
+	}
+	if proxy.User != nil {
+		password, _ := proxy.User.Password()
+		settings.Username, settings.Password = new(proxy.User.Username()), &password
+	}
+	return settings
+}

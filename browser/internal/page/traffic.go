@@ -1,0 +1,149 @@
+package page
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/browser/internal/pw"
+	"awr/output"
+)
+
+// Traffic follows the requests of a tab and of all its frames.
+type Traffic struct {
+	mu      sync.Mutex
+	pending map[playwright.Request]struct{}
+	// events counts starts and ends, so that a request between two looks is noticed.
+	events int
+	latest Document
+	// awaited is the main frame's request for a document, until it is answered.
+	awaited playwright.Request
+	// Viable ends, with the cause, once there is no hope of reading the page.
+	Viable context.Context
+}
+
+// Document is what is known of the main frame's latest navigation.
+type Document struct {
+	// Number counts the documents that have arrived so far.
+	Number, Status int
+	Header         http.Header
+	// Failure is why FailedURL did not load.
+	Failure   error
+	FailedURL string
+}
+
+// watchTraffic gives up on a page once it has shown more than mostDocuments.
+func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
+	viable, giveUp := context.WithCancelCause(context.Background())
+	t := &Traffic{pending: map[playwright.Request]struct{}{}, Viable: viable}
+	raw.OnCrash(func(playwright.Page) { giveUp(pw.ErrCrashed) })
+	raw.OnClose(func(playwright.Page) { giveUp(pw.ErrCrashed) })
+	isDocument := func(request playwright.Request) bool {
+		return request.IsNavigationRequest() && request.Frame() == raw.MainFrame()
+	}
+	raw.OnRequest(func(request playwright.Request) {
+		switch request.ResourceType() {
+		case "eventsource", "websocket", "ping", "media": // These may never end, or add no text.
+		default:
+			t.update(func() {
+				if t.pending[request] = struct{}{}; isDocument(request) {
+					t.awaited = request
+				}
+			})
+		}
+	})
+	raw.OnRequestFinished(t.end)
+	raw.OnRequestFailed(func(request playwright.Request) {
+		t.answer(request)
+		if t.end(request); isDocument(request) {
+			t.update(func() { t.latest.Failure, t.latest.FailedURL = request.Failure(), request.URL() })
+		}
+	})
+	raw.OnResponse(func(response playwright.Response) {
+		request, status := response.Request(), response.Status()
+		if t.answer(request); !isDocument(request) || status/100 == 3 || status == http.StatusNoContent {
+			return
+		}
+		header := http.Header{}
+		for name, value := range response.Headers() {
+			header.Set(name, value)
+		}
+		t.update(func() {
+			// The requests of the document before this one may never be reported as ended.
+			t.pending = map[playwright.Request]struct{}{request: {}}
+			t.latest = Document{Number: t.latest.Number + 1, Status: status, Header: header}
+			if t.latest.Number > mostDocuments {
+				giveUp(output.Network.Errorf("redirect loop: the page moved on more than %d times", mostDocuments))
+			}
+		})
+	})
+	return t
+}
+
+func (t *Traffic) update(change func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.events++
+	change()
+}
+
+func (t *Traffic) end(request playwright.Request) {
+	t.update(func() { delete(t.pending, request) })
+}
+
+// Sample counts the starts and ends of requests so far, and reports whether any is pending.
+func (t *Traffic) Sample() (events int, pending bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for request := range t.pending {
+		if frame := request.Frame(); frame != nil && frame.IsDetached() {
+			delete(t.pending, request)
+		}
+	}
+	return t.events, len(t.pending) > 0
+}
+
+// pendingNow returns the requests that have not ended.
+func (t *Traffic) pendingNow() map[playwright.Request]struct{} {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return maps.Clone(t.pending)
+}
+
+// pendingBesides reports whether a request other than the known ones has yet to end.
+func (t *Traffic) pendingBesides(known map[playwright.Request]struct{}) bool {
+	for request := range t.pendingNow() {
+		if _, ok := known[request]; !ok {
+			return true
+		}
+	}
+	return false
+}
+
+// Document returns what is known of the latest navigation.
+func (t *Traffic) Document() Document {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.latest
+}
+
+func (t *Traffic) awaitedURL() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.awaited == nil {
+		return ""
+	}
+	return t.awaited.URL()
+}
+
+// answer notes that a request has had its response, or will have none.
+func (t *Traffic) answer(request playwright.Request) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.awaited == request {
+		t.awaited = nil
+	}
+}

@@ -1,0 +1,163 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
+	"awr/browser/internal/script"
+	"awr/internal/base/web"
+	"awr/output"
+	"awr/reader"
+)
+
+const (
+	// maxNavigations is the longest chain of script and meta redirects.
+	maxNavigations = 10
+	// MaxScreenshotSide is the tallest picture, in pixels, that Chromium reliably draws.
+	MaxScreenshotSide = 16384
+)
+
+var (
+	StillLoadingNote = reader.NoteStillLoading.Notef("The page was still loading or changing when it was read.")
+	hungNote         = reader.NoteHung.Notef("A script hung the page and was stopped, so content may be missing.")
+)
+
+// Read takes a blank tab through loading, settling, scrolling and capture.
+func (t *Tab) Read(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	context.AfterFunc(t.Traffic.Viable, stop)
+	shown, err := t.follow(ctx, request)
+	if cause := context.Cause(t.Traffic.Viable); cause != nil {
+		return nil, cause
+	}
+	return shown, pw.Explain(t.Failure(cmp.Or(t.Traffic.Document().FailedURL, request.URL), err))
+}
+
+// follow captures the document at which the page's own redirects end.
+func (t *Tab) follow(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
+	hasPage, err := t.navigate(ctx, request.URL, !request.NoRetry)
+	if latest := t.Traffic.Document(); err != nil || !hasPage {
+		return &reader.Rendering{URL: request.URL, Status: latest.Status, Header: latest.Header}, err
+	}
+	// Waiting stops early enough to leave time for the capture.
+	patient, cancel := pw.WithShare(ctx, 0.8)
+	defer cancel()
+	for {
+		settled, err := t.letLoad(patient, request.WaitFor)
+		if err != nil {
+			return nil, err
+		}
+		before := t.Traffic.Document().Number
+		notes := t.reveal(ctx, patient, request.Scroll, settled)
+		shown, err := t.capture(ctx, request.Screenshot)
+		switch latest := t.Traffic.Document(); {
+		case ctx.Err() != nil || pw.IsGone(err):
+			return nil, cmp.Or(ctx.Err(), err)
+		case t.URL() == page.ErrorURL && latest.Status >= http.StatusBadRequest:
+			return &reader.Rendering{URL: request.URL, Status: latest.Status, Header: latest.Header}, nil
+		case t.URL() == page.ErrorURL && latest.Failure != nil:
+			return nil, latest.Failure
+		case latest.Number > before:
+			continue // The new document deserves a wait of its own.
+		case err != nil:
+			return nil, err
+		default:
+			shown.URL, shown.Status, shown.Header, shown.Notes = t.URL(), latest.Status, latest.Header, notes
+			return shown, nil
+		}
+	}
+}
+
+// navigate reports whether the address gave a page, and not a download or a bare status.
+func (t *Tab) navigate(ctx context.Context, address string, retry bool) (hasPage bool, err error) {
+	for attempt := 0; ; attempt++ {
+		_, err := pw.Await(ctx, func() (playwright.Response, error) {
+			return t.Goto(address, playwright.PageGotoOptions{WaitUntil: playwright.WaitUntilStateCommit})
+		})
+		latest := t.Traffic.Document()
+		if retry && attempt < web.MaxRetries && web.ShouldRetry(ctx, latest.Status, latest.Header) {
+			if err := web.Sleep(ctx, web.RetryDelay(latest.Header, attempt)); err != nil {
+				return false, err
+			}
+			continue
+		}
+		if err != nil && (latest.Status >= http.StatusBadRequest || pw.CauseOf(err) == pw.Download) {
+			return false, nil
+		}
+		return err == nil, err
+	}
+}
+
+// letLoad waits for the selector, if any, and then for quiet, which it reports.
+func (t *Tab) letLoad(ctx context.Context, selector string) (settled bool, err error) {
+	for {
+		before := t.Traffic.Document()
+		t.letParse(ctx)
+		if selector != "" && before.Status < http.StatusBadRequest {
+			if err := t.waitFor(ctx, selector); err != nil {
+				return false, err
+			}
+		}
+		if settled, err = t.Settle(ctx, page.SettleLimit); pw.IsGone(err) {
+			return false, err
+		}
+		if t.Traffic.Document().Number == before.Number || ctx.Err() != nil || settled && selector == "" {
+			return settled, nil
+		}
+	}
+}
+
+// reveal scrolls the page until patient ends at the latest, and returns notes on what may
+// be missing from it.
+func (t *Tab) reveal(ctx, patient context.Context, limits reader.Scroll, settled bool) (notes []reader.Note) {
+	if !settled && t.StopIfHung(ctx) {
+		return []reader.Note{hungNote}
+	}
+	scroll := scrolling{Page: t.Page, Scroll: limits, restless: !settled}
+	if note := scroll.run(patient); note.Text != "" {
+		notes = append(notes, note)
+	}
+	if _, loading := t.Traffic.Sample(); loading && scroll.moved && !scroll.restless {
+		settled, _ = t.Settle(patient, page.SettleLimit)
+	}
+	if settled && patient.Err() != nil && t.StopIfHung(ctx) {
+		return append(notes, hungNote)
+	}
+	if !settled || scroll.restless {
+		notes = append(notes, StillLoadingNote)
+	}
+	return notes
+}
+
+func (t *Tab) waitFor(ctx context.Context, selector string) error {
+	err := pw.Do(ctx, func() error {
+		return t.Locator(selector).Filter(playwright.LocatorFilterOptions{Visible: new(true)}).First().WaitFor()
+	})
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return output.Timeout.Errorf("timed out waiting for %q to appear", selector).WithHint("Check the selector«, or allow more time with %s».", output.Setting("timeout"))
+	case err != nil && !pw.IsGone(err) && ctx.Err() == nil:
+		return output.Usage.Errorf("cannot wait for %q: %s", selector, pw.FirstLine(err)).WithHint("%s takes a CSS selector.", output.Setting("wait-for"))
+	}
+	return err
+}
+
+// letParse waits for the end of the HTML, which slow scripts may hold up for longer than
+// page.SettleLimit. It waits for no event, since a parser that a download cut short fires none.
+func (t *Tab) letParse(ctx context.Context) {
+	limited, cancel := pw.WithShare(ctx, 1.0/3)
+	defer cancel()
+	for {
+		parsed, _ := script.Call[bool](limited, t.MainFrame(), "isParsed", nil)
+		if parsed || web.Sleep(limited, page.QuietPeriod/4) != nil {
+			return
+		}
+	}
+}

@@ -1,0 +1,152 @@
+// Package render loads a page once, lets it settle, scrolls it and captures what a visitor sees.
+package render
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"awr/browser/internal/launch"
+	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
+	"awr/browser/internal/script"
+	"awr/internal/base/secret"
+	"awr/internal/base/weburl"
+	"awr/reader"
+)
+
+// Tab is a page that is loaded once, read and closed.
+type Tab struct {
+	*page.Page
+	// Conceal, if it is set, takes pictures that show no secret.
+	Conceal func(context.Context, func() ([]byte, error)) ([]byte, error)
+	// isolated is the tab's own context, or nil.
+	isolated playwright.BrowserContext
+}
+
+// Open makes a blank tab that is set up for request. It is in a context of its own, unless the
+// browser has one with its user's logins, which cannot change its proxy.
+func Open(ctx context.Context, in *launch.Chromium, request reader.RenderRequest) (*Tab, error) {
+	opened := make(chan *Tab, 1)
+	t, err := pw.Await(ctx, func() (*Tab, error) {
+		defer close(opened)
+		t, err := newTab(in, request)
+		if err != nil {
+			return nil, err
+		}
+		opened <- t
+		return t, t.prepare(request, t.isolated == nil || in.IsAttached)
+	})
+	if err != nil {
+		go func() { // ctx may have ended before the tab was there.
+			if abandoned, ok := <-opened; ok {
+				abandoned.Discard()
+			}
+		}()
+		return nil, err
+	}
+	return t, nil
+}
+
+func newTab(in *launch.Chromium, request reader.RenderRequest) (_ *Tab, err error) {
+	t, home := &Tab{}, in.Context
+	if home == nil || request.Proxy != nil {
+		options := playwright.BrowserNewContextOptions{
+			Viewport: &playwright.Size{Width: 1280, Height: 900}, AcceptDownloads: new(false), Proxy: launch.ProxyFor(request.URL, request.Proxy),
+		}
+		if userAgent := cmp.Or(request.UserAgent, in.UserAgent); userAgent != "" {
+			options.UserAgent = &userAgent
+		}
+		if home, err = in.Browser.NewContext(options); err != nil {
+			return nil, err
+		}
+		t.isolated = home
+	}
+	raw, err := home.NewPage()
+	if err != nil {
+		t.Discard()
+		return nil, err
+	}
+	t.Page = page.New(raw, &secret.Mask{}, nil, maxNavigations)
+	return t, nil
+}
+
+// Discard closes the tab, and its context unless that is the user's.
+func (t *Tab) Discard() {
+	if t.isolated != nil {
+		_ = pw.Within(pw.CloseTimeout, func() error { return t.isolated.Close() }) // At worst, it goes with the browser.
+	} else if t.Page != nil {
+		t.Page.Discard()
+	}
+}
+
+func (t *Tab) prepare(request reader.RenderRequest, isShared bool) error {
+	t.SetDefaultTimeout(0) // Contexts set the deadlines.
+	t.OnPopup(func(popup playwright.Page) { go popup.Close() })
+	if err := t.AddInitScript(playwright.Script{Content: new(script.Page())}); err != nil {
+		return err
+	}
+	session, err := t.Context().NewCDPSession(t.Page.Page)
+	if err != nil {
+		return err
+	}
+	t.Session = session
+	if isShared && request.UserAgent != "" {
+		if _, err := session.Send("Emulation.setUserAgentOverride", map[string]any{"userAgent": request.UserAgent}); err != nil {
+			return err
+		}
+	}
+	if request.Served != nil {
+		t.standInForServer(request, isShared)
+	}
+	return intercept(session, request)
+}
+
+// standInForServer gives the tab what it would have gained by requesting the page itself.
+// Whatever the browser rejects here, it would not have given the page either.
+func (t *Tab) standInForServer(request reader.RenderRequest, isShared bool) {
+	origin := weburl.Origin(request.URL)
+	for _, cookie := range request.Served.Cookies {
+		_, _ = t.Session.Send("Network.setCookie", cookieParameters(cookie, origin))
+	}
+	// Chromium takes a page that came over no connection for a public one, and keeps
+	// those away from local servers.
+	if isLoopback(request.URL) && !isShared {
+		_ = t.Context().GrantPermissions([]string{"local-network-access"}, playwright.BrowserContextGrantPermissionsOptions{Origin: &origin})
+	}
+}
+
+func isLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (strings.HasSuffix("."+parsed.Hostname(), ".localhost") || net.ParseIP(parsed.Hostname()).IsLoopback())
+}
+
+var sameSiteNames = map[http.SameSite]string{http.SameSiteStrictMode: "Strict", http.SameSiteLaxMode: "Lax", http.SameSiteNoneMode: "None"}
+
+// cookieParameters describes a cookie to Network.setCookie. One with no domain is for origin.
+func cookieParameters(cookie *http.Cookie, origin string) map[string]any {
+	parameters := map[string]any{"name": cookie.Name, "value": cookie.Value, "path": cookie.Path, "httpOnly": cookie.HttpOnly, "secure": cookie.Secure}
+	if cookie.Quoted {
+		parameters["value"] = `"` + cookie.Value + `"`
+	}
+	if cookie.Domain == "" {
+		parameters["url"] = origin
+	} else {
+		parameters["domain"] = cookie.Domain
+	}
+	if name, ok := sameSiteNames[cookie.SameSite]; ok {
+		parameters["sameSite"] = name
+	}
+	if !cookie.Expires.IsZero() {
+		parameters["expires"] = max(1, cookie.Expires.Unix())
+	}
+	if cookie.Partitioned {
+		parameters["partitionKey"] = map[string]any{"topLevelSite": "https://" + strings.TrimPrefix(cookie.Domain, "."), "hasCrossSiteAncestor": false}
+	}
+	return parameters
+}

@@ -1,0 +1,117 @@
+package browser
+
+import "encoding/json"
+
+// Result says what an action did, once the page has settled.
+type Result struct {
+	TargetID string `json:"targetId"`
+	URL      string `json:"url"`
+	Changed  bool   `json:"changed"`
+	// Changes is the other fields in a few lines, or says that nothing was seen to happen.
+	Changes string `json:"changes"`
+	// Status is the HTTP status of the page that the action led to, if it led to one.
+	Status int `json:"status,omitempty"`
+	// Value is what evaluate or command returned.
+	Value json.RawMessage `json:"result,omitempty"`
+	// Remarks are what the action itself found, such as the value that a field now holds.
+	Remarks    []string    `json:"remarks,omitempty"`
+	Navigation *Navigation `json:"navigation,omitempty"`
+	// These are within one document. Reordered is set if only the order of its content is new.
+	Updated   Content `json:"updated,omitzero"`
+	Appeared  Content `json:"appeared,omitzero"`
+	Gone      Content `json:"gone,omitzero"`
+	Reordered bool    `json:"reordered,omitempty"`
+
+	Events
+	// Earlier are those from between the last action and this one.
+	Earlier Events `json:"earlier,omitzero"`
+	// Download is the last of Downloads that was saved.
+	Download *Download `json:"download,omitempty"`
+	// Requests are the page's fetches that failed or wrote, and Thrown its first uncaught error.
+	Requests []Request `json:"requests,omitempty"`
+	Thrown   string    `json:"thrown,omitempty"`
+
+	// Unsettled is set if the page was still changing, and Hung if a script of it had to be ended.
+	Unsettled bool `json:"unsettled,omitempty"`
+	Hung      bool `json:"hung,omitempty"`
+	// Awaiting is set if a tab or a file has been asked for and has not arrived, and MoreFiles if a
+	// series of files has not ended.
+	Awaiting  bool `json:"awaiting,omitempty"`
+	MoreFiles bool `json:"moreFiles,omitempty"`
+	// Closed is "caller" or "page", if one of them closed the tab.
+	Closed string `json:"closed,omitempty"`
+}
+
+// Navigation is a move to another address.
+type Navigation struct {
+	URL          string `json:"url"`
+	Title        string `json:"title,omitempty"`
+	SameDocument bool   `json:"sameDocument,omitempty"`
+	// Pending is set if the server has not answered yet, and Error if the page did not load.
+	Pending bool   `json:"pending,omitempty"`
+	Error   string `json:"error,omitempty"`
+}
+
+// Content is the first items of a part of the page, and the count of the others.
+type Content struct {
+	Items []Item `json:"items"`
+	More  int    `json:"more,omitempty"`
+}
+
+// Item is text, a link or a control.
+type Item struct {
+	// ID is valid as [Action.Ref] while the element is there. Text has none.
+	ID     string   `json:"id,omitempty"`
+	Role   string   `json:"role"`
+	Name   string   `json:"name"`
+	Value  string   `json:"value,omitempty"`
+	States []string `json:"states,omitempty"`
+	// Change says how an updated one differs.
+	Change string `json:"change,omitempty"`
+}
+
+// Events are what took place beside the page.
+type Events struct {
+	Dialogs   []Dialog   `json:"dialogs,omitempty"`
+	NewTabs   []NewTab   `json:"newTabs,omitempty"`
+	Downloads []Download `json:"downloads,omitempty"`
+	// Notices tell of file choosers, and of pages that were refused.
+	Notices []string `json:"notices,omitempty"`
+	// Skipped counts the events that are not listed, and Unsaved the files past the limit.
+	Skipped int `json:"skipped,omitempty"`
+	Unsaved int `json:"unsaved,omitempty"`
+}
+
+// Dialog is an "alert", "confirm", "prompt" or "beforeunload" of the page's.
+type Dialog struct {
+	Type     string `json:"type"`
+	Message  string `json:"message"`
+	Accepted bool   `json:"accepted"`
+	// Unasked is set if it was dismissed because the action gave no answer.
+	Unasked bool `json:"unasked,omitempty"`
+}
+
+// NewTab is a tab that the page opened. It has no ID if it has closed, or does not answer.
+type NewTab struct {
+	ID     string `json:"targetId,omitempty"`
+	URL    string `json:"url,omitempty"`
+	Status int    `json:"status,omitempty"`
+	Closed bool   `json:"closed,omitempty"`
+}
+
+// Download is a file that a page sent. One with no Path and no Error is under way, unless it is Offered.
+type Download struct {
+	URL               string `json:"url"`
+	SuggestedFilename string `json:"suggestedFilename"`
+	Path              string `json:"path,omitempty"`
+	Error             string `json:"error,omitempty"`
+	// Offered is set if the page began it by itself. A download action with no target saves it.
+	Offered bool `json:"offered,omitempty"`
+}
+
+const closedByCaller, closedByPage = "caller", "page"
+
+func (r *Result) showsChange() bool {
+	happened := len(r.Updated.Items) + len(r.Appeared.Items) + len(r.Gone.Items) + len(r.Dialogs) + len(r.NewTabs) + len(r.Downloads) + len(r.Notices)
+	return happened > 0 || r.Navigation != nil || r.Reordered || r.Closed != ""
+}
