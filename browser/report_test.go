@@ -121,6 +121,6 @@ func TestResultsHoldTheirFacts(t *testing.T) {
 }
 
 func TestScriptsCanBeSwitchedOff(t *testing.T) {
-	tab := &browser.Tab{process: &process{owner: browser.New(browser.Options{NoEvaluate: true})}}
+	tab := bt.OpenIn(t, bt.Own(t, browser.Options{NoEvaluate: true}), "about:blank")
 	bt.Run(t, tab, bt.Fails(browser.Action{Kind: "evaluate", Fn: "1"}, output.Forbidden), bt.Fails(browser.Action{Kind: "wait", Fn: "1"}, output.Forbidden))
 }
