@@ -43,6 +43,11 @@ func decide(reply string, actions []Action) (Decision, error) {
 		}
 		return Decision{}, badReply("The action %s is not available now. Choose one of: %s.", schema.Brief(name), names)
 	}
+	for _, field := range actions[i].Fields {
+		if field.Default != nil && isBlank(lookup(object, field.Name)) {
+			object[field.Name] = field.Default
+		}
+	}
 	branch := actions[i].branch()
 	args := mend(branch, object)
 	var described map[string]any
@@ -91,7 +96,7 @@ func findDecision(reply string) (map[string]any, error) {
 func mend(t Type, value any) any {
 	switch {
 	case t.AnyOf != nil:
-		if isText := t.AnyOf[0].Type == "string" && t.AnyOf[0].Enum == nil; value == nil || !isText && (value == "" || value == "null") {
+		if isText := t.AnyOf[0].Type == "string" && t.AnyOf[0].Enum == nil; value == nil || !isText && isBlank(value) {
 			return nil
 		}
 		return mend(t.AnyOf[0], value)
@@ -122,6 +127,8 @@ func mend(t Type, value any) any {
 	}
 	return value
 }
+
+func isBlank(value any) bool { return value == nil || value == "" || value == "null" }
 
 // maxExactInteger is where float64, and so JSON, stops telling whole numbers apart.
 const maxExactInteger = 1 << 53

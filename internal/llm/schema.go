@@ -20,6 +20,9 @@ type Action struct {
 type Field struct {
 	Name, Description string
 	Type              Type
+	// Default, in a field of an action, stands for a value that is left out. Unlike [Nullable] it
+	// costs no union, of which some providers take only a few.
+	Default any
 }
 
 // Type is the shape of a value, within the part of JSON Schema that every server takes.

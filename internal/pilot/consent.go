@@ -58,19 +58,21 @@ type plan struct {
 }
 
 // plan judges a move by what the page says of it.
-func (f *flight) plan(ctx context.Context, m Move) (p plan, err error) {
+func (j *job) plan(ctx context.Context, m Move) (p plan, err error) {
 	p.Move = m
 	switch m.Action {
-	case navigateAction.Name:
+	case "navigate":
 		p.Stake = risk.Address(m.URL)
-	case canvasAction.Name:
+	case canvasCommand:
 		p.Stake = risk.Command(m.Name)
+	case "reload":
+		p.Stake = risk.Address(j.observed.URL)
 	case menuAction.Name:
 		for _, label := range m.Path {
 			p.Stake = cmp.Or(risk.Command(label), p.Stake)
 		}
-	case clickAction.Name, typeAction.Name, selectAction.Name, pressAction.Name:
-		if p.control, err = f.Page.Preview(ctx, m.browserAction()); err != nil {
+	case "click", "type", "select", "press":
+		if p.control, err = j.Page.Preview(ctx, m.browserAction()); err != nil {
 			return p, err
 		}
 		if at := slices.IndexFunc(p.control.Fields, func(f live.FormValue) bool { return f.IsTarget }); at >= 0 && (m.fills() || m.Submit) {
@@ -80,9 +82,18 @@ func (f *flight) plan(ctx context.Context, m Move) (p plan, err error) {
 				p.Text = shown
 			}
 		}
-		if p.Verdict = risk.Judge(*p.control); m.Action == pressAction.Name {
+		if p.Verdict = risk.Judge(*p.control); m.Action == "press" {
 			key, _ := live.Key(m.Key) // The action is refused for one that is unknown.
 			p.Verdict = risk.Key(key, *p.control)
+		}
+	default:
+		// Any other use of elements is judged as a click on the last, such as the bin that a drag ends on.
+		if m.ref() != "" && m.maySend() {
+			if p.control, err = j.Page.Preview(ctx, browser.Action{Kind: "click", Ref: m.refs[len(m.refs)-1]}); err != nil {
+				return p, err
+			}
+			p.Verdict = risk.Judge(*p.control)
+			p.Reads = false // Only a click on it is known to read.
 		}
 	}
 	return p, nil
@@ -90,11 +101,11 @@ func (f *flight) plan(ctx context.Context, m Move) (p plan, err error) {
 
 // name says which step it is, without its secrets.
 func (p plan) name(address string) string {
-	described := p.Action + " " + p.String()
+	described := strings.TrimSpace(p.Action + " " + p.String())
 	switch {
-	case p.Action == navigateAction.Name:
+	case p.Action == "navigate":
 		return "navigate " + risk.URL(p.URL)
-	case p.Action == canvasAction.Name:
+	case p.Action == canvasCommand:
 		described = p.Action + " " + p.Name + " " + risk.JSON(p.Arguments)
 	case p.control != nil && p.control.Name != "" && (p.Target == nil || p.Submit):
 		described += " (" + Target{Role: p.control.Role, Name: p.control.Name}.String() + ")"
@@ -138,33 +149,33 @@ func (p plan) terms() string {
 	}
 	name := p.control.Name
 	if p.Target != nil && p.Target.Ticking {
-		name = shape(name, nil)
+		name = maskSerials(name, nil)
 	}
 	return name + p.control.Address + risk.Values(slices.DeleteFunc(slices.Clone(p.control.Fields), func(f live.FormValue) bool { return f.Type == "hidden" }))
 }
 
-// agree asks about a step, and checks that the page has not changed it meanwhile.
-func (f *flight) agree(ctx context.Context, m Move, p plan) error {
-	if err := f.confirm(ctx, p.name(f.sight.URL), p.details()...); err != nil {
+// confirmStep asks about a step, and checks that the page has not changed it meanwhile.
+func (j *job) confirmStep(ctx context.Context, m Move, p plan) error {
+	if err := j.confirm(ctx, p.name(j.observed.URL), p.details()...); err != nil {
 		return err
 	}
-	now, err := f.plan(ctx, m)
+	now, err := j.plan(ctx, m)
 	if err == nil && now.terms() != p.terms() {
 		return output.Conflict.Errorf("the page changed while the user was asked, so nothing was done").WithHint("Check it, and try again.")
 	}
 	return err
 }
 
-// confirm ends the flight unless a person agrees.
-func (f *flight) confirm(ctx context.Context, what string, details ...string) error {
-	if slices.Contains(f.Sent, what) {
+// confirm ends the job unless a person agrees.
+func (j *job) confirm(ctx context.Context, what string, details ...string) error {
+	if slices.Contains(j.Sent, what) {
 		details = append(details, "An earlier try may have been sent.")
 	}
 	question := strings.Join(append([]string{text.Line(what)}, details...), "\n")
-	if f.Confirm == nil {
+	if j.Confirm == nil {
 		return end(NeedsPerson, "This needs confirmation, and there is nobody to ask: %s", question)
 	}
-	agreed, err := f.Confirm(ctx, question)
+	agreed, err := j.Confirm(ctx, question)
 	if err == nil && !agreed {
 		return end(Failed, "The user declined: %s", question)
 	}
@@ -172,33 +183,33 @@ func (f *flight) confirm(ctx context.Context, what string, details ...string) er
 }
 
 // do carries out a move in the page, with a question before each part that cannot be undone.
-func (f *flight) do(ctx context.Context, m Move) (*browser.Result, error) {
-	p, err := f.plan(ctx, m)
+func (j *job) do(ctx context.Context, m Move) (*browser.Result, error) {
+	p, err := j.plan(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	watch := Watch{Verdict: p.Verdict, Agreed: m.HardToUndo || p.Stake != risk.None, Dismisses: f.isReplay && !m.HardToUndo}
+	watch := Watch{Verdict: p.Verdict, Agreed: m.HardToUndo || p.Stake != risk.None, Dismisses: j.isReplay && !m.HardToUndo}
 	if watch.Agreed {
-		if err := f.agree(ctx, m, p); err != nil {
+		if err := j.confirmStep(ctx, m, p); err != nil {
 			return nil, err
 		}
 	}
-	name, isLink := p.name(f.sight.URL), p.control != nil && p.control.Method == http.MethodGet && !p.control.Submits
-	sent := f.newDispatch(name)
+	name, isLink := p.name(j.observed.URL), len(m.refs) < 2 && p.control != nil && p.control.Method == http.MethodGet && !p.control.Submits
+	sent := j.newSentStep(name)
 	sent.set(watch.Agreed || m.maySend() && !isLink)
-	progress, err := f.Page.Do(ctx, m.browserAction(), watch)
+	progress, err := j.Page.Do(ctx, m.browserAction(), watch)
 	for err == nil && progress.Held != nil {
 		sent.set(watch.Agreed && slices.ContainsFunc(progress.Writes, risk.Writes))
-		if err := f.confirmHeld(ctx, p, *progress.Held); err != nil {
-			f.Page.Refuse(context.WithoutCancel(ctx))
+		if err := j.confirmHeld(ctx, p, *progress.Held); err != nil {
+			j.Page.Refuse(context.WithoutCancel(ctx))
 			return nil, err
 		}
 		if !progress.Held.IsDialog {
 			watch.Allowed = append(watch.Allowed, watch.stakeOf(*progress.Held))
 		}
-		watch.Agreed, f.acceptedDialog = true, f.acceptedDialog || progress.Held.IsDialog
+		watch.Agreed, j.acceptedDialog = true, j.acceptedDialog || progress.Held.IsDialog
 		sent.set(true)
-		progress, err = f.Page.Allow(ctx, watch)
+		progress, err = j.Page.Allow(ctx, watch)
 	}
 	if err != nil {
 		return nil, sent.failed(ctx, err)
@@ -209,17 +220,17 @@ func (f *flight) do(ctx context.Context, m Move) (*browser.Result, error) {
 		done.Changes += "\n" + unanswered
 	}
 	if done.Status >= http.StatusBadRequest {
-		f.errorStatus = done.Status
+		j.errorStatus = done.Status
 	}
 	return done, nil
 }
 
-func (f *flight) confirmHeld(ctx context.Context, p plan, held live.Held) error {
-	name := p.name(f.sight.URL)
+func (j *job) confirmHeld(ctx context.Context, p plan, held live.Held) error {
+	name := p.name(j.observed.URL)
 	if held.IsDialog {
 		p.Stake = cmp.Or(risk.Dialog(held.Message), p.Stake)
 		question := "accept the page's dialog " + strconv.Quote(risk.MaskCards(text.Clip(text.Line(held.Message), 1000)))
-		return f.confirm(ctx, question, append([]string{"Step: " + name}, p.details()...)...)
+		return j.confirm(ctx, question, append([]string{"Step: " + name}, p.details()...)...)
 	}
 	details := []string{fmt.Sprintf("It may %s.", cmp.Or(risk.Request(held, p.Verdict), risk.Lasts)), "Step: " + name}
 	control := cmp.Or(p.control, &live.Preview{})
@@ -229,5 +240,5 @@ func (f *flight) confirmHeld(ctx context.Context, p plan, held live.Held) error 
 	if values := risk.Body(held.Body, control.Fields); values != "" {
 		details = append(details, "Values: "+values)
 	}
-	return f.confirm(ctx, "let the page send "+held.Method+" "+risk.URL(held.URL), details...)
+	return j.confirm(ctx, "let the page send "+held.Method+" "+risk.URL(held.URL), details...)
 }

@@ -31,8 +31,8 @@ type Effect struct {
 }
 
 // facts are what a page shows, each as a line, in the roles given or else in all.
-func facts(sight *Sight, roles ...string) (found []string) {
-	for _, item := range sight.Items {
+func facts(observed *Sight, roles ...string) (found []string) {
+	for _, item := range observed.Items {
 		if fact := factOf(item); fact != "" && !item.Ticking && (len(roles) == 0 || slices.Contains(roles, item.Role)) {
 			found = append(found, fact)
 		}
@@ -56,7 +56,7 @@ func factOf(item live.Item) string {
 	return fact
 }
 
-func placeOf(address string) string {
+func routeOf(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return ""
@@ -70,12 +70,12 @@ func placeOf(address string) string {
 func effectOf(move Move, before, after *Sight) (effect Effect) {
 	// Only the most telling kind is kept, since a "Close" comes with an error as with a success.
 	kinds := [][]string{{"status", "alert"}, {"heading"}, {"text"}, nil}
-	if place := placeOf(after.URL); place != placeOf(before.URL) {
+	if place := routeOf(after.URL); place != routeOf(before.URL) {
 		// What another page shows may differ from day to day, but a form's answer tells how it went.
 		if effect.Path, kinds = place, kinds[:2]; !move.Submit && (move.Target == nil || move.Target.Role != "button") {
 			return effect
 		}
-	} else if item := itemAt(after, move.ref); item != nil && move.Action == clickAction.Name && slices.Contains([]string{"checkbox", "radio", "switch"}, item.Role) {
+	} else if item := itemAt(after, move.ref()); item != nil && move.Action == "click" && slices.Contains([]string{"checkbox", "radio", "switch"}, item.Role) {
 		return Effect{Checked: new(isChecked(item))}
 	} else if item != nil && move.fills() {
 		kinds = [][]string{{item.Role}} // What else it brings depends on the value.
@@ -111,9 +111,9 @@ func lacking(some, others []string) (found []string) {
 
 var serials = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[0-9a-fA-F-]*\d[0-9a-fA-F-]*\b|\d+`) })
 
-// shape is a text without the numbers and IDs that may differ from run to run. Those that
+// maskSerials is a text without the numbers and IDs that may differ from run to run. Those that
 // are named may not.
-func shape(s string, named []string) string {
+func maskSerials(s string, named []string) string {
 	line := strings.TrimSuffix(strings.ToLower(text.Line(s)), " =") // A field that was left empty.
 	return serials().ReplaceAllStringFunc(line, func(serial string) string {
 		if slices.Contains(named, serial) {
@@ -129,7 +129,7 @@ func serialsIn(texts ...string) []string {
 	return slices.DeleteFunc(found, func(serial string) bool { return len(serial) < shortestVariable })
 }
 
-// missed says how a step fell short of its effect, or returns "". named is as for [shape].
+// missed says how a step fell short of its effect, or returns "". named is as for [maskSerials].
 func (s RecordedStep) missed(before, after *Sight, named []string) string {
 	e, was, is := s.Effect, map[string]int{}, map[string]int{}
 	for _, fact := range facts(before) {
@@ -139,19 +139,19 @@ func (s RecordedStep) missed(before, after *Sight, named []string) string {
 		is[fact]++
 	}
 	hasAppeared := func(wanted string) bool {
-		form := shape(wanted, named)
+		form := maskSerials(wanted, named)
 		for fact, count := range is {
 			// With other numbers it must be new, or "Cart: 0" would pass for "Cart: 1".
-			if fact == wanted || (count > was[fact] || s.fills()) && shape(fact, named) == form {
+			if fact == wanted || (count > was[fact] || s.fills()) && maskSerials(fact, named) == form {
 				return true
 			}
 		}
 		return false
 	}
-	switch place := placeOf(after.URL); {
-	case e.Path != "" && shape(place, named) != shape(e.Path, named):
+	switch place := routeOf(after.URL); {
+	case e.Path != "" && maskSerials(place, named) != maskSerials(e.Path, named):
 		return fmt.Sprintf("it should have led to %s, but the page is at %s", e.Path, place)
-	case e.Checked != nil && isChecked(itemAt(after, s.ref)) != *e.Checked:
+	case e.Checked != nil && isChecked(itemAt(after, s.ref())) != *e.Checked:
 		return "the box is not as it was recorded"
 	case len(e.Appeared) > 0 && !slices.ContainsFunc(e.Appeared, hasAppeared):
 		return fmt.Sprintf("the page should show %q, and does not", e.Appeared[0])

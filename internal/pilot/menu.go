@@ -49,7 +49,7 @@ func entryAt(menus []live.Menu, path []string) *live.Menu {
 }
 
 // followMenu clicks its way along a path, and leaves alone the entries that are open already.
-func (f *flight) followMenu(ctx context.Context, m Move) (result string, effective bool, err error) {
+func (j *job) followMenu(ctx context.Context, m Move) (result string, effective bool, err error) {
 	path := m.Path
 	if len(path) == 0 {
 		return "", false, output.Usage.Errorf("the path is empty")
@@ -59,25 +59,25 @@ func (f *flight) followMenu(ctx context.Context, m Move) (result string, effecti
 		done *browser.Result
 	)
 	for i := range path[:len(path)-1] {
-		if next := entryAt(f.sight.Menus, path[:i+2]); next != nil && next.Shown {
+		if next := entryAt(j.observed.Menus, path[:i+2]); next != nil && next.Shown {
 			ref = next.Ref
 			continue
 		}
 		if ref == "" {
-			if ref, err = f.menuRef(path[:i+2], i); err != nil {
+			if ref, err = j.menuRef(path[:i+2], i); err != nil {
 				return "", false, err
 			}
 		}
-		if ref, err = f.openEntry(ctx, ref, path[:i+2]); err != nil {
+		if ref, err = j.openEntry(ctx, ref, path[:i+2]); err != nil {
 			return "", false, err
 		}
 	}
 	if ref == "" {
-		if ref, err = f.menuRef(path, len(path)-1); err != nil {
+		if ref, err = j.menuRef(path, len(path)-1); err != nil {
 			return "", false, err
 		}
 	}
-	if done, err = f.do(ctx, Move{Action: clickAction.Name, Target: targetOf(f.sight, ref), HardToUndo: m.HardToUndo, ref: ref}); err != nil {
+	if done, err = j.do(ctx, Move{Action: "click", Target: targetOf(j.observed, ref), HardToUndo: m.HardToUndo, refs: []string{ref}}); err != nil {
 		return "", false, err
 	}
 	return done.Changes, done.Changed, nil
@@ -85,23 +85,23 @@ func (f *flight) followMenu(ctx context.Context, m Move) (result string, effecti
 
 // openEntry opens an entry, and returns the ID of the one that ends the path if that came into
 // view. It first only points, since a menu that opens on hover may lead elsewhere when clicked.
-func (f *flight) openEntry(ctx context.Context, ref string, path []string) (string, error) {
+func (j *job) openEntry(ctx context.Context, ref string, path []string) (string, error) {
 	label := path[len(path)-1]
-	earlier := labelled(f.sight, label)
+	earlier := labelled(j.observed, label)
 	for _, kind := range []string{"hover", "click"} {
-		if item := itemAt(f.sight, ref); item != nil && slices.Contains(item.States, "expanded") {
+		if item := itemAt(j.observed, ref); item != nil && slices.Contains(item.States, "expanded") {
 			break
 		}
-		if _, err := f.do(ctx, Move{Action: kind, Target: targetOf(f.sight, ref), ref: ref}); err != nil {
+		if _, err := j.do(ctx, Move{Action: kind, Target: targetOf(j.observed, ref), refs: []string{ref}}); err != nil {
 			return "", err
 		}
-		if err := f.look(ctx); err != nil {
+		if err := j.look(ctx); err != nil {
 			return "", err
 		}
-		if next := entryAt(f.sight.Menus, path); next != nil && next.Shown {
+		if next := entryAt(j.observed.Menus, path); next != nil && next.Shown {
 			return next.Ref, nil
 		}
-		if drawn := slices.DeleteFunc(labelled(f.sight, label), func(ref string) bool { return slices.Contains(earlier, ref) }); len(drawn) == 1 {
+		if drawn := slices.DeleteFunc(labelled(j.observed, label), func(ref string) bool { return slices.Contains(earlier, ref) }); len(drawn) == 1 {
 			return drawn[0], nil
 		}
 	}
@@ -109,11 +109,11 @@ func (f *flight) openEntry(ctx context.Context, ref string, path []string) (stri
 }
 
 // labelled returns the IDs of the controls that are shown with a label, arrows aside.
-func labelled(sight *Sight, label string) (refs []string) {
+func labelled(observed *Sight, label string) (refs []string) {
 	bare := func(s string) string {
 		return strings.TrimFunc(text.Line(s), func(r rune) bool { return !text.IsWordRune(r) })
 	}
-	for _, item := range sight.Items {
+	for _, item := range observed.Items {
 		if item.Ref != "" && (item.Name == label || bare(label) != "" && strings.EqualFold(bare(item.Name), bare(label))) {
 			refs = append(refs, item.Ref)
 		}
@@ -123,10 +123,10 @@ func labelled(sight *Sight, label string) (refs []string) {
 
 // menuRef finds the entry at one place of a path in the menus or, if they draw it only once
 // opened, among the controls.
-func (f *flight) menuRef(path []string, at int) (string, error) {
-	entry, named := entryAt(f.sight.Menus, path[:at+1]), labelled(f.sight, path[at])
+func (j *job) menuRef(path []string, at int) (string, error) {
+	entry, named := entryAt(j.observed.Menus, path[:at+1]), labelled(j.observed, path[at])
 	switch {
-	case entry != nil && (entry.Shown || len(named) == 0 || entryAt(f.sight.Menus, path) != nil && len(path) > 1):
+	case entry != nil && (entry.Shown || len(named) == 0 || entryAt(j.observed.Menus, path) != nil && len(path) > 1):
 		return entry.Ref, nil
 	case len(named) == 1:
 		return named[0], nil

@@ -5,13 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"awr/browser"
 	"awr/internal/apitool"
 	"awr/internal/base/guard"
+	"awr/internal/base/schema"
 	"awr/internal/base/secret"
 	"awr/internal/base/text"
 	"awr/internal/base/weburl"
@@ -27,6 +26,8 @@ type Move struct {
 	Action string `json:"action"`
 	// Target is what a recording has in place of the page's ID.
 	Target *Target `json:"target,omitempty"`
+	// OtherTargets are for a kind that names several elements, as drag names where to drop.
+	OtherTargets []*Target `json:"otherTargets,omitempty"`
 	// Text is typed, unless Secret names what to type.
 	Text      string   `json:"text,omitempty"`
 	Secret    string   `json:"secret,omitempty"`
@@ -40,10 +41,23 @@ type Move struct {
 	Name      string          `json:"name,omitempty"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 	Message   string          `json:"message,omitempty"`
+	// Params are those of its kind that have no field here.
+	Params map[string]any `json:"params,omitempty"`
 	// HardToUndo needs confirmation whatever the page says. A replay accepts a dialog only with it.
 	HardToUndo bool `json:"hardToUndo,omitempty"`
 
-	ref string
+	// refs are the IDs of its targets on the page as it is now.
+	refs []string
+}
+
+func (m Move) targets() []*Target { return append([]*Target{m.Target}, m.OtherTargets...) }
+
+// ref is the ID of its first target, or "".
+func (m Move) ref() string {
+	if len(m.refs) == 0 {
+		return ""
+	}
+	return m.refs[0]
 }
 
 // String says what the move is given, in words.
@@ -54,10 +68,16 @@ func (m Move) String() string {
 			parts = append(parts, part)
 		}
 	}
-	if m.Target != nil {
-		parts = append(parts, m.Target.String())
+	for i, target := range m.targets() {
+		add("to", i > 0)
+		if target != nil {
+			parts = append(parts, target.String())
+		}
+		if i < len(m.refs) {
+			add("["+m.refs[i]+"]", m.refs[i] != "")
+		}
 	}
-	add("["+m.ref+"]", m.ref != "")
+	add(schema.JSON(m.Params), len(m.Params) > 0)
 	add("the secret "+m.Secret, m.Secret != "")
 	add(strconv.Quote(m.Text+m.Option), m.Secret == "" && m.Action == "type" || m.Text+m.Option != "")
 	add("and Enter", m.Submit)
@@ -70,35 +90,35 @@ func (m Move) String() string {
 
 // fills reports whether the move only gives a field a value.
 func (m Move) fills() bool {
-	return m.Action == typeAction.Name && !m.Submit || m.Action == selectAction.Name
+	return m.Action == "type" && !m.Submit || m.Action == "select"
 }
 
 // maySend reports whether the move is of a kind that can submit something.
 func (m Move) maySend() bool {
-	return m.Submit || slices.Contains([]string{clickAction.Name, pressAction.Name, selectAction.Name, menuAction.Name, canvasAction.Name}, m.Action)
+	return m.Submit || m.Action == menuAction.Name || m.kind().name != "" && m.Action != "type" && !isHarmless(m.Action)
 }
 
 // step is how the move is told of, without a password that it types.
-func (m Move) step(sight *Sight) Step {
-	if item := itemAt(sight, m.ref); item != nil && item.Password && m.Text != "" {
+func (m Move) step(observed *Sight) Step {
+	if item := itemAt(observed, m.ref()); item != nil && item.Password && m.Text != "" {
 		m.Text = secret.Hidden
 	}
 	return Step{Action: m.Action, Input: m.String(), MaySend: m.maySend() && (m.Target == nil || m.Target.Role != "link")}
 }
 
 // perform carries out a move, and reports whether it had an effect.
-func (f *flight) perform(ctx context.Context, m Move) (result string, effective bool, err error) {
-	f.errorStatus, f.acceptedDialog = 0, false
+func (j *job) perform(ctx context.Context, m Move) (result string, effective bool, err error) {
+	j.errorStatus, j.acceptedDialog = 0, false
 	switch m.Action {
 	case callAction.Name:
-		return f.callTool(ctx, m)
+		return j.callTool(ctx, m)
 	case handOffAction.Name:
-		return "The person has given the page back.", true, f.handOff(ctx, m.Message)
+		return "The person has given the page back.", true, j.handOff(ctx, m.Message)
 	}
-	if m.Action == menuAction.Name && f.sight.MenuMap == "" {
-		return f.followMenu(ctx, m)
+	if m.Action == menuAction.Name && j.observed.MenuMap == "" {
+		return j.followMenu(ctx, m)
 	}
-	done, err := f.do(ctx, m)
+	done, err := j.do(ctx, m)
 	if err != nil {
 		return "", false, err
 	}
@@ -106,29 +126,11 @@ func (f *flight) perform(ctx context.Context, m Move) (result string, effective 
 	if len(done.Value) > 0 {
 		result = "The page answered: " + text.Clip(string(done.Value), longestReply) + "\n" + result
 	}
-	return result, done.Changed || len(done.Value) > 0 || m.Action == waitAction.Name, nil
+	return result, done.Changed || len(done.Value) > 0 || m.Action == "wait", nil
 }
 
-func (m Move) browserAction() browser.Action {
-	action := browser.Action{Kind: m.Action, Ref: m.ref, Secret: m.Secret, Submit: m.Submit, Key: m.Key, Direction: m.Direction, URL: m.URL, Values: m.Path}
-	if m.Secret == "" {
-		action.Text = m.Text
-	}
-	switch m.Action {
-	case selectAction.Name:
-		action.Values = []string{m.Option}
-	case canvasAction.Name:
-		action.Kind, action.Command, action.Params = "command", m.Name, string(m.Arguments)
-	case waitAction.Name:
-		if m.Text == "" {
-			action.TimeMS = 2000
-		}
-	}
-	return action
-}
-
-func (f *flight) callTool(ctx context.Context, m Move) (result string, ok bool, err error) {
-	tool, err := f.Tools.Tool(m.Name)
+func (j *job) callTool(ctx context.Context, m Move) (result string, ok bool, err error) {
+	tool, err := j.Tools.Tool(m.Name)
 	if err != nil {
 		return "", false, err
 	}
@@ -136,14 +138,14 @@ func (f *flight) callTool(ctx context.Context, m Move) (result string, ok bool, 
 		return "", false, err
 	}
 	name := fmt.Sprintf("call %s (%s %s) at %s", tool.Name, tool.Method(), tool.Path(), serverOf(tool))
-	sent := f.newDispatch(name)
+	sent := j.newSentStep(name)
 	if tool.Writes {
-		if err := f.confirm(ctx, name, "Values: "+risk.JSON(m.Arguments)); err != nil {
+		if err := j.confirm(ctx, name, "Values: "+risk.JSON(m.Arguments)); err != nil {
 			return "", false, err
 		}
 		sent.set(true)
 	}
-	reply, err := tool.Call(ctx, m.Arguments, apitool.CallOptions{AllowWrites: tool.Writes, MaxBytes: longestReply, Guard: guard.ForAPIs(f.AllowPrivate)})
+	reply, err := tool.Call(ctx, m.Arguments, apitool.CallOptions{AllowWrites: tool.Writes, MaxBytes: longestReply, Guard: guard.ForAPIs(j.AllowPrivate)})
 	if reply == nil {
 		return "", false, sent.failed(ctx, err)
 	}
@@ -164,10 +166,10 @@ func serverOf(tool *apitool.Tool) string {
 	return cmp.Or(weburl.Origin(address), "no address")
 }
 
-// consult answers a question about the tools, which changes nothing.
-func (f *flight) consult(action, words string) (result string, ok bool, err error) {
+// lookUpTools answers a question about the tools, which changes nothing.
+func (j *job) lookUpTools(action, words string) (result string, ok bool, err error) {
 	if action == describeAction.Name {
-		tool, err := f.Tools.Tool(words)
+		tool, err := j.Tools.Tool(words)
 		if err != nil {
 			return "", false, err
 		}
@@ -175,8 +177,8 @@ func (f *flight) consult(action, words string) (result string, ok bool, err erro
 		return string(described), true, err
 	}
 	var lines []string
-	for _, found := range f.Tools.Search(words, apitool.DefaultLimit) {
-		if len(f.Tools) > 1 {
+	for _, found := range j.Tools.Search(words, apitool.DefaultLimit) {
+		if len(j.Tools) > 1 {
 			found.Name = found.Collection + ":" + found.Name
 		}
 		lines = append(lines, found.String())

@@ -157,13 +157,13 @@ func end(status Status, format string, args ...any) error {
 	return &ending{status, fmt.Sprintf(format, args...)}
 }
 
-// flight is a run or a replay under way.
-type flight struct {
+// job is a run or a replay under way.
+type job struct {
 	*Agent
 	Outcome
-	// sight is the page as it was last seen, through view.
-	sight *Sight
-	view  reader.View
+	// observed is the page as it was last seen, through view.
+	observed *Sight
+	view     reader.View
 	// errorStatus is that of an error page which the last move led to.
 	errorStatus int
 	// acceptedDialog is set if the last move's dialog was.
@@ -171,40 +171,40 @@ type flight struct {
 	isReplay       bool
 }
 
-func (a *Agent) newFlight() *flight { return &flight{Agent: a, Outcome: Outcome{Steps: []Step{}}} }
+func (a *Agent) newJob() *job { return &job{Agent: a, Outcome: Outcome{Steps: []Step{}}} }
 
-func (f *flight) look(ctx context.Context) error {
-	view := f.view
+func (j *job) look(ctx context.Context) error {
+	view := j.view
 	view.MaxTokens = cmp.Or(view.MaxTokens, pageTokens)
-	sight, err := f.Page.Look(ctx, view)
+	observed, err := j.Page.Look(ctx, view)
 	if err == nil {
-		f.sight, f.URL = sight, sight.URL
+		j.observed, j.URL = observed, observed.URL
 	}
 	return err
 }
 
-// land turns the error that ended a flight into its outcome.
-func (f *flight) land(ctx context.Context, err error) *Outcome {
-	f.Status, f.Reason, f.cause = Failed, text.Printable(err.Error()), err
+// finish turns the error that ended a job into its outcome.
+func (j *job) finish(ctx context.Context, err error) *Outcome {
+	j.Status, j.Reason, j.cause = Failed, text.Printable(err.Error()), err
 	if ended, ok := errors.AsType[*ending](err); ok {
-		f.Status = ended.status
+		j.Status = ended.status
 	} else if ctx.Err() != nil {
-		f.Status, f.Reason = Interrupted, "The run was interrupted."
+		j.Status, j.Reason = Interrupted, "The run was interrupted."
 	}
-	if note := SentNote(f.Sent); note != "" && f.Status != Done {
-		f.Reason += "\n" + note
+	if note := SentNote(j.Sent); note != "" && j.Status != Done {
+		j.Reason += "\n" + note
 	}
-	return &f.Outcome
+	return &j.Outcome
 }
 
-// take runs one step, and tells of it before and after.
-func (f *flight) take(step Step, run func() (result string, ok bool, err error)) error {
+// runStep runs one step, and tells of it before and after.
+func (j *job) runStep(step Step, run func() (result string, ok bool, err error)) error {
 	tell := func() {
-		if f.OnStep != nil {
-			f.OnStep(step)
+		if j.OnStep != nil {
+			j.OnStep(step)
 		}
 	}
-	step.Number = len(f.Steps) + 1
+	step.Number = len(j.Steps) + 1
 	tell()
 	result, ok, err := run()
 	if step.Result, step.OK = result, ok && err == nil; err != nil {
@@ -216,16 +216,16 @@ func (f *flight) take(step Step, run func() (result string, ok bool, err error))
 		}
 	}
 	step.Result = text.Printable(cmp.Or(step.Result, "Nothing came back."))
-	f.Steps = append(f.Steps, step)
+	j.Steps = append(j.Steps, step)
 	tell()
 	return err
 }
 
-func (f *flight) handOff(ctx context.Context, message string) error {
-	if f.HandOff == nil {
+func (j *job) handOff(ctx context.Context, message string) error {
+	if j.HandOff == nil {
 		return end(NeedsPerson, "This needs a person, and there is nobody to ask: %s", message)
 	}
-	if err := f.HandOff(ctx, message); err != nil && ctx.Err() == nil {
+	if err := j.HandOff(ctx, message); err != nil && ctx.Err() == nil {
 		return end(Failed, "The hand-off failed: %v", err)
 	}
 	return ctx.Err()

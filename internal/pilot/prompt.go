@@ -52,11 +52,11 @@ func (r *run) conversation(system, closing string) []llm.Message {
 	if len(r.Steps) > 0 {
 		parts = append(parts, "Your steps so far:\n"+llm.Untrusted(r.history()))
 	}
-	page := "Address: " + text.Clip(r.sight.URL, 500) + "\n\n"
-	if menus := cmp.Or(r.sight.MenuMap, strings.Join(menuMap(r.sight.Menus, ""), "\n")); menus != "" {
+	page := "Address: " + text.Clip(r.observed.URL, 500) + "\n\n"
+	if menus := cmp.Or(r.observed.MenuMap, strings.Join(menuMap(r.observed.Menus, ""), "\n")); menus != "" {
 		page += "Menu map:\n" + r.fit(menus, menuTokens) + "\n\n"
 	}
-	parts = append(parts, "The page now:\n"+llm.Untrusted(page+r.fit(r.sight.Markdown, pageTokens)), closing)
+	parts = append(parts, "The page now:\n"+llm.Untrusted(page+r.fit(r.observed.Markdown, pageTokens)), closing)
 	return []llm.Message{
 		{Role: llm.System, Content: system + "\nToday is " + time.Now().Format("Monday, 2 January 2006") + "."},
 		{Role: llm.User, Content: strings.Join(parts, "\n\n")},

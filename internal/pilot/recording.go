@@ -53,8 +53,8 @@ func newRecording(task, address string) *Recording {
 }
 
 func (r *Recording) add(move Move, before, after *Sight, errorStatus int) {
-	if move.ref != "" && move.Target == nil { // An entry of a closed menu, which the click opened.
-		if move.Path = pathTo(before.Menus, move.ref); move.Path != nil && move.Action == clickAction.Name {
+	if move.ref() != "" && move.Target == nil { // An entry of a closed menu, which the click opened.
+		if move.Path = pathTo(before.Menus, move.ref()); move.Path != nil && move.Action == "click" {
 			move.Action = menuAction.Name
 		}
 	}
@@ -62,24 +62,26 @@ func (r *Recording) add(move Move, before, after *Sight, errorStatus int) {
 		move.URL = "/" + path
 	}
 	step := RecordedStep{Move: move}
-	if move.Action != handOffAction.Name && move.Action != scrollAction.Name {
+	if move.Action != handOffAction.Name && !onlyMovesView(move.Action) {
 		step.Effect = effectOf(move, before, after)
 		step.Effect.Status = errorStatus
 	}
 	own := ""
 	switch value := move.Text + move.Option; {
 	case value == "" || move.Secret != "" || move.Target == nil:
-	case itemAt(before, move.ref).Password:
+	case itemAt(before, move.ref()).Password:
 		step.Secret = secretNameFor(move.Target.Name)
 		r.Task = strings.ReplaceAll(r.Task, value, "(the secret "+step.Secret+")")
 	default:
 		own = r.declare(move.Target.Name, value)
 		r.beforeEntry[value] = before
 	}
-	step = step.rewritten(func(s string) string { return r.generalise(s, own, isTelling) })
-	if target := move.Target; target != nil {
-		leadsHere := func(value string) bool { return value != r.Variables[own] && r.ledTo(value, *target, before) }
-		step.Target.Name, step.Target.Context = r.generalise(target.Name, "", leadsHere), r.generalise(target.Context, "", leadsHere)
+	step = step.rewritten(func(s string) string { return r.generalise(s, own, isDistinctive) })
+	for i, target := range move.targets() {
+		if kept := step.targets()[i]; target != nil {
+			leadsHere := func(value string) bool { return value != r.Variables[own] && r.ledTo(value, *target, before) }
+			kept.Name, kept.Context = r.generalise(target.Name, "", leadsHere), r.generalise(target.Context, "", leadsHere)
+		}
 	}
 	if step.Secret != "" {
 		step.Text = ""
@@ -87,15 +89,15 @@ func (r *Recording) add(move Move, before, after *Sight, errorStatus int) {
 	r.Steps = append(r.Steps, step)
 }
 
-// isTelling reports whether a value that recurs in a step is likely to have come from its field.
-func isTelling(value string) bool {
+// isDistinctive reports whether a value that recurs in a step is likely to have come from its field.
+func isDistinctive(value string) bool {
 	return len(value) >= shortestVariable || strings.ContainsFunc(value, text.IsWordRune) && len(serials().FindString(value)) == 0
 }
 
 // ledTo reports whether entering a value is what brought a target, or thinned out its likes.
 func (r *Recording) ledTo(value string, target Target, now *Sight) bool {
-	contexts := func(sight *Sight) (all []string) {
-		for _, item := range target.namesakes(sight) {
+	contexts := func(observed *Sight) (all []string) {
+		for _, item := range target.sameNamed(observed) {
 			if target.Context == "" {
 				item.Context = ""
 			}
@@ -104,7 +106,7 @@ func (r *Recording) ledTo(value string, target Target, now *Sight) bool {
 		return all
 	}
 	was := contexts(r.beforeEntry[value])
-	return !slices.Equal(was, contexts(now)) && (len(was) > 0 || isTelling(value))
+	return !slices.Equal(was, contexts(now)) && (len(was) > 0 || isDistinctive(value))
 }
 
 func nameFor(label string) string {
@@ -173,9 +175,14 @@ func (s RecordedStep) rewritten(change func(string) string) RecordedStep {
 		}
 		return changed
 	}
-	if s.Target != nil {
-		s.Target = &Target{s.Target.Role, change(s.Target.Name), change(s.Target.Context), s.Target.Ticking}
+	targets := s.targets()
+	for i, target := range targets {
+		if target != nil {
+			targets[i] = &Target{target.Role, change(target.Name), change(target.Context), target.Ticking}
+		}
 	}
+	s.Target, s.OtherTargets = targets[0], targets[1:]
+	s.Params, _ = rewriteJSON(s.Params, change).(map[string]any)
 	s.Text, s.Option, s.URL, s.Path = change(s.Text), change(s.Option), change(s.URL), all(s.Path)
 	s.Effect.Path, s.Effect.Appeared, s.Effect.Gone = change(s.Effect.Path), all(s.Effect.Appeared), all(s.Effect.Gone)
 	var arguments any
@@ -191,13 +198,17 @@ func rewriteJSON(value any, change func(string) string) any {
 	case string:
 		return change(typed)
 	case []any:
+		typed = slices.Clone(typed)
 		for i := range typed {
 			typed[i] = rewriteJSON(typed[i], change)
 		}
+		return typed
 	case map[string]any:
+		typed = maps.Clone(typed)
 		for key := range typed {
 			typed[key] = rewriteJSON(typed[key], change)
 		}
+		return typed
 	}
 	return value
 }
@@ -269,15 +280,8 @@ func (r *Recording) check() error {
 		return errors.New("it has no version")
 	}
 	for i, step := range r.Steps {
-		switch step.Action {
-		case clickAction.Name, typeAction.Name, selectAction.Name, hoverAction.Name:
-			if step.Target == nil {
-				return fmt.Errorf("step %d has no target", i+1)
-			}
-		case menuAction.Name, pressAction.Name, scrollAction.Name, navigateAction.Name, backAction.Name, waitAction.Name,
-			canvasAction.Name, callAction.Name, handOffAction.Name:
-		default:
-			return fmt.Errorf("step %d has the unknown action %q", i+1, text.Clip(step.Action, 40))
+		if err := step.check(); err != nil {
+			return fmt.Errorf("step %d %w", i+1, err)
 		}
 	}
 	return nil

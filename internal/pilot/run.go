@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"awr/internal/base/schema"
 	"awr/internal/base/text"
 	"awr/internal/llm"
 	"awr/output"
@@ -33,9 +34,9 @@ type Task struct {
 	OnToken func(string)
 }
 
-// run is a flight that a model steers.
+// run is a job that a model steers.
 type run struct {
-	*flight
+	*job
 	Task
 	// futile counts the tries of each action since the last that had an effect.
 	futile map[string]int
@@ -50,28 +51,28 @@ type run struct {
 // choice is a model's decision.
 type choice struct {
 	Move
-	Note, Ref, Find, Query, Answer, Reason string
-	Offset                                 int
-	Arguments                              string `json:"arguments"`
-	HardToUndo                             bool   `json:"hard_to_undo"`
+	Note, Find, Query, Answer, Reason string
+	Offset                            int
+	Arguments                         string `json:"arguments"`
+	HardToUndo                        bool   `json:"hard_to_undo"`
 }
 
 // Run works on a task until it is done, has failed or is out of steps.
 func (a *Agent) Run(ctx context.Context, task Task) *Outcome {
-	r := &run{flight: a.newFlight(), Task: task, futile: map[string]int{}}
-	outcome := r.land(ctx, r.fly(ctx))
+	r := &run{job: a.newJob(), Task: task, futile: map[string]int{}}
+	outcome := r.finish(ctx, r.loop(ctx))
 	if task.OnToken != nil && outcome.Status == Done {
 		r.writeAnswer(ctx)
 	}
 	return outcome
 }
 
-// fly always ends with an error, which says how.
-func (r *run) fly(ctx context.Context) error {
+// loop always ends with an error, which says how.
+func (r *run) loop(ctx context.Context) error {
 	if err := r.look(ctx); err != nil {
 		return err
 	}
-	r.Recording = newRecording(r.Goal, r.sight.URL)
+	r.Recording = newRecording(r.Goal, r.observed.URL)
 	limit := cmp.Or(r.MaxSteps, DefaultMaxSteps)
 	for len(r.Steps) < limit {
 		chosen, err := r.choose(ctx, limit)
@@ -93,9 +94,9 @@ func (r *run) fly(ctx context.Context) error {
 
 // choose asks the model what to do, unless only a person can go on.
 func (r *run) choose(ctx context.Context, limit int) (chosen choice, err error) {
-	if r.sight.Captcha != "" && r.captchaURL != r.sight.URL {
-		r.captchaURL = r.sight.URL
-		chosen.Move = Move{Action: handOffAction.Name, Message: captchaMessage(r.sight)}
+	if r.observed.Captcha != "" && r.captchaURL != r.observed.URL {
+		r.captchaURL = r.observed.URL
+		chosen.Move = Move{Action: handOffAction.Name, Message: captchaMessage(r.observed)}
 		return chosen, nil
 	}
 	for badReplies := 1; ; {
@@ -123,18 +124,21 @@ func (r *run) choose(ctx context.Context, limit int) (chosen choice, err error) 
 	}
 }
 
-func captchaMessage(sight *Sight) string {
-	return "The page shows a " + sight.Captcha + ". Please solve it."
+func captchaMessage(observed *Sight) string {
+	return "The page shows a " + observed.Captcha + ". Please solve it."
 }
 
 func (r *run) readChoice(decision llm.Decision) (chosen choice, err error) {
-	if err := json.Unmarshal(decision.Args, &chosen); err != nil {
+	var args map[string]any
+	_ = json.Unmarshal(decision.Args, &args) // It is an object.
+	move := &chosen.Move
+	move.Action = decision.Action
+	move.takeParams(args, r.observed)
+	if err := json.Unmarshal([]byte(schema.JSON(args)), &chosen); err != nil {
 		return chosen, &llm.BadReply{Reason: "a value is out of range"}
 	}
-	move := &chosen.Move
-	move.HardToUndo, move.ref = chosen.HardToUndo, tidyRef(chosen.Ref)
-	move.Target = targetOf(r.sight, move.ref)
-	if move.Action == canvasAction.Name || move.Action == callAction.Name {
+	move.HardToUndo = chosen.HardToUndo
+	if move.Action == canvasCommand || move.Action == callAction.Name {
 		move.Arguments = json.RawMessage(cmp.Or(strings.TrimSpace(chosen.Arguments), "{}"))
 		if !json.Valid(move.Arguments) || move.Arguments[0] != '{' {
 			return chosen, &llm.BadReply{Reason: "arguments must be a string that holds one JSON object"}
@@ -159,18 +163,18 @@ func (r *run) lookAt(ctx context.Context, view reader.View) error {
 
 // step carries out a choice. A refusal is the model's to deal with, and no error.
 func (r *run) step(ctx context.Context, chosen choice) error {
-	step := chosen.step(r.sight)
+	step := chosen.step(r.observed)
 	step.Input, step.note = text.Line(step.Input+" "+chosen.Query+" "+chosen.Find), chosen.Note
 	if chosen.Offset != 0 {
 		step.Input += fmt.Sprint(" from ", chosen.Offset)
 	}
-	before, onlyReads := r.sight, true
-	err := r.take(step, func() (string, bool, error) {
+	before, onlyReads := r.observed, true
+	err := r.runStep(step, func() (string, bool, error) {
 		switch chosen.Action {
 		case readAction.Name:
 			return "That part of the page is shown.", true, r.lookAt(ctx, reader.View{Find: chosen.Find, Offset: chosen.Offset})
 		case searchAction.Name, describeAction.Name:
-			return r.consult(chosen.Action, chosen.Query+chosen.Name)
+			return r.lookUpTools(chosen.Action, chosen.Query+chosen.Name)
 		}
 		onlyReads = false
 		return r.perform(ctx, chosen.Move)
@@ -186,7 +190,7 @@ func (r *run) step(ctx context.Context, chosen choice) error {
 	step = r.Steps[len(r.Steps)-1]
 	if step.OK && !onlyReads {
 		chosen.Move.HardToUndo = chosen.Move.HardToUndo || r.acceptedDialog
-		r.Recording.add(chosen.Move, before, r.sight, r.errorStatus)
+		r.Recording.add(chosen.Move, before, r.observed, r.errorStatus)
 	}
 	return r.noticeRepetition(step, before)
 }
@@ -195,10 +199,10 @@ func (r *run) step(ctx context.Context, chosen choice) error {
 func (r *run) noticeRepetition(step Step, before *Sight) error {
 	key := step.Action + " " + step.Input
 	// A query whose answer is the same each time is no progress either.
-	if isQuery := step.Action == callAction.Name || step.Action == canvasAction.Name; isQuery {
+	if isQuery := step.Action == callAction.Name || step.Action == canvasCommand; isQuery {
 		key += "\n" + step.Result
 	}
-	if step.OK && (r.sight.URL != before.URL || r.sight.Markdown != before.Markdown) && step.Action != readAction.Name {
+	if step.OK && (r.observed.URL != before.URL || r.observed.Markdown != before.Markdown) && step.Action != readAction.Name {
 		clear(r.futile)
 		return nil
 	}

@@ -19,19 +19,19 @@ func SentNote(steps []string) string {
 	return "This may have been sent, so check before you repeat it: " + strings.Join(steps, "; ")
 }
 
-// dispatch keeps one step in [Outcome.Sent] for as long as it may have reached the site.
-type dispatch struct {
-	*flight
+// sentStep keeps one step in [Outcome.Sent] for as long as it may have reached the site.
+type sentStep struct {
+	*job
 	name    string
 	earlier []string
 	isOut   bool
 }
 
-func (f *flight) newDispatch(name string) *dispatch {
-	return &dispatch{flight: f, name: name, earlier: slices.Clip(f.Sent)}
+func (j *job) newSentStep(name string) *sentStep {
+	return &sentStep{job: j, name: name, earlier: slices.Clip(j.Sent)}
 }
 
-func (d *dispatch) set(isOut bool) {
+func (d *sentStep) set(isOut bool) {
 	if isOut == d.isOut {
 		return
 	}
@@ -44,7 +44,7 @@ func (d *dispatch) set(isOut bool) {
 }
 
 // failed adds the warning to an error that leaves open whether the step went through.
-func (d *dispatch) failed(ctx context.Context, err error) error {
+func (d *sentStep) failed(ctx context.Context, err error) error {
 	if ctx.Err() == nil && isRefusal(err) {
 		d.set(false)
 	}

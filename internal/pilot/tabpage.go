@@ -26,8 +26,8 @@ type TabPage struct {
 	releases []func()
 	// supervisors has one for each tab that is within the fence.
 	supervisors map[*browser.Tab]supervisor
-	// letGo frees the tab that it began in for another task.
-	letGo func()
+	// unlock frees the tab that it began in for another task.
+	unlock func()
 }
 
 // supervisor carries out actions in a tab, and returns early from one with what needsAnswer picks.
@@ -37,18 +37,18 @@ type supervisor interface {
 	Refuse()
 }
 
-// takenPatience lets a task that was just stopped finish releasing its tab.
-const takenPatience = 3 * time.Second
+// busyTimeout lets a task that was just stopped finish releasing its tab.
+const busyTimeout = 3 * time.Second
 
-// taken has a channel for each tab that a task is working in, which is closed when that ends.
-var taken sync.Map
+// busyTabs has a channel for each tab that a task is working in, which is closed when that ends.
+var busyTabs sync.Map
 
-func takeTab(tab *browser.Tab) (letGo func(), err error) {
-	ended, patience := make(chan struct{}), time.After(takenPatience)
+func lockTab(tab *browser.Tab) (unlock func(), err error) {
+	ended, patience := make(chan struct{}), time.After(busyTimeout)
 	for {
-		other, isTaken := taken.LoadOrStore(tab, ended)
+		other, isTaken := busyTabs.LoadOrStore(tab, ended)
 		if !isTaken {
-			return sync.OnceFunc(func() { taken.Delete(tab); close(ended) }), nil
+			return sync.OnceFunc(func() { busyTabs.Delete(tab); close(ended) }), nil
 		}
 		select {
 		case <-other.(chan struct{}):
@@ -69,7 +69,7 @@ func NewTabPage(ctx context.Context, b *browser.Browser, tabID, address string, 
 		return nil, err
 	}
 	p := &TabPage{browser: b, fence: fence, supervisors: map[*browser.Tab]supervisor{}}
-	if p.letGo, err = takeTab(tab); err != nil {
+	if p.unlock, err = lockTab(tab); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -123,7 +123,7 @@ func (p *TabPage) enter(ctx context.Context, tab *browser.Tab) error {
 // Release lifts the fence, and frees the tab for another task.
 func (p *TabPage) Release() {
 	p.liftFence()
-	p.letGo()
+	p.unlock()
 }
 
 func (p *TabPage) liftFence() {

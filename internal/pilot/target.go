@@ -28,27 +28,27 @@ func (t Target) String() string {
 	return described
 }
 
-func (t Target) namesakes(sight *Sight) []live.Item {
-	return slices.DeleteFunc(slices.Clone(sight.Items), func(item live.Item) bool {
-		return item.Ref == "" || item.Role != t.Role || item.Name != t.Name && (!t.Ticking || shape(item.Name, nil) != shape(t.Name, nil))
+func (t Target) sameNamed(observed *Sight) []live.Item {
+	return slices.DeleteFunc(slices.Clone(observed.Items), func(item live.Item) bool {
+		return item.Ref == "" || item.Role != t.Role || item.Name != t.Name && (!t.Ticking || maskSerials(item.Name, nil) != maskSerials(t.Name, nil))
 	})
 }
 
-func itemAt(sight *Sight, ref string) *live.Item {
-	if at := slices.IndexFunc(sight.Items, func(item live.Item) bool { return ref != "" && item.Ref == ref }); at >= 0 {
-		return &sight.Items[at]
+func itemAt(observed *Sight, ref string) *live.Item {
+	if at := slices.IndexFunc(observed.Items, func(item live.Item) bool { return ref != "" && item.Ref == ref }); at >= 0 {
+		return &observed.Items[at]
 	}
 	return nil
 }
 
 // targetOf describes what an ID stands for, or is nil if that is not shown.
-func targetOf(sight *Sight, ref string) *Target {
-	item := itemAt(sight, ref)
+func targetOf(observed *Sight, ref string) *Target {
+	item := itemAt(observed, ref)
 	if item == nil {
 		return nil
 	}
 	target := &Target{Role: item.Role, Name: item.Name, Ticking: item.Ticking}
-	if (item.InRecord || len(target.namesakes(sight)) > 1) && item.Context != item.Name {
+	if (item.InRecord || len(target.sameNamed(observed)) > 1) && item.Context != item.Name {
 		target.Context = item.Context
 	}
 	return target
@@ -56,20 +56,20 @@ func targetOf(sight *Sight, ref string) *Target {
 
 // find returns the ID of the one element that fits. It never settles for a like one. Where
 // its context holds values that the user has set, those alone say which row is meant.
-func (t Target) find(sight *Sight, set []string) (string, error) {
+func (t Target) find(observed *Sight, set []string) (string, error) {
 	words := func(s string) []string { return slices.Sorted(strings.FieldsSeq(s)) } // Columns may move.
-	fitting := slices.DeleteFunc(t.namesakes(sight), func(item live.Item) bool {
+	fitting := slices.DeleteFunc(t.sameNamed(observed), func(item live.Item) bool {
 		return t.Context != "" && !slices.Equal(words(item.Context), words(t.Context))
 	})
 	if len(fitting) == 0 && len(set) > 0 {
-		fitting = slices.DeleteFunc(t.namesakes(sight), func(item live.Item) bool {
+		fitting = slices.DeleteFunc(t.sameNamed(observed), func(item live.Item) bool {
 			return slices.ContainsFunc(set, func(value string) bool { return !strings.Contains(" "+item.Context+" ", " "+text.Line(value)+" ") })
 		})
 	}
 	if len(fitting) > 1 && t.Context == "" { // It was recorded with no text around it but its own.
 		fitting = slices.DeleteFunc(fitting, func(item live.Item) bool { return item.Context != "" && item.Context != item.Name })
 		if len(fitting) == 0 {
-			fitting = t.namesakes(sight)
+			fitting = t.sameNamed(observed)
 		}
 	}
 	switch len(fitting) {
