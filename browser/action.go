@@ -66,7 +66,7 @@ type Action struct {
 type Field struct {
 	Ref      string `json:"ref,omitempty"`
 	Selector string `json:"selector,omitempty"`
-	Value    string `json:"value"`
+	Value    string `json:"value" doc:"The text, the option's label or value, or true or false for a checkbox or radio."`
 	// Secret, the NAME of a variable AWR_SECRET_<NAME>, or Keychain stands in for Value. Its
 	// value goes only to the origin that it is bound to, and is never shown.
 	Secret   string         `json:"secret,omitempty"`

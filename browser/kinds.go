@@ -141,8 +141,11 @@ func Kinds() []Kind {
 			with: func(a Action) act.Action { return act.Resize{Width: a.Width, Height: a.Height} },
 		},
 		{
-			Name: "upload", Help: "Give files to a file input or its button, or else to the next file chooser",
-			Params: []Param{maybeElement, {Name: "paths", Help: "the files to send, in the file folder", Required: true}},
+			Name: "upload", Help: "Give files to a file input or its button",
+			Params: []Param{
+				{Name: "ref", Or: "selector", Help: "the control's ID, or none for the next file chooser"},
+				{Name: "paths", Help: "the files to send, in the file folder", Required: true},
+			},
 			with:   func(a Action) act.Action { return act.Upload{Target: a.target(), Paths: a.Paths} },
 		},
 		{

@@ -185,6 +185,11 @@ func (r *run) finish() *Result {
 	for _, remark := range r.step.Remarks {
 		result.Remarks = append(result.Remarks, text.Printable(mask.Apply(remark)))
 	}
+	for _, notices := range [][]string{result.Notices, result.Earlier.Notices} {
+		for i, notice := range notices {
+			notices[i] = mask.Apply(notice)
+		}
+	}
 	for _, download := range result.Downloads {
 		if download.Path != "" {
 			result.Download = &download

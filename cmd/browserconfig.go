@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 	"awr/output"
 )
 
@@ -29,10 +29,10 @@ func browserConfigPath(command *cobra.Command) (path string, hasFlag bool) {
 }
 
 // loadBrowserConfig reads the file that --config names, or else the one in the working folder.
-func loadBrowserConfig(command *cobra.Command) (httpapi.Config, error) {
+func loadBrowserConfig(command *cobra.Command) (service.Config, error) {
 	path, hasFlag := browserConfigPath(command)
-	config, err := httpapi.LoadConfig(path)
-	if !hasFlag && errors.Is(err, httpapi.ErrNotNamed) {
+	config, err := service.LoadConfig(path)
+	if !hasFlag && errors.Is(err, service.ErrNotNamed) {
 		err = output.Usage.Errorf("%v", err).WithHint("To trust the file, first start the browser with 'awr tab open URL --config browser-controller.json'.")
 	}
 	return config, err

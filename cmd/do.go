@@ -18,7 +18,7 @@ import (
 	"awr/internal/base/text"
 	"awr/internal/llm"
 	"awr/internal/pilot"
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 	"awr/output"
 )
 
@@ -191,13 +191,7 @@ func (f *doFlags) openPage(command *cobra.Command) (page agentPage, release func
 		return nil, nil, err
 	}
 	config.Headless, config.Progress = config.Headless || f.headless, command.ErrOrStderr()
-	config.BindAddress = ""         // Nothing listens, so no token is needed.
-	api, err := httpapi.New(config) // It checks the settings.
-	if err != nil {
-		return nil, nil, err
-	}
-	options := api.SharedOptions()
-	api.Close()
+	options := config.BrowserOptions()
 	options.Session, options.PublicOnly, options.AllowedOrigins = f.session, !f.fence.AllowPrivate, origins
 	options.AllowPrivate = f.fence.AllowPrivate
 	b := browser.New(options)
@@ -212,7 +206,7 @@ func (f *doFlags) openPage(command *cobra.Command) (page agentPage, release func
 func (f *doFlags) leasePage(command *cobra.Command) (agentPage, func(), error) {
 	client := tabClient(command, f.profile)
 	if f.session != "" {
-		client.Profile = httpapi.SessionProfile + f.session
+		client.Profile = service.SessionProfile + f.session
 	}
 	if f.url == "" && !client.Running(command.Context()) {
 		return nil, nil, output.Usage.Errorf("no tab is open to work in").WithHint("Pass --url, or run 'awr tab open URL' first.")

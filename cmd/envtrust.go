@@ -10,7 +10,7 @@ import (
 	"awr/internal/base/secret"
 	"awr/internal/base/text"
 	"awr/internal/llm"
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 	"awr/internal/websearch"
 	"awr/output"
 )
@@ -72,7 +72,7 @@ func riskOf(name, value string) string {
 	case "AWR_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME":
 		return "chooses a folder"
 	case "BROWSER_BIND_ADDRESS":
-		if !httpapi.IsLoopback(value) {
+		if !service.IsLoopback(value) {
 			return "opens awr to other machines"
 		}
 	case "BROWSER_NO_SANDBOX":

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -9,13 +8,14 @@ import (
 	"awr/internal/server/chat"
 	"awr/internal/server/httpapi"
 	"awr/internal/server/mcpserver"
+	"awr/internal/service"
 	"awr/output"
 )
 
 // serveFlags hold the settings that beat the environment and the config file.
 type serveFlags struct {
 	configPath, extensionDir string
-	given                    httpapi.Config
+	given                    service.Config
 	mcp                      mcpFlags
 }
 
@@ -52,8 +52,8 @@ the routes, and MCP clients connect to /mcp. With --stdio it speaks MCP alone, a
 	return command
 }
 
-func (f *serveFlags) config(command *cobra.Command) (httpapi.Config, error) {
-	config, err := httpapi.LoadConfig(f.configPath)
+func (f *serveFlags) config(command *cobra.Command) (service.Config, error) {
+	config, err := service.LoadConfig(f.configPath)
 	override(command, "port", &config.ServerPort, f.given.ServerPort)
 	override(command, "bind", &config.BindAddress, f.given.BindAddress)
 	override(command, "token", &config.Token, f.given.Token)
@@ -88,29 +88,31 @@ func (f *serveFlags) run(command *cobra.Command) error {
 	if command.Flags().Changed("write-extension") {
 		return f.writeExtension(command, config)
 	}
-	config.Private, config.AllowPrivate = f.mcp.stdio, researchOptions.AllowPrivate
-	api, err := httpapi.New(config) // It checks the settings, for both.
+	config.Research, config.AllowPrivate = researchOptions, researchOptions.AllowPrivate
+	operations, err := service.New(config)
 	if err != nil {
 		return err
 	}
-	defer api.Close()
-	tools := mcpserver.New(mcpserver.Config{Version: buildVersion(), Browser: api.SharedOptions(), Research: researchOptions, AllowWrites: f.mcp.allowWrites})
-	defer tools.Close()
+	defer operations.Close()
+	tools := mcpserver.New(operations, buildVersion(), f.mcp.allowWrites)
 	if f.mcp.stdio {
 		return serveStdio(command, tools)
 	}
+	api, err := httpapi.New(operations)
+	if err != nil {
+		return err
+	}
 	api.Handle("/mcp", tools.Handler())
-	(&chat.Server{API: api, Research: researchOptions}).Register()
+	(&chat.Server{API: api}).Register()
 	listener, err := api.Listen()
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(command.ErrOrStderr(), "Listening on http://%s\nThe chat is at /chat, and MCP at /mcp.\n", listener.Addr())
-	context.AfterFunc(command.Context(), tools.Close) // Logins are saved without waiting for clients to leave.
 	return api.Serve(command.Context(), listener)
 }
 
-func (f *serveFlags) writeExtension(command *cobra.Command, config httpapi.Config) error {
+func (f *serveFlags) writeExtension(command *cobra.Command, config service.Config) error {
 	if f.extensionDir == "" || config.ServerPort == 0 {
 		return output.Usage.Errorf("--write-extension needs a folder, and a port other than 0")
 	}

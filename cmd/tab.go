@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/internal/base/logins"
-	"awr/internal/server/httpapi"
 	"awr/internal/server/tabserver"
+	"awr/internal/service"
 	"awr/output"
 )
 
@@ -58,7 +58,7 @@ IDs that you read. Every action says what it changed.`,
 func (f *tabFlags) registerChoice(command *cobra.Command) {
 	shared := command.PersistentFlags()
 	shared.Var(profileFlag{&f.profile, ""}, "profile", "use the browser with this `name`, which keeps its own cookies")
-	shared.Var(profileFlag{&f.profile, httpapi.SessionProfile}, "session", "use a browser with the login that 'awr login' saved for this `service`")
+	shared.Var(profileFlag{&f.profile, service.SessionProfile}, "session", "use a browser with the login that 'awr login' saved for this `service`")
 	_ = command.RegisterFlagCompletionFunc("session", completeServices)
 	shared.StringVar(&f.tab, "tab", "", "use the tab whose `ID` starts like this, and make it the current one")
 	registerBrowserConfig(shared)

@@ -37,7 +37,7 @@ func (f *tabFlags) newOpen() *cobra.Command {
 	}
 	command.Flags().BoolVar(&inNewTab, "new", false, "open a new tab, which becomes the current one")
 	command.Flags().BoolVar(&allowPrivate, "allow-private", false, "until this browser stops, let it reach link-local addresses, and its public pages private ones")
-	registerActionTimeout(command, &action)
+	registerActionTimeout(command.Flags(), &action)
 	return command
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/browser"
+	"awr/internal/base/live"
 	"awr/output"
 	"awr/reader"
 )
@@ -79,7 +80,7 @@ func (f *tabFlags) newScreenshot() *cobra.Command {
 			if extension := strings.ToLower(filepath.Ext(out)); extension == ".jpg" || extension == ".jpeg" {
 				body["type"] = "jpeg"
 			}
-			body["ref"], body["element"] = splitTarget(element)
+			body["ref"], body["element"] = live.SplitTarget(element)
 			var reply map[string]any
 			if err := f.call(command, tabCall{path: "/screenshot", body: body}, &reply); err != nil {
 				return err

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"awr/internal/server/httpapi"
+	"awr/internal/service"
 )
 
 var soakActions = flag.Int("actions", 2000, "how many actions the soak test makes")
@@ -45,13 +46,17 @@ func TestSoak(t *testing.T) {
 		fmt.Fprintf(w, soakPage, r.FormValue("owner"))
 	}))
 	defer site.Close()
-	api, err := httpapi.New(httpapi.Config{Headless: true, CDPPort: unusedPort(t)})
+	operations, err := service.New(service.Config{Headless: true, CDPPort: unusedPort(t)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	api, err := httpapi.New(operations)
 	if err != nil {
 		t.Fatal(err)
 	}
 	server := httptest.NewServer(api)
 	defer server.Close()
-	defer api.Close()
+	defer operations.Close()
 	s := &soak{apiClient: apiClient{t, server.URL}, site: site.URL}
 
 	s.run(soakClients*6, 0)

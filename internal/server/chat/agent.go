@@ -17,7 +17,7 @@ const confirmPatience = 10 * time.Minute
 
 // act has the agent carry out the latest message.
 func (t *turn) act(ctx context.Context) (status string, err error) {
-	agent := &pilot.Agent{AllowPrivate: t.server.Research.AllowPrivate, OnStep: t.sendStep}
+	agent := &pilot.Agent{AllowPrivate: t.server.API.Service.Config().AllowPrivate, OnStep: t.sendStep}
 	if agent.Model, err = llm.New(t.server.model(t.request)); err != nil {
 		return "", err
 	}
@@ -55,7 +55,7 @@ func (t *turn) act(ctx context.Context) (status string, err error) {
 
 // takeTab gives the agent a tab of the server's.
 func (t *turn) takeTab(ctx context.Context, agent *pilot.Agent) (release func(), err error) {
-	b, err := t.server.API.Browser(t.Profile)
+	b, err := t.server.API.Service.Profile(t.Profile)
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +67,8 @@ func (t *turn) takeTab(ctx context.Context, agent *pilot.Agent) (release func(),
 		t.TargetID = tab.ID()
 	}
 	// Addresses that the user writes are theirs to allow.
-	fence := pilot.Fence{Sites: addressesIn(t.latest), AllowPrivate: t.server.Research.AllowPrivate}
-	page, err := pilot.NewTabPage(ctx, b, t.TargetID, t.URL, fence)
+	fence := pilot.Fence{Sites: addressesIn(t.latest), AllowPrivate: t.server.API.Service.Config().AllowPrivate}
+	page, err := pilot.NewTabPage(ctx, b.Browser, t.TargetID, t.URL, fence)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,6 @@ import (
 	"awr/internal/llm"
 	"awr/internal/server/httpapi"
 	"awr/output"
-	"awr/research"
 )
 
 const (
@@ -32,8 +31,6 @@ const (
 // Server answers chats. Its keys never leave it.
 type Server struct {
 	API *httpapi.Server
-	// Research sets up each run of the researcher. Its Model is the default one for all chats.
-	Research research.Options
 
 	// awaited has a channel for each page command or question that a client has yet to answer.
 	awaited    sync.Map
@@ -43,9 +40,9 @@ type Server struct {
 // Register adds the chat's routes to the API, under its guards.
 func (s *Server) Register() {
 	s.API.Handle("POST /api/ai-chat/stream", http.HandlerFunc(s.stream))
-	s.API.Handle("POST /api/ai-chat/command-result/{requestId}", httpapi.Answer(s.takeResult))
-	s.API.Handle("GET /api/ai-chat/options", httpapi.Answer(s.options))
-	s.API.Handle("POST /api/ai-chat/import", httpapi.Answer(s.importAPI))
+	s.API.Answer("POST /api/ai-chat/command-result/{requestId}", s.takeResult)
+	s.API.Answer("GET /api/ai-chat/options", s.options)
+	s.API.Answer("POST /api/ai-chat/import", s.importAPI)
 	s.API.Handle("GET /chat", http.HandlerFunc(servePage))
 	s.API.Handle("GET /chat/{file...}", http.HandlerFunc(servePage))
 }
@@ -110,7 +107,7 @@ func (r *request) newestFirst(before int) []struct{ Role, Content string } {
 // model lays a client's choice over the server's. Another provider never gets the server's
 // base URL, to which its key would be sent.
 func (s *Server) model(r *request) llm.Config {
-	config := llm.Config(s.Research.Model)
+	config := llm.Config(s.API.Service.Config().Research.Model)
 	provider := strings.Replace(strings.ToLower(r.Provider), "google", "gemini", 1)
 	if provider != "" && provider != strings.ToLower(cmp.Or(config.Provider, "openai")) {
 		config = llm.Config{Provider: provider}
@@ -126,7 +123,7 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 		t.latest, t.earlier, err = t.split()
 	}
 	if err != nil {
-		httpapi.WriteError(w, err)
+		s.API.WriteError(w, err)
 		return
 	}
 	// Only once the body is at its end does a disconnect cancel the request.

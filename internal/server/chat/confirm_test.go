@@ -13,7 +13,7 @@ import (
 	"awr/browser"
 	"awr/internal/llm/llmtest"
 	"awr/internal/pilot/risk"
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 )
 
 // hasty clicks one thing and marks nothing, when its task is "Go".
@@ -46,7 +46,7 @@ func (o *office) openTill(page string) (posts *atomic.Int32, reached chan struct
 }
 
 func TestTheSitesDialogIsAQuestionOfItsOwn(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, hasty("B1"))
+	o := newOffice(t, service.Config{}, hasty("B1"))
 	posts, _ := o.openTill(`<button onclick="confirm('Also wipe all backups?') && fetch('/x', {method: 'POST'})">Delete draft</button>`)
 	var questions []string
 	for event := range o.chat("Go", fields{"interactive": true}) {
@@ -63,7 +63,7 @@ func TestTheSitesDialogIsAQuestionOfItsOwn(t *testing.T) {
 }
 
 func TestAValueThatChangesDuringTheQuestionIsNotSent(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, hasty("B1"))
+	o := newOffice(t, service.Config{}, hasty("B1"))
 	posts, _ := o.openTill(`<form method=post><input name=sum value=5><button>Pay</button></form>`)
 	var events []fields
 	for event := range o.chat("Go", fields{"interactive": true}) {
@@ -78,7 +78,7 @@ func TestAValueThatChangesDuringTheQuestionIsNotSent(t *testing.T) {
 }
 
 func TestStopDuringASubmitSaysItMayHaveBeenSent(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, hasty("B1"))
+	o := newOffice(t, service.Config{}, hasty("B1"))
 	_, reached := o.openTill(`<input name=to value=Lee><button onclick="fetch('/x', {method: 'POST'})">Pay</button>`)
 	p := o.visit(900)
 	p.say("Go")
@@ -96,7 +96,7 @@ func TestStopDuringASubmitSaysItMayHaveBeenSent(t *testing.T) {
 }
 
 func TestTheTurnAfterADroppedClientIsWarned(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, hasty("1"))
+	o := newOffice(t, service.Config{}, hasty("1"))
 	body := func() fields {
 		return fields{"interactive": true, "page_context": fields{"url": "https://shop.example/", "elements": "[1]<button>Pay $5</button>"}}
 	}

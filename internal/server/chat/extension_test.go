@@ -14,7 +14,7 @@ import (
 	"golang.org/x/net/websocket"
 
 	"awr/browser"
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 )
 
 // devTools reaches an extension's own pages, which package browser keeps away from.
@@ -88,7 +88,7 @@ func TestSidePanelAimsAtTheActiveTab(t *testing.T) {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	port := listener.Addr().(*net.TCPAddr).Port
 	_ = listener.Close()
-	o, extension := newOffice(t, httpapi.Config{AttachOnly: true, CDPPort: port}, clerk("Friday is off.", false)), t.TempDir()
+	o, extension := newOffice(t, service.Config{AttachOnly: true, CDPPort: port}, clerk("Friday is off.", false)), t.TempDir()
 	if err := WriteExtension(extension, o.url); err != nil {
 		t.Fatal(err)
 	}

@@ -36,13 +36,13 @@ func servePage(w http.ResponseWriter, r *http.Request) {
 
 // options lists what a client can choose from: the providers that are set up, and the collections.
 func (s *Server) options(*http.Request) (any, error) {
-	own := cmp.Or(s.Research.Model.Provider, "openai")
+	own := cmp.Or(s.API.Service.Config().Research.Model.Provider, "openai")
 	providers := slices.DeleteFunc(llm.Providers(), func(provider string) bool {
 		_, err := llm.New(s.model(&request{Provider: provider, Model: "any"}))
 		return err != nil && provider != own
 	})
 	collections, err := apitool.Names()
-	return fields{"providers": providers, "provider": own, "model": s.Research.Model.Model, "collections": collections}, err
+	return fields{"providers": providers, "provider": own, "model": s.API.Service.Config().Research.Model.Model, "collections": collections}, err
 }
 
 // importAPI imports a description that is at a web address or in the request. A client can
@@ -58,7 +58,7 @@ func (s *Server) importAPI(r *http.Request) (any, error) {
 	var (
 		source  *apitool.Source
 		err     error
-		options = importers.Options{BaseURL: call.BaseURL, Guard: guard.ForAPIs(s.Research.AllowPrivate)}
+		options = importers.Options{BaseURL: call.BaseURL, Guard: guard.ForAPIs(s.API.Service.Config().AllowPrivate)}
 	)
 	if address, ok := weburl.FromTyped(call.URL); call.Content != "" {
 		source, err = importers.FromBytes(r.Context(), "upload:"+call.Name, []byte(call.Content), options)

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"awr/browser"
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 )
 
 var pictures = flag.String("pictures", "", "a folder for screenshots of the chat")
@@ -63,7 +63,7 @@ func (p person) photograph(name string) {
 }
 
 func TestChatByKeyboardAtPhoneWidth(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, clerk("Your **Friday** crossing is cancelled.\n\n- The refund takes 3 days\n- Monday still stands", true))
+	o := newOffice(t, service.Config{}, clerk("Your **Friday** crossing is cancelled.\n\n- The refund takes 3 days\n- Monday still stands", true))
 	tab := o.openSite()
 	p := o.visit(360)
 	p.say("Cancel my Friday booking")
@@ -100,7 +100,7 @@ func TestChatByKeyboardAtPhoneWidth(t *testing.T) {
 func TestReplyFullOfHTMLStaysText(t *testing.T) {
 	const reply = "<script>window.hit = 1</script> <img src=x onerror=\"window.hit = 1\"> <iframe src=/></iframe>\n\n" +
 		"[run](javascript:window.hit=1) ![pixel](http://127.0.0.1:9/p.png)\n\n| <b>a</b> | b |\n|---|---|\n| `<i>` | **<u>c</u>** |\n\n```\n<svg onload=1>\n```"
-	o := newOffice(t, httpapi.Config{}, clerk(reply, false))
+	o := newOffice(t, service.Config{}, clerk(reply, false))
 	o.openSite()
 	p := o.visit(900)
 	p.say("<img src=y onerror='window.hit = 1'>")
@@ -114,7 +114,7 @@ func TestReplyFullOfHTMLStaysText(t *testing.T) {
 }
 
 func TestResearchAndImportInTheChat(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, clerk("", false))
+	o := newOffice(t, service.Config{}, clerk("", false))
 	p := o.visit(900)
 	p.do(browser.Action{Kind: "select", Selector: "#mode", Values: []string{"Research"}})
 	p.say("When is the last ferry? " + o.site)

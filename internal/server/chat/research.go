@@ -3,24 +3,21 @@ package chat
 import (
 	"context"
 
-	"awr/browser"
+	"awr/internal/service"
 	"awr/research"
 )
 
 // research answers the latest message with checked citations. Addresses in it are read first.
 func (t *turn) research(ctx context.Context) (status string, err error) {
-	renderer := browser.NewRenderer(browser.RendererOptions{})
-	defer renderer.Close()
-	options := t.server.Research
-	options.Model, options.URLs, options.Reader.Renderer = research.Model(t.server.model(t.request)), addressesIn(t.latest), renderer
-	options.OnEvent = func(event research.Event) {
+	question := service.Question{Query: t.latest, URLs: addressesIn(t.latest), Model: new(research.Model(t.server.model(t.request)))}
+	question.OnEvent = func(event research.Event) {
 		// Researchers work in parallel, so each step is told whole, as it begins.
 		if event.Kind == "search" || event.Kind == "open" || event.Kind == "notice" {
 			t.send("tool_start", fields{"tool": event.Kind, "input": event.Text})
 			t.send("tool_end", fields{"tool": event.Kind, "output": event.Text, "ok": true})
 		}
 	}
-	found, err := research.Run(ctx, t.latest, options)
+	found, err := t.server.API.Service.Research(ctx, question)
 	if found == nil {
 		return "", err
 	}

@@ -16,6 +16,7 @@ import (
 	"awr/browser"
 	"awr/internal/llm/llmtest"
 	"awr/internal/server/httpapi"
+	"awr/internal/service"
 	"awr/research"
 )
 
@@ -37,12 +38,13 @@ type office struct {
 	model     *llmtest.Server
 }
 
-func newOffice(t *testing.T, config httpapi.Config, answer func(llmtest.Call) llmtest.Response) *office {
+func newOffice(t *testing.T, config service.Config, answer func(llmtest.Call) llmtest.Response) *office {
 	t.Parallel()
 	o := &office{T: t, model: llmtest.Start(answer)}
 	config.Headless, config.NoCDP, config.ProfileDir = true, !config.AttachOnly, t.TempDir()
-	o.api = must(httpapi.New(config))
-	o.chats = &Server{API: o.api, Research: research.Options{Model: research.Model{BaseURL: o.model.URL, APIKey: modelKey}}}
+	config.Research.Model = research.Model{BaseURL: o.model.URL, APIKey: modelKey}
+	o.api = must(httpapi.New(must(service.New(config))))
+	o.chats = &Server{API: o.api}
 	o.chats.Register()
 	server := httptest.NewServer(o.api)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -54,7 +56,7 @@ func newOffice(t *testing.T, config httpapi.Config, answer func(llmtest.Call) ll
 			<ul><li>Friday, north pier <button onclick="this.parentNode.textContent = 'Friday is cancelled'">Cancel</button></ul>`)
 	}))
 	o.url, o.site = server.URL, site.URL
-	t.Cleanup(func() { o.api.Close(); server.Close(); site.Close(); o.model.Close() })
+	t.Cleanup(func() { o.api.Service.Close(); server.Close(); site.Close(); o.model.Close() })
 	return o
 }
 

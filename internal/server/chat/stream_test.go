@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"awr/internal/llm"
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 	"awr/research"
 )
 
@@ -25,7 +25,7 @@ func wantEvents(t *testing.T, events []fields, want string) {
 }
 
 func TestServerActsOnItsOwnTab(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, clerk("Friday is off.", false))
+	o := newOffice(t, service.Config{}, clerk("Friday is off.", false))
 	tab := o.openSite()
 	events := slices.Collect(o.chat("Cancel Friday", fields{"provider": "openai", "pipeline_stage": "ignored"}))
 	wantEvents(t, events, "tool_start tool_end token token_usage done")
@@ -39,7 +39,7 @@ func TestServerActsOnItsOwnTab(t *testing.T) {
 }
 
 func TestClientRunsPageCommandsItself(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, clerk("Friday is off.", false))
+	o := newOffice(t, service.Config{}, clerk("Friday is off.", false))
 	var events []fields
 	for event := range o.chat("Cancel Friday", fields{"page_context": fields{
 		"url": "https://app.example/", "elements": "[0]<a>Home</a>\n[7]<button>Cancel</button>", "snapshotId": "0badcafe", "timestamp": 1,
@@ -67,7 +67,7 @@ func TestClientRunsPageCommandsItself(t *testing.T) {
 }
 
 func TestNobodyToAskEndsTheRun(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, clerk("", true))
+	o := newOffice(t, service.Config{}, clerk("", true))
 	events := slices.Collect(o.chat("Cancel Friday", fields{"page_context": fields{"elements": "[7]<button>Cancel</button>"}}))
 	wantEvents(t, events, "tool_start tool_end token_usage error done")
 	if status := events[len(events)-1]["status"]; status != "needs_person" {
@@ -76,7 +76,7 @@ func TestNobodyToAskEndsTheRun(t *testing.T) {
 }
 
 func TestDisconnectCancelsTheRun(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, clerk("", false))
+	o := newOffice(t, service.Config{}, clerk("", false))
 	var id any
 	for event := range o.chat("Cancel Friday", fields{"page_context": fields{"elements": "[7]<button>Cancel</button>"}}) {
 		if id = event["requestId"]; id != nil {
@@ -93,7 +93,7 @@ func TestDisconnectCancelsTheRun(t *testing.T) {
 }
 
 func TestATabTakesOneChatAtATime(t *testing.T) {
-	o := newOffice(t, httpapi.Config{}, clerk("", true))
+	o := newOffice(t, service.Config{}, clerk("", true))
 	o.openSite()
 	for event := range o.chat("Cancel Friday", fields{"interactive": true}) {
 		if event["type"] == "confirm" {

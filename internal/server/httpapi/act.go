@@ -4,18 +4,23 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"reflect"
 	"strconv"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"awr/browser"
+	"awr/internal/base/schema"
+	"awr/internal/server/wire"
+	"awr/internal/service"
 	"awr/output"
 )
 
-// actRequest is an action, with the other names that clients have for its fields.
-type actRequest struct {
-	tabRequest
+// action is a [browser.Action], with the other names that clients have for its fields.
+type action struct {
 	browser.Action
-	Kind      string        `json:"kind" required:"true" enum:"click type fill select press hover scrollIntoView drag scroll upload download dialog navigate back forward reload close resize wait evaluate command" doc:"What to do. Each other field says which kinds use it."`
-	Fields    []fieldToFill `json:"fields" doc:"fill: the controls to set."`
+	Fields    []fieldToFill `json:"fields"`
 	Element   string        `json:"element" doc:"Another name for selector."`
 	Condition string        `json:"condition" doc:"Another name for loadState."`
 	Code      string        `json:"code" doc:"Another name for fn."`
@@ -26,96 +31,96 @@ type fieldToFill struct {
 	Type string `json:"type" doc:"The control's type. It may be left out."`
 }
 
-// actionDocs describe the fields of [browser.Action] and [browser.Field].
-func actionDocs() map[string]string {
-	return map[string]string{
-		"ref":           "The element to act on: an ID from /read, such as B1, or a ref from /snapshot, such as e7.",
-		"selector":      "A CSS selector, in place of ref. wait: the element to wait for.",
-		"doubleClick":   "click: click twice.",
-		"button":        "click: left, right or middle.",
-		"modifiers":     "click: keys to hold, of Alt, Control, ControlOrMeta, Meta and Shift.",
-		"text":          "type: the text that replaces the control's value. wait: text to wait for.",
-		"submit":        "type: press Enter afterwards.",
-		"slowly":        "type: send one key at a time.",
-		"value":         "The text, the option's label or value, or true or false for a checkbox or radio.",
-		"secret":        "In place of text or value: the NAME of the server's variable AWR_SECRET_<NAME>.",
-		"keychain":      "In place of text or value: a keychain entry that the user has bound to the page's origin.",
-		"service":       "The keychain entry's service.",
-		"account":       "The keychain entry's account.",
-		"values":        "select: the labels or values of the options.",
-		"key":           "press: a key, such as Enter or Control+a.",
-		"delayMs":       "press: how long to hold the key.",
-		"startRef":      "drag: the element to pick up.",
-		"endRef":        "drag: the element to drop it on.",
-		"startSelector": "drag: a CSS selector, in place of startRef.",
-		"endSelector":   "drag: a CSS selector, in place of endRef.",
-		"direction":     "scroll: down, up, left, right, top or bottom.",
-		"amount":        "scroll: the distance in pixels.",
-		"paths":         "upload: files in the server's file folder.",
-		"path":          "download: where in the server's file folder to save the file.",
-		"url":           "navigate: the address to load. wait: the address to wait for.",
-		"width":         "resize: the width in pixels.",
-		"height":        "resize: the height in pixels.",
-		"timeMs":        "wait: milliseconds to wait.",
-		"textGone":      "wait: text that must go.",
-		"loadState":     "wait: load, domcontentloaded or networkidle.",
-		"fn":            "evaluate: JavaScript, as an expression or a function that gets the element. wait: one that must come true.",
-		"command":       "command: the name of a command that the page offers.",
-		"params":        "command: its parameters, as the text of a JSON object.",
-		"dialog":        "Any kind: accept or dismiss, for a question that the page asks.",
-		"promptText":    "The answer to a prompt dialog.",
-		"timeoutMs":     "The time limit in milliseconds.",
-	}
-}
-
-func (s *Server) act(ctx context.Context, request actRequest) (reply, error) {
-	action := request.Action
-	action.Kind = request.Kind
-	action.Selector = cmp.Or(action.Selector, request.Element)
-	action.LoadState = cmp.Or(action.LoadState, request.Condition)
-	action.Fn = cmp.Or(action.Fn, request.Code)
-	for _, field := range request.Fields {
-		if checked, ok := parseBool(cmp.Or(field.Value, "false")); ok && (field.Type == "checkbox" || field.Type == "radio") {
+func (a action) translate() browser.Action {
+	own := a.Action
+	own.Selector, own.LoadState, own.Fn = cmp.Or(a.Selector, a.Element), cmp.Or(a.LoadState, a.Condition), cmp.Or(a.Fn, a.Code)
+	for _, field := range a.Fields {
+		if checked, ok := schema.ParseBool(cmp.Or(field.Value, "false")); ok && (field.Type == "checkbox" || field.Type == "radio") {
 			field.Value = strconv.FormatBool(checked)
 		}
-		action.Fields = append(action.Fields, field.Field)
+		own.Fields = append(own.Fields, field.Field)
 	}
-	return s.do(ctx, request.tabRequest, action)
+	return own
 }
 
-func (s *Server) do(ctx context.Context, request tabRequest, action browser.Action) (reply, error) {
+type actRequest struct {
+	tabRequest
+	action
+	Actions []action `json:"actions" doc:"In place of one action, a list of them with the same fields. They are done in order, until one fails."`
+}
+
+// Amend describes the fields from the table of actions.
+func (actRequest) Amend(request *jsonschema.Schema) {
+	request.Properties["kind"].Description = "What to do. Each other field says which kinds use it."
+	wire.ExplainFields(request)
+	wire.OfferChoices(request, "kind")
+	wire.OfferChoices(request.Properties["actions"].Items, "kind")
+}
+
+// done is the reply to an action, and doneAll to a list.
+type (
+	done struct {
+		OK bool `json:"ok"`
+		service.Result
+	}
+	doneAll struct {
+		OK      bool             `json:"ok"`
+		Results []service.Result `json:"results"`
+	}
+)
+
+// cutShort is the failure of a list, with the actions that were done before it.
+type cutShort struct {
+	error
+	results []service.Result
+}
+
+func (c cutShort) Unwrap() error { return c.error }
+
+func (s *Server) act(ctx context.Context, request actRequest) (any, error) {
+	if request.Actions == nil {
+		return s.do(ctx, request.tabRequest, request.translate())
+	}
+	if len(request.Actions) == 0 || !reflect.ValueOf(request.action).IsZero() {
+		return nil, output.Usage.Errorf("give either the fields of one action, or actions with at least one")
+	}
+	var actions []browser.Action
+	for _, a := range request.Actions {
+		actions = append(actions, a.translate())
+	}
+	if err := service.CheckAll(actions); err != nil {
+		return nil, err
+	}
+	tab, err := s.tabFor(ctx, request.tabRequest, actions[0])
+	if err != nil {
+		return nil, err
+	}
+	results, err := tab.ActAll(ctx, actions)
+	if err != nil {
+		return nil, cutShort{err, results}
+	}
+	return doneAll{true, results}, nil
+}
+
+func (s *Server) do(ctx context.Context, request tabRequest, action browser.Action) (any, error) {
+	if err := action.Validate(); err != nil {
+		return nil, err
+	}
+	tab, err := s.tabFor(ctx, request, action)
+	if err != nil {
+		return nil, err
+	}
+	result, err := tab.Act(ctx, action)
+	return done{true, result}, err
+}
+
+// tabFor overlooks a crash if the page that was lost was to be left anyway.
+func (s *Server) tabFor(ctx context.Context, request tabRequest, first browser.Action) (service.Tab, error) {
 	tab, err := s.tab(ctx, request)
-	if errors.Is(err, output.Crashed) && action.Kind == "navigate" && request.TargetID == "" {
-		tab, err = s.tab(ctx, request) // The page that was lost was to be left anyway.
+	if errors.Is(err, output.Crashed) && strings.EqualFold(first.Kind, "navigate") && request.TargetID == "" {
+		return s.tab(ctx, request)
 	}
-	if err != nil {
-		return nil, err
-	}
-	result, err := tab.Do(ctx, action)
-	if err == nil && action.Kind == "navigate" {
-		err = tab.CheckLogin(ctx, action.URL)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return describeResult(result), nil
-}
-
-func describeResult(result *browser.Result) reply {
-	answer := reply{"ok": true, "targetId": result.TargetID, "url": result.URL, "changed": result.Changed, "changes": result.Changes}
-	if result.Status != 0 {
-		answer["status"] = result.Status
-	}
-	if result.Value != nil {
-		answer["result"] = result.Value
-	}
-	if result.Download != nil {
-		answer["download"] = result.Download
-	}
-	if result.Downloads != nil {
-		answer["downloads"] = result.Downloads
-	}
-	return answer
+	return tab, err
 }
 
 type timedRequest struct {
@@ -128,7 +133,7 @@ type navigateRequest struct {
 	URL string `json:"url" required:"true" doc:"The web address to load."`
 }
 
-func (s *Server) navigate(ctx context.Context, r navigateRequest) (reply, error) {
+func (s *Server) navigate(ctx context.Context, r navigateRequest) (any, error) {
 	return s.do(ctx, r.tabRequest, browser.Action{Kind: "navigate", URL: r.URL, TimeoutMS: r.TimeoutMS})
 }
 
@@ -138,7 +143,7 @@ type dialogRequest struct {
 	PromptText string `json:"promptText" doc:"The answer to a prompt."`
 }
 
-func (s *Server) armDialog(ctx context.Context, r dialogRequest) (reply, error) {
+func (s *Server) armDialog(ctx context.Context, r dialogRequest) (any, error) {
 	action := browser.Action{Kind: "dialog", Dialog: "dismiss", PromptText: r.PromptText, TimeoutMS: r.TimeoutMS}
 	if r.Accept {
 		action.Dialog = "accept"
@@ -162,7 +167,7 @@ type uploadRequest struct {
 	Paths    []string `json:"paths" required:"true" doc:"Files in the server's file folder."`
 }
 
-func (s *Server) upload(ctx context.Context, r uploadRequest) (reply, error) {
+func (s *Server) upload(ctx context.Context, r uploadRequest) (any, error) {
 	return s.do(ctx, r.tabRequest, browser.Action{
 		Kind: "upload", Ref: cmp.Or(r.Ref, r.InputRef), Selector: r.selector(), Paths: r.Paths, TimeoutMS: r.TimeoutMS,
 	})
@@ -173,7 +178,7 @@ type awaitDownloadRequest struct {
 	Path string `json:"path" doc:"Where in the server's file folder to save the file. The default is the name that the page suggests."`
 }
 
-func (s *Server) awaitDownload(ctx context.Context, r awaitDownloadRequest) (reply, error) {
+func (s *Server) awaitDownload(ctx context.Context, r awaitDownloadRequest) (any, error) {
 	return s.do(ctx, r.tabRequest, browser.Action{Kind: "download", Path: r.Path, TimeoutMS: r.TimeoutMS})
 }
 
@@ -182,7 +187,7 @@ type downloadRequest struct {
 	elementRequest
 }
 
-func (s *Server) download(ctx context.Context, r downloadRequest) (reply, error) {
+func (s *Server) download(ctx context.Context, r downloadRequest) (any, error) {
 	if r.Ref == "" && r.selector() == "" {
 		return nil, output.Usage.Errorf("ref or selector is required").WithHint("Name what to click, or use /wait/download.")
 	}

@@ -3,13 +3,14 @@ package httpapi
 import (
 	"crypto/sha256"
 	"crypto/subtle"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"awr/internal/base/schema"
 	"awr/internal/base/sockowner"
 	"awr/internal/base/text"
+	"awr/internal/service"
 	"awr/output"
 )
 
@@ -19,7 +20,7 @@ func (s *Server) serveUser(w http.ResponseWriter, r *http.Request) {
 	if s.config.Token == "" || s.config.TokenFoundAt != "" {
 		if err := sockowner.CheckRequest(r.Context()); err != nil {
 			w.Header().Set("Connection", "close")
-			WriteError(w, output.Forbidden.Errorf("%w", err).
+			s.WriteError(w, output.Forbidden.Errorf("%w", err).
 				WithHint("To let others in, start awr serve with AWR_TOKEN in its environment or in a file named by --env, and send 'Authorization: Bearer TOKEN'."))
 			return
 		}
@@ -30,16 +31,16 @@ func (s *Server) serveUser(w http.ResponseWriter, r *http.Request) {
 // admit reports whether a request may go on, and answers it if not.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 	if err := s.checkSender(r); err != nil {
-		WriteError(w, err)
+		s.WriteError(w, err)
 		return false
 	}
 	if !s.hasToken(r) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
-		writeFailure(w, http.StatusUnauthorized, output.Forbidden.Errorf("the token is missing or wrong").WithHint("Send the header 'Authorization: Bearer TOKEN'."))
+		s.writeFailure(w, http.StatusUnauthorized, output.Forbidden.Errorf("the token is missing or wrong").WithHint("Send the header 'Authorization: Bearer TOKEN'."), noFields)
 		return false
 	}
-	if r.ContentLength > maxBodyBytes {
-		WriteError(w, tooLarge())
+	if r.ContentLength > schema.MaxBytes {
+		s.WriteError(w, schema.TooLarge())
 		return false
 	}
 	return true
@@ -49,7 +50,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 // name was rebound to loopback still sends that name as Host. An exposed server has names that
 // it cannot know, and relies on its token instead.
 func (s *Server) checkSender(r *http.Request) error {
-	if host := (&url.URL{Host: r.Host}).Hostname(); !s.config.Private && !s.config.isExposed() && !IsLoopback(host) {
+	if host := (&url.URL{Host: r.Host}).Hostname(); !s.config.Private && !s.isExposed() && !service.IsLoopback(host) {
 		return output.Forbidden.Errorf("the Host %q is not this server", text.Clip(r.Host, 80)).WithHint("Address it as 127.0.0.1 or localhost.")
 	}
 	const hint = "Web pages may not drive this server. Call it from a program, without that header."
@@ -77,9 +78,6 @@ func (s *Server) hasToken(r *http.Request) bool {
 }
 
 // isExposed reports whether other machines may reach the server.
-func (c Config) isExposed() bool { return !c.Private && !IsLoopback(c.BindAddress) }
-
-// IsLoopback reports whether only this machine can reach a host or a bind address.
-func IsLoopback(host string) bool {
-	return strings.EqualFold(host, "localhost") || net.ParseIP(strings.Trim(host, "[]")).IsLoopback()
+func (s *Server) isExposed() bool {
+	return !s.config.Private && !service.IsLoopback(s.config.BindAddress)
 }

@@ -15,16 +15,15 @@ type profileRequest struct {
 }
 
 func (s *Server) status(_ context.Context, request profileRequest) (reply, error) {
-	name, err := s.nameOf(request.Profile)
+	b, err := s.Service.Peek(request.Profile)
 	if err != nil {
 		return nil, err
 	}
-	p := s.peek(name)
-	status := p.browser.Status()
-	port, address := p.cdp()
+	name, status := b.Name, b.Status()
+	port, address := cdpOf(b.Options)
 	var detectError string
 	detected := cmp.Or(status.ExecutablePath, s.config.ExecutablePath)
-	if detected == "" && p.options.CDPURL == "" {
+	if detected == "" && b.Options.CDPURL == "" {
 		setup, err := browser.FindSetup()
 		if detected = setup.Browser; err != nil {
 			detectError = err.Error()
@@ -35,19 +34,19 @@ func (s *Server) status(_ context.Context, request profileRequest) (reply, error
 		"cdpReady": status.Running, "cdpHttp": status.Running && address != "", "cdpPort": orNull(port), "cdpUrl": orNull(address),
 		"chosenBrowser": orNull(brandOf(status.ExecutablePath)), "detectedBrowser": orNull(brandOf(detected)),
 		"detectedExecutablePath": orNull(detected), "detectError": orNull(detectError), "executablePath": orNull(s.config.ExecutablePath),
-		"userDataDir": orNull(p.options.UserDataDir), "color": orNull(s.config.Profiles[name].Color),
-		"headless": status.Headless, "noSandbox": !status.Sandboxed, "attachOnly": p.options.CDPURL != "",
+		"userDataDir": orNull(b.Options.UserDataDir), "color": orNull(s.config.Profiles[name].Color),
+		"headless": status.Headless, "noSandbox": !status.Sandboxed, "attachOnly": b.Options.CDPURL != "",
 		"fileDir": s.config.FileDir, "evaluateEnabled": !s.config.NoEvaluate,
 	}, nil
 }
 
-// cdp returns where a profile speaks CDP. Of a remote address it gives only the origin, since
+// cdpOf returns where a profile speaks CDP. Of a remote address it gives only the origin, since
 // services put their keys in the rest.
-func (p profile) cdp() (port int, address string) {
-	if p.options.CDPPort != 0 {
-		return p.options.CDPPort, "http://" + loopback(p.options.CDPPort)
+func cdpOf(options browser.Options) (port int, address string) {
+	if options.CDPPort != 0 {
+		return options.CDPPort, "http://127.0.0.1:" + strconv.Itoa(options.CDPPort)
 	}
-	remote, err := url.Parse(p.options.CDPURL)
+	remote, err := url.Parse(options.CDPURL)
 	if err != nil || remote.Host == "" {
 		return 0, ""
 	}
@@ -75,35 +74,34 @@ func orNull[T comparable](value T) any {
 }
 
 func (s *Server) startBrowser(ctx context.Context, request profileRequest) (reply, error) {
-	name, err := s.nameOf(request.Profile)
+	b, err := s.Service.Profile(request.Profile)
 	if err != nil {
 		return nil, err
 	}
-	b, err := s.Browser(name)
-	if err != nil {
-		return nil, err
-	}
-	return reply{"ok": true, "profile": name}, b.Start(ctx)
+	return reply{"ok": true, "profile": b.Name}, b.Start(ctx)
 }
 
 func (s *Server) stopBrowser(_ context.Context, request profileRequest) (reply, error) {
-	name, err := s.nameOf(request.Profile)
+	b, err := s.Service.Peek(request.Profile)
 	if err != nil {
 		return nil, err
 	}
-	return reply{"ok": true, "stopped": s.stop(name), "profile": name}, nil
+	return reply{"ok": true, "stopped": s.Service.Stop(b), "profile": b.Name}, nil
 }
 
 func (s *Server) listProfiles(context.Context, profileRequest) (reply, error) {
-	names, err := s.profileNames()
+	names, err := s.Service.ProfileNames()
 	if err != nil {
 		return nil, err
 	}
 	var profiles []reply
 	for _, name := range names {
-		p := s.peek(name)
-		status := p.browser.Status()
-		port, address := p.cdp()
+		b, err := s.Service.Peek(name)
+		if err != nil {
+			return nil, err
+		}
+		status := b.Status()
+		port, address := cdpOf(b.Options)
 		profiles = append(profiles, reply{
 			"name": name, "cdpPort": orNull(port), "cdpUrl": orNull(address), "color": orNull(s.config.Profiles[name].Color),
 			"running": status.Running, "tabCount": status.Tabs,

@@ -1,14 +1,16 @@
 package httpapi
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"reflect"
 	"slices"
 	"strings"
 
-	"awr/browser"
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"awr/internal/base/schema"
+	"awr/internal/server/wire"
 )
 
 // describe writes the route table as OpenAPI.
@@ -43,76 +45,28 @@ func (r route) describe() reply {
 		Hint  string `json:"hint" doc:"What to do next, alone. It may be empty."`
 	}
 	operation := reply{"operationId": r.id, "summary": r.summary, "responses": reply{
-		"200":     reply{"description": "Done.", "content": jsonContent(reply{"type": "object"})},
-		"default": reply{"description": "Refused or failed.", "content": jsonContent(schemaOf(reflect.TypeFor[failure]()))},
+		"200":     reply{"description": "Done.", "content": jsonContent(&jsonschema.Schema{Type: "object"})},
+		"default": reply{"description": "Refused or failed.", "content": jsonContent(schema.For(reflect.TypeFor[failure]()))},
 	}}
-	parameters := []reply{}
-	var body []member
-	for _, m := range membersOf(r.request) {
-		place := "query"
-		if strings.Contains(r.path, "{"+m.name+"}") {
+	fields, body, parameters := wire.Schema(r.request), schema.Object(), []reply{}
+	for _, name := range fields.PropertyOrder {
+		field, isRequired, place := fields.Properties[name], slices.Contains(fields.Required, name), "query"
+		if strings.Contains(r.path, "{"+name+"}") {
 			place = "path"
-		} else if r.method == http.MethodPost && m.name != "profile" {
-			body = append(body, m)
+		} else if r.method == http.MethodPost && name != "profile" {
+			schema.Add(body, name, field, isRequired)
 			continue
 		}
-		parameters = append(parameters, reply{
-			"name": m.name, "in": place, "required": m.isRequired(), "description": m.Tag.Get("doc"), "schema": m.schema(),
-		})
+		parameters = append(parameters, reply{"name": name, "in": place, "required": isRequired, "description": field.Description, "schema": field})
+		field.Description = ""
 	}
 	operation["parameters"] = parameters
-	if len(body) > 0 {
-		operation["requestBody"] = reply{
-			"required": slices.ContainsFunc(body, member.isRequired), "content": jsonContent(objectSchema(r.request, body)),
-		}
+	if len(body.Properties) > 0 {
+		operation["requestBody"] = reply{"required": len(body.Required) > 0, "content": jsonContent(schema.Close(body))}
 	}
 	return operation
 }
 
-func jsonContent(schema reply) reply { return reply{"application/json": reply{"schema": schema}} }
-
-func (m member) schema() reply {
-	schema := schemaOf(m.Type)
-	if choices := m.choices(); len(choices) > 0 {
-		schema["enum"] = choices
-	}
-	return schema
-}
-
-func schemaOf(t reflect.Type) reply {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return schemaOf(t.Elem())
-	case reflect.Slice:
-		return reply{"type": "array", "items": schemaOf(t.Elem())}
-	case reflect.Struct:
-		return objectSchema(t, membersOf(t))
-	case reflect.Bool:
-		return reply{"type": "boolean"}
-	case reflect.Int:
-		return reply{"type": "integer"}
-	case reflect.Float64:
-		return reply{"type": "number"}
-	default:
-		return reply{"type": "string"}
-	}
-}
-
-func objectSchema(t reflect.Type, members []member) reply {
-	var docs map[string]string
-	if t != reflect.TypeFor[browser.Cookie]() {
-		docs = actionDocs()
-	}
-	properties, required := reply{}, []string{}
-	for _, m := range members {
-		schema := m.schema()
-		if doc := cmp.Or(m.Tag.Get("doc"), docs[m.name]); doc != "" {
-			schema["description"] = doc
-		}
-		properties[m.name] = schema
-		if m.isRequired() {
-			required = append(required, m.name)
-		}
-	}
-	return reply{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
+func jsonContent(body *jsonschema.Schema) reply {
+	return reply{"application/json": reply{"schema": body}}
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"awr/internal/service"
 )
 
 type describedOperation struct {
@@ -25,7 +27,7 @@ func TestOpenAPIMatchesTheRoutes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := newServer(t, Config{})
+	s := newServer(t, service.Config{})
 	var document struct {
 		OpenAPI string
 		Paths   map[string]map[string]describedOperation

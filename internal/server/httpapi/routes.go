@@ -2,12 +2,12 @@ package httpapi
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"net/url"
 	"reflect"
 	"strings"
 
+	"awr/internal/base/schema"
 	"awr/output"
 )
 
@@ -61,28 +61,25 @@ type route struct {
 	handler func(*Server) http.HandlerFunc
 }
 
-// operation answers one kind of request.
-type operation[Request any] = func(*Server, context.Context, Request) (reply, error)
-
-func on[Request any](pattern, id, summary string, operate operation[Request]) route {
+func on[Request, Reply any](pattern, id, summary string, operate func(*Server, context.Context, Request) (Reply, error)) route {
 	method, path, _ := strings.Cut(pattern, " ")
 	return route{method, path, id, summary, reflect.TypeFor[Request](), func(s *Server) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			var (
 				request Request
-				answer  reply
+				answer  Reply
 			)
-			err := ReadRequest(r, &request)
+			err := decode(r, &request)
 			if err == nil {
-				answer, err = operate(s, r.Context(), request)
+				err = s.Service.Call(r.Context(), func(ctx context.Context) (err error) {
+					answer, err = operate(s, ctx, request)
+					return err
+				})
 			}
-			switch {
-			case err == nil:
+			if err != nil {
+				s.writeFailure(w, output.KindOf(err).StatusCode(), err, reflect.TypeFor[Request]())
+			} else {
 				writeJSON(w, http.StatusOK, answer)
-			case s.lifetime.Err() != nil:
-				WriteError(w, shuttingDown())
-			default:
-				WriteError(w, err)
 			}
 		}
 	}}
@@ -95,19 +92,10 @@ func (r route) pattern() string {
 	return r.method + " " + r.path
 }
 
-// ReadJSON fills the struct that into points to from a JSON object, as [ReadRequest] does.
-func ReadJSON(object io.Reader, into any) error {
-	fields, err := readObject(object)
-	if err != nil {
-		return err
-	}
-	return assign(reflect.ValueOf(into).Elem(), fields, "")
-}
-
-// ReadRequest fills the struct that into points to from a request's JSON body, its query and its
+// decode fills the struct that into points to from a request's JSON body, its query and its
 // path, of which the later wins. The Content-Type is ignored: curl -d calls JSON a form.
-func ReadRequest(r *http.Request, into any) error {
-	fields, err := readObject(r.Body)
+func decode(r *http.Request, into any) error {
+	fields, err := schema.ReadObject(r.Body)
 	if err != nil {
 		return err
 	}
@@ -116,12 +104,12 @@ func ReadRequest(r *http.Request, into any) error {
 		return output.Usage.Errorf("bad query: %w", err).WithHint("Percent-encode its values.")
 	}
 	target := reflect.ValueOf(into).Elem()
-	for _, m := range membersOf(target.Type()) {
-		if value := r.PathValue(m.name); value != "" {
-			query.Set(m.name, value)
+	for _, m := range schema.Members(target.Type()) {
+		if value := r.PathValue(m.Name); value != "" {
+			query.Set(m.Name, value)
 		}
-		if m.Type.Kind() == reflect.Bool && query.Has(m.name) && query.Get(m.name) == "" {
-			query.Set(m.name, "true") // As in ?interactive.
+		if m.Type.Kind() == reflect.Bool && query.Has(m.Name) && query.Get(m.Name) == "" {
+			query.Set(m.Name, "true") // As in ?interactive.
 		}
 	}
 	for name, values := range query {
@@ -129,7 +117,7 @@ func ReadRequest(r *http.Request, into any) error {
 			fields[name] = value
 		}
 	}
-	return assign(target, fields, "")
+	return schema.Assign(target, fields, "")
 }
 
 // queryValue is a parameter as JSON would hold it: a list if it is repeated.

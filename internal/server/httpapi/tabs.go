@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"awr/browser"
+	"awr/internal/service"
 	"awr/output"
 )
 
@@ -14,34 +15,27 @@ type tabRequest struct {
 
 func (r tabRequest) target() tabRequest { return r }
 
-// idleBrowser returns a profile's browser for a call that does not start it.
-func (s *Server) idleBrowser(request profileRequest) (*browser.Browser, error) {
-	name, err := s.nameOf(request.Profile)
-	if err != nil {
-		return nil, err
-	}
-	return s.peek(name).browser, nil
-}
-
-func (s *Server) tab(ctx context.Context, request tabRequest) (*browser.Tab, error) {
-	b, err := s.idleBrowser(request.profileRequest)
+// tab finds the request's tab. One that is named starts no browser.
+func (s *Server) tab(ctx context.Context, request tabRequest) (service.Tab, error) {
+	find := s.Service.Peek
 	if request.TargetID == "" {
-		b, err = s.Browser(request.Profile)
+		find = s.Service.Profile
 	}
+	b, err := find(request.Profile)
 	if err != nil {
-		return nil, err
+		return service.Tab{}, err
 	}
 	return b.Tab(ctx, request.TargetID)
 }
 
 // inTab makes an operation of a function on the request's tab, and names the tab in its reply.
-func inTab[Request interface{ target() tabRequest }](use func(context.Context, *browser.Tab, Request) (reply, error)) operation[Request] {
+func inTab[Request interface{ target() tabRequest }](use func(context.Context, *browser.Tab, Request) (reply, error)) func(*Server, context.Context, Request) (reply, error) {
 	return func(s *Server, ctx context.Context, request Request) (reply, error) {
 		tab, err := s.tab(ctx, request.target())
 		if err != nil {
 			return nil, err
 		}
-		answer, err := use(ctx, tab, request)
+		answer, err := use(ctx, tab.Tab, request)
 		if err != nil {
 			return nil, err
 		}
@@ -49,7 +43,7 @@ func inTab[Request interface{ target() tabRequest }](use func(context.Context, *
 	}
 }
 
-func withTab(answer reply, tab *browser.Tab) reply {
+func withTab(answer reply, tab service.Tab) reply {
 	answer["ok"], answer["targetId"], answer["url"] = true, tab.ID(), tab.URL()
 	return answer
 }
@@ -59,7 +53,7 @@ func describeTab(info browser.TabInfo) reply {
 }
 
 func (s *Server) listTabs(ctx context.Context, request profileRequest) (reply, error) {
-	b, err := s.idleBrowser(request)
+	b, err := s.Service.Peek(request.Profile)
 	if err != nil {
 		return nil, err
 	}
@@ -76,22 +70,21 @@ type openRequest struct {
 	URL string `json:"url" required:"true" doc:"The web address to load."`
 }
 
-func (s *Server) openTab(ctx context.Context, request openRequest) (reply, error) {
-	b, err := s.Browser(request.Profile)
+func (s *Server) openTab(ctx context.Context, request openRequest) (any, error) {
+	b, err := s.Service.Profile(request.Profile)
 	if err != nil {
 		return nil, err
 	}
-	tab, result, err := b.OpenTab(ctx, request.URL)
-	if err == nil {
-		err = tab.CheckLogin(ctx, request.URL)
-	}
+	tab, result, err := b.Open(ctx, request.URL)
 	if err != nil {
 		return nil, err
 	}
 	info, _ := tab.Info(ctx) // A page that closed itself has no title.
-	answer := describeResult(result)
-	answer["title"], answer["type"] = info.Title, "page"
-	return answer, nil
+	return struct {
+		done
+		Title string `json:"title"`
+		Type  string `json:"type"`
+	}{done{true, result}, info.Title, "page"}, nil
 }
 
 type namedTabRequest struct {
@@ -142,7 +135,7 @@ func (s *Server) actOnTabs(ctx context.Context, request tabsRequest) (reply, err
 }
 
 func (s *Server) addBlankTab(ctx context.Context, profile string) (reply, error) {
-	b, err := s.Browser(profile)
+	b, err := s.Service.Profile(profile)
 	if err != nil {
 		return nil, err
 	}

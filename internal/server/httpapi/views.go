@@ -11,8 +11,8 @@ import (
 
 	"awr/browser"
 	"awr/internal/base/guard"
+	"awr/internal/server/wire"
 	"awr/output"
-	"awr/reader"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 
 type readRequest struct {
 	tabRequest
-	ViewFields
+	wire.ViewFields
 }
 
 func (s *Server) read(ctx context.Context, request readRequest) (reply, error) {
@@ -39,11 +39,10 @@ func (s *Server) read(ctx context.Context, request readRequest) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	show := Show
 	if s.config.Private { // Its client is the shell, which has flags.
-		show = (*reader.Page).View
+		view.Dialect = output.Shell
 	}
-	markdown, err := show(page, view)
+	markdown, err := page.View(view)
 	return withTab(reply{"markdown": markdown}, tab), err
 }
 
@@ -131,7 +130,7 @@ func (s *Server) save(ctx context.Context, request tabRequest, stem, extension s
 	if err != nil {
 		return nil, err
 	}
-	data, err := capture(tab)
+	data, err := capture(tab.Tab)
 	if err != nil {
 		return nil, err
 	}

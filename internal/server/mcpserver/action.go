@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"awr/browser"
-	"awr/internal/base/text"
+	"awr/internal/server/wire"
+	"awr/internal/service"
 	"awr/output"
 )
-
-const mostActions = 100
 
 // field is a [browser.Field] that tells an empty value from none.
 type field struct {
@@ -39,7 +40,7 @@ func fillAction(fields []field) (browser.Action, error) {
 // step is a [browser.Action], which may also name its kind as type and give one value.
 type step struct {
 	browser.Action
-	Type   string  `json:"type" enum:"fill click goto wait select type press hover scrollIntoView drag scroll upload download dialog navigate back forward reload close resize evaluate command" doc:"fill, select: value. wait: selector, text, textGone, url, loadState or timeMs. evaluate: fn. Any takes dialog: accept or dismiss"`
+	Type   string  `json:"type"`
 	Value  *string `json:"value"`
 	Fields []field `json:"fields" unlisted:"true"`
 	Kind   string  `json:"kind" unlisted:"true"`
@@ -51,7 +52,7 @@ func (s step) action() (browser.Action, error) {
 	action.Kind, action.TimeMS = cmp.Or(s.Type, s.Kind), cmp.Or(s.TimeMS, s.MS)
 	switch kind := strings.ToLower(action.Kind); {
 	case kind == "":
-		return action, output.Usage.Errorf("type is required")
+		return action, output.Usage.Errorf("type is required").WithHint("The tool's schema lists the types.")
 	case kind == "fill":
 		fields := s.Fields
 		if len(fields) == 0 || s.Selector+s.Ref != "" {
@@ -72,14 +73,30 @@ func (s step) action() (browser.Action, error) {
 	default:
 		return action, output.Usage.Errorf("only fill, select and type take a value")
 	}
-	return action, action.Validate()
+	return action, nil
 }
 
-// actionsOf checks every step, so that a mistake in a later one leaves the page untouched.
-func actionsOf(steps []step) (actions []browser.Action, _ error) {
-	if len(steps) > mostActions {
-		return nil, output.TooLarge.Errorf("%d actions are more than the %d of one call", len(steps), mostActions).WithHint("Use browse_open, and send them in parts.")
+// Amend offers the table of actions in few words: of each kind, the fields that it needs.
+func (actionArguments) Amend(arguments *jsonschema.Schema) {
+	step := arguments.Properties["actions"].Items
+	wire.OfferChoices(step, "type")
+	help := "fill, select: value. wait: selector, text, textGone, url, loadState or timeMs."
+	for _, kind := range browser.Kinds() {
+		var needed []string
+		for _, param := range kind.Params {
+			if param.Required && param.Name != "ref" && step.Properties[param.Name] != nil && kind.Name != "select" {
+				needed = append(needed, param.Name)
+			}
+		}
+		if needed != nil {
+			help += " " + kind.Name + ": " + strings.Join(needed, ", ") + "."
+		}
 	}
+	kinds := step.Properties["type"]
+	kinds.Enum, kinds.Description = append(kinds.Enum, "goto"), help+" Any takes dialog"
+}
+
+func actionsOf(steps []step) (actions []browser.Action, _ error) {
 	for i, s := range steps {
 		action, err := s.action()
 		if err != nil {
@@ -87,7 +104,7 @@ func actionsOf(steps []step) (actions []browser.Action, _ error) {
 		}
 		actions = append(actions, action)
 	}
-	return actions, nil
+	return actions, service.CheckAll(actions)
 }
 
 // outcome says what an action did.
@@ -98,51 +115,33 @@ type outcome struct {
 	Status   int               `json:"http_status,omitempty"`
 	Result   json.RawMessage   `json:"result,omitempty"`
 	Download *browser.Download `json:"download,omitempty"`
+	Note     string            `json:"note,omitempty"`
 }
 
-func outcomeOf(result *browser.Result) outcome {
-	return outcome{URL: result.URL, Changes: result.Changes, Status: result.Status, Result: result.Value, Download: result.Download}
+func outcomeOf(r service.Result) outcome {
+	done := outcome{Action: r.Action, URL: r.URL, Changes: r.Changes, Status: r.Status, Result: r.Value, Download: r.Download}
+	if r.Expired != nil {
+		done.Note = r.Expired.Error()
+	}
+	return done
 }
 
-func do(ctx context.Context, tab *browser.Tab, action browser.Action) (outcome, error) {
-	result, err := tab.Do(ctx, action)
+func do(ctx context.Context, tab service.Tab, action browser.Action) (outcome, error) {
+	result, err := tab.Act(ctx, action)
 	if err != nil {
 		return outcome{}, err
 	}
-	done := outcomeOf(result)
-	done.Action = label(action)
-	return done, nil
+	return outcomeOf(result), nil
 }
 
-// doAll stops at the first failure, whose error tells what was done before it.
-func doAll(ctx context.Context, tab *browser.Tab, actions []browser.Action) (done []outcome, _ error) {
-	for i, action := range actions {
-		next, err := do(ctx, tab, action)
-		if err != nil && i > 0 {
-			return nil, fmt.Errorf("actions[%d], %s: %w\nDone before it: %s", i, label(action), err, encode(done))
-		} else if err != nil {
-			return nil, fmt.Errorf("actions[0], %s: %w", label(action), err)
-		}
-		done = append(done, next)
+// doAll's error tells what was done before it.
+func doAll(ctx context.Context, tab service.Tab, actions []browser.Action) (done []outcome, _ error) {
+	results, err := tab.ActAll(ctx, actions)
+	for _, result := range results {
+		done = append(done, outcomeOf(result))
 	}
-	return done, nil
-}
-
-// label names an action without any value, as in "[fill] #password (keychain: shop/ann)".
-func label(action browser.Action) string {
-	fields := action.Fields
-	if len(fields) == 0 {
-		fields = []browser.Field{{Ref: action.Ref, Selector: action.Selector, Keychain: action.Keychain, Secret: action.Secret}}
+	if err != nil && done != nil {
+		err = fmt.Errorf("%w\nDone before it: %s", err, encode(done))
 	}
-	var targets []string
-	for _, f := range fields {
-		target := f.Ref + f.Selector
-		if f.Keychain != nil {
-			target += fmt.Sprintf(" (keychain: %s/%s)", f.Keychain.Service, f.Keychain.Account)
-		} else if f.Secret != "" {
-			target += fmt.Sprintf(" (secret: %s)", f.Secret)
-		}
-		targets = append(targets, text.Clip(target, 200))
-	}
-	return text.Line("[" + action.Kind + "] " + strings.Join(targets, ", "))
+	return done, err
 }

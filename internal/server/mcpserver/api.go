@@ -63,27 +63,8 @@ func (*Server) apiDescribe(_ context.Context, a apiToolArguments) (any, error) {
 
 type apiCallArguments struct {
 	apiToolArguments
-	Arguments freeObject `json:"arguments"`
-	MaxBytes  int        `json:"max_bytes"`
-}
-
-// freeObject is JSON that is passed on as it was written.
-type freeObject struct{ json.RawMessage }
-
-// setAside takes the tool's own arguments out, which are not for decode to judge. Some clients
-// send them as a string of JSON.
-func (a *apiCallArguments) setAside(all []byte) (rest []byte) {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal(all, &fields) != nil || fields == nil {
-		return all
-	}
-	var written string
-	if a.Arguments.RawMessage = fields["arguments"]; json.Unmarshal(fields["arguments"], &written) == nil {
-		a.Arguments.RawMessage = []byte(written)
-	}
-	delete(fields, "arguments")
-	rest, _ = json.Marshal(fields) // They were just decoded.
-	return rest
+	Arguments json.RawMessage `json:"arguments"`
+	MaxBytes  int             `json:"max_bytes"`
 }
 
 func (s *Server) apiCall(ctx context.Context, a apiCallArguments) (any, error) {
@@ -91,18 +72,23 @@ func (s *Server) apiCall(ctx context.Context, a apiCallArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if tool.Writes && !s.config.AllowWrites {
+	if tool.Writes && !s.allowWrites {
 		return nil, output.Forbidden.Errorf("%s may change data, so nothing was sent", tool.Name).WithHint("Ask the user to start 'awr serve' with --allow-writes.")
 	}
-	reply, err := tool.Call(ctx, a.Arguments.RawMessage, apitool.CallOptions{
-		AllowWrites: s.config.AllowWrites, MaxBytes: a.MaxBytes, Files: guard.Folder(s.config.Browser.FileDir),
-		Guard: guard.ForAPIs(s.config.Browser.AllowPrivate),
+	var written string
+	if json.Unmarshal(a.Arguments, &written) == nil { // Some clients send them as a string of JSON.
+		a.Arguments = []byte(written)
+	}
+	config := s.service.Config()
+	reply, err := tool.Call(ctx, a.Arguments, apitool.CallOptions{
+		AllowWrites: s.allowWrites, MaxBytes: a.MaxBytes, Files: guard.Folder(config.FileDir),
+		Guard: guard.ForAPIs(config.AllowPrivate),
 	})
 	switch {
 	case reply == nil:
 		return nil, err
 	case err != nil:
-		result := prose(describe(err), reply.String())
+		result := prose(describe[apiCallArguments](err), reply.String())
 		result.IsError = true
 		return result, nil
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"awr/internal/base/text"
-	"awr/internal/base/weburl"
-	"awr/internal/server/httpapi"
 	"awr/output"
 	"awr/reader"
 )
@@ -31,14 +29,14 @@ func (s *Server) fetchPage(ctx context.Context, a fetchArguments) (any, error) {
 		return nil, err
 	}
 	var shown string
+	view.Dialect = dialectOf[fetchArguments]()
 	switch a.Format {
 	case "html":
-		shown, err = cut("Page ID: "+page.ID+"\n", page.html, view)
+		shown, err = cut("Page ID: "+page.ID+"\n", page.HTML, view)
 	case "text":
-		shown, err = httpapi.Show(page.Page, view)
-		shown = plainText(shown)
+		shown, err = page.Text(view)
 	default:
-		shown, err = httpapi.Show(page.Page, view)
+		shown, err = page.View(view)
 	}
 	return prose(shown), err
 }
@@ -64,74 +62,31 @@ func (s *Server) pageFor(ctx context.Context, a fetchArguments) (*fetched, error
 			return nil, output.Unsupported.Errorf("%s is not a page, but %s", link.ID, text.Clip(link.URL, 300)).WithHint("")
 		}
 		return s.fetch(ctx, link.URL, a)
-	case a.Format == "html" && page.html == "" || a.Render+a.WaitFor+a.Charset != "" && a.Offset == 0:
+	case a.Format == "html" && page.HTML == "" || a.Render+a.WaitFor+a.Charset != "" && a.Offset == 0:
 		return s.fetch(ctx, page.SourceURL, a)
 	default:
 		return page, nil
 	}
 }
 
-func (s *Server) fetch(ctx context.Context, typed string, a fetchArguments) (*fetched, error) {
-	address, err := webAddress(typed)
-	if err != nil {
-		return nil, err
-	}
-	recorder := &htmlRecorder{Renderer: s.renderer}
-	options := s.readerOptions()
-	options.Render, options.WaitFor, options.Charset = reader.RenderMode(a.Render), a.WaitFor, a.Charset
+func (s *Server) fetch(ctx context.Context, address string, a fetchArguments) (*fetched, error) {
+	options := reader.Options{Render: reader.RenderMode(a.Render), WaitFor: a.WaitFor, Charset: a.Charset}
 	if options.Render == reader.RenderNever && (a.Format == "html" || a.WaitFor != "") {
 		return nil, output.Usage.Errorf("render=never rules out format=html and wait_for")
 	}
 	if a.Format == "html" {
-		options.Renderer, options.Render = recorder, reader.RenderAlways
+		options.Render = reader.RenderAlways
 	}
-	release, err := s.takeTurn(ctx)
-	if err != nil {
+	converted, err := s.service.Fetch(ctx, address, options)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	defer release()
-	converted, err := reader.ConvertURL(ctx, address, options)
-	if err != nil {
-		return nil, err
-	}
-	if a.Format == "html" && recorder.html == "" {
+	case a.Format != "html":
+		converted.HTML = ""
+	case converted.HTML == "":
 		return nil, output.Unsupported.Errorf("%s is not an HTML page", text.Clip(converted.SourceURL, 300)).WithHint("Leave format out.")
 	}
-	page := &fetched{Page: converted, html: recorder.html}
+	page := &fetched{Fetched: converted}
 	s.pages.add(page)
 	return page, nil
-}
-
-// readerOptions are those for an address that a client chose.
-func (s *Server) readerOptions() reader.Options {
-	return reader.Options{Renderer: s.renderer, Guarded: true, AllowPrivate: s.config.Browser.AllowPrivate}
-}
-
-func webAddress(typed string) (string, error) {
-	address, ok := weburl.FromTyped(typed)
-	if !ok {
-		address, ok = weburl.Normalize(typed)
-	}
-	const hint = "Give an address that starts with http:// or https://."
-	switch {
-	case !ok:
-		return "", output.Usage.Errorf("%q is not a web address", text.Clip(typed, 200)).WithHint(hint)
-	case !weburl.IsWeb(address):
-		return "", output.Forbidden.Errorf("%s: addresses cannot be opened", text.Clip(weburl.Scheme(address), 40)).WithHint(hint)
-	}
-	return address, nil
-}
-
-// htmlRecorder keeps the HTML that a renderer hands to the reader.
-type htmlRecorder struct {
-	reader.Renderer
-	html string
-}
-
-func (r *htmlRecorder) Render(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
-	rendering, err := r.Renderer.Render(ctx, request)
-	if err == nil {
-		r.html = rendering.HTML
-	}
-	return rendering, err
 }

@@ -3,14 +3,13 @@ package mcpserver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"awr/browser"
 	"awr/internal/base/live"
-	"awr/internal/base/logins"
 	"awr/internal/base/text"
+	"awr/internal/service"
 	"awr/output"
 )
 
@@ -18,6 +17,7 @@ const (
 	defaultIdleMinutes, mostIdleMinutes = 15, 60
 	// lateNavigationLimit is the wait for a navigation that starts after a click has settled.
 	lateNavigationLimit = 15 * time.Second
+	lookInterval        = 250 * time.Millisecond
 )
 
 // liveTab names a tab of a live browser. The default is the one that was used last.
@@ -26,16 +26,17 @@ type liveTab struct {
 	TabID     string `json:"tab_id"`
 }
 
-func (s *Server) inTab(ctx context.Context, at liveTab, work tabFunc) (any, error) {
-	b, err := s.browsers.find(at.BrowserID)
+func (s *Server) inTab(ctx context.Context, at liveTab, work tabFunc) (value any, err error) {
+	b, err := s.service.Temporary(at.BrowserID)
 	if err != nil {
 		return nil, err
 	}
-	return s.browsers.use(ctx, b, at.TabID, work)
+	err = b.Use(ctx, at.TabID, work.into(&value))
+	return value, err
 }
 
 func (s *Server) doInTab(ctx context.Context, at liveTab, action browser.Action) (any, error) {
-	return s.inTab(ctx, at, func(ctx context.Context, tab *browser.Tab) (any, error) { return do(ctx, tab, action) })
+	return s.inTab(ctx, at, func(ctx context.Context, tab service.Tab) (any, error) { return do(ctx, tab, action) })
 }
 
 type openArguments struct {
@@ -48,7 +49,6 @@ type opened struct {
 	BrowserID string `json:"browser_id"`
 	TabID     string `json:"tab_id"`
 	outcome
-	Note string `json:"note,omitempty"`
 }
 
 func (s *Server) browseOpen(ctx context.Context, a openArguments) (any, error) {
@@ -56,32 +56,12 @@ func (s *Server) browseOpen(ctx context.Context, a openArguments) (any, error) {
 	if minutes < 1 || minutes > mostIdleMinutes {
 		return nil, output.Usage.Errorf("idle_timeout_minutes must be from 1 to %d, not %d", mostIdleMinutes, minutes)
 	}
-	if err := checkStart(a.Service, a.URL); err != nil {
-		return nil, err
-	}
-	_, missing := logins.Find(a.Service)
-	b, tab, result, err := s.browsers.open(ctx, a.Service, a.URL, time.Duration(minutes)*time.Minute)
+	b, result, err := s.service.OpenTemporary(ctx, a.Service, a.URL, time.Duration(minutes)*time.Minute)
 	if err != nil {
 		return nil, err
 	}
-	defer s.browsers.release(b)
-	reply := opened{BrowserID: b.id, TabID: tab.ID(), outcome: outcomeOf(result)}
-	if address, err := webAddress(a.URL); err == nil && missing == nil {
-		if err := tab.CheckLogin(ctx, address); errors.Is(err, output.LoginExpired) {
-			reply.Note = err.Error()
-		}
-	}
-	return reply, nil
-}
-
-// checkStart finds what is wrong with a call before a browser is started for it.
-func checkStart(service, address string) error {
-	if service != "" {
-		if err := logins.CheckName(service); err != nil {
-			return err
-		}
-	}
-	return browser.Action{Kind: "navigate", URL: address}.Validate()
+	b.Release()
+	return opened{b.Name, result.TargetID, outcomeOf(result)}, nil
 }
 
 type inspectArguments struct {
@@ -98,7 +78,7 @@ func (s *Server) browseInspect(ctx context.Context, a inspectArguments) (any, er
 	if a.Mode != "page" && narrows(view) {
 		return nil, output.Usage.Errorf("only, outline, section and find need mode=page")
 	}
-	return s.inTab(ctx, a.liveTab, func(ctx context.Context, tab *browser.Tab) (any, error) {
+	return s.inTab(ctx, a.liveTab, func(ctx context.Context, tab service.Tab) (any, error) {
 		switch a.Mode {
 		case "page":
 			page, err := readTab(ctx, tab, view)
@@ -161,20 +141,20 @@ type clickArguments struct {
 }
 
 func (s *Server) browseClick(ctx context.Context, a clickArguments) (any, error) {
-	return s.inTab(ctx, a.liveTab, func(ctx context.Context, tab *browser.Tab) (any, error) {
+	return s.inTab(ctx, a.liveTab, func(ctx context.Context, tab service.Tab) (any, error) {
 		before := tab.URL()
 		clicked, err := do(ctx, tab, browser.Action{Kind: "click", Selector: a.Selector, Ref: a.Ref, Dialog: a.Dialog})
 		if err != nil || !a.WaitForNavigation || clicked.Status != 0 || clicked.URL != before {
 			return clicked, err
 		}
-		patient, cancel := s.within(ctx, lateNavigationLimit)
+		patient, cancel := s.service.Within(ctx, lateNavigationLimit)
 		defer cancel()
 		for tab.URL() == before {
 			select {
 			case <-patient.Done():
 				clicked.Changes += "\nNo navigation followed."
 				return clicked, ctx.Err()
-			case <-time.After(watchInterval):
+			case <-time.After(lookInterval):
 			}
 		}
 		loaded, err := do(ctx, tab, browser.Action{Kind: "wait", LoadState: "load"})
@@ -202,8 +182,7 @@ type saving struct {
 	SaveError    string `json:"save_error,omitempty"`
 }
 
-func (b *liveBrowser) save() saving {
-	saved, err := b.SaveLogin()
+func savingOf(saved bool, err error) saving {
 	if err != nil {
 		return saving{SaveError: err.Error()}
 	}
@@ -211,15 +190,15 @@ func (b *liveBrowser) save() saving {
 }
 
 func (s *Server) browseClose(_ context.Context, a closeArguments) (any, error) {
-	b, err := s.browsers.find(a.BrowserID)
+	b, err := s.service.Temporary(a.BrowserID)
 	if err != nil {
 		return nil, err
 	}
-	s.browsers.close(b, closedByCall)
+	b.Close("browse_close was called")
 	return struct {
 		Closed bool `json:"closed"`
 		saving
-	}{true, b.save()}, nil
+	}{true, savingOf(b.SaveLogin())}, nil
 }
 
 type tabListing struct {
@@ -229,17 +208,31 @@ type tabListing struct {
 	Current bool   `json:"current"`
 }
 
+type listing struct {
+	BrowserID          string       `json:"browser_id"`
+	Service            string       `json:"service,omitempty"`
+	State              string       `json:"state"`
+	AgeSeconds         int          `json:"age_seconds"`
+	IdleSeconds        int          `json:"idle_seconds"`
+	IdleTimeoutMinutes int          `json:"idle_timeout_minutes"`
+	Tabs               []tabListing `json:"tabs"`
+}
+
 func (s *Server) browseList(ctx context.Context, _ struct{}) (any, error) {
-	listings := s.browsers.list()
-	for i, l := range listings {
-		tabs, err := l.browser.Tabs(ctx)
+	listings := []listing{}
+	for _, b := range s.service.ListTemporary() {
+		l := listing{b.Name, b.Options.Session, "active", s.secondsSince(b.Opened), int(b.Idle.Seconds()), int(b.IdleLimit.Minutes()), []tabListing{}}
+		if b.HandedOff {
+			l.State = "handoff"
+		}
+		tabs, err := b.Tabs(ctx)
 		if err != nil {
 			return nil, err
 		}
-		listings[i].Tabs = []tabListing{}
 		for _, tab := range tabs {
-			listings[i].Tabs = append(listings[i].Tabs, tabListing{tab.ID, tab.Title, tab.URL, tab.Current})
+			l.Tabs = append(l.Tabs, tabListing{tab.ID, tab.Title, tab.URL, tab.Current})
 		}
+		listings = append(listings, l)
 	}
 	return map[string]any{"browsers": listings}, nil
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"testing"
 	"time"
+
+	"awr/internal/service"
 )
 
 func (c client) open(arguments string, values ...any) (id string) {
@@ -11,9 +13,9 @@ func (c client) open(arguments string, values ...any) (id string) {
 	return c.call("browse_open", arguments, values...).field("browser_id")
 }
 
-func (c client) browser(id string) *liveBrowser {
+func (c client) browser(id string) *service.Temporary {
 	c.Helper()
-	b, err := c.server.browsers.find(id)
+	b, err := c.server.service.Temporary(id)
 	if err != nil {
 		c.Fatal(err)
 	}
@@ -47,7 +49,7 @@ func TestLiveBrowserActsAndReachesPopups(t *testing.T) {
 	for range 2 {
 		c.call("browse_action", `{"browser_id": %q, "actions": [{"type": "close"}]}`, id)
 	}
-	<-c.browser(id).stopped
+	<-c.browser(id).Stopped
 	c.want(c.fails("browse_inspect", `{"browser_id": %q}`, id), "last window was closed")
 }
 
@@ -96,7 +98,7 @@ func TestHandoffPollsAndPausesTheIdleTimer(t *testing.T) {
 		t.Fatal(err)
 	}
 	tab.Close()
-	<-c.browser(id).stopped
+	<-c.browser(id).Stopped
 	c.wantNo(c.call("browse_list", `{}`), id)
 	c.want(c.call("browse_handoff", `{"browser_id": %q}`, id), `"status":"completed"`, `"reason":"page_closed"`, `"final_url":"`+site+`/"`, `"browser_open":false`)
 }

@@ -2,14 +2,12 @@ package mcpserver
 
 import (
 	"context"
-	"errors"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"awr/browser"
-	"awr/internal/base/logins"
 	"awr/internal/base/weburl"
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 	"awr/output"
 	"awr/reader"
 )
@@ -26,50 +24,27 @@ type place struct {
 }
 
 // tabFunc is the work of a call on its tab.
-type tabFunc func(context.Context, *browser.Tab) (any, error)
+type tabFunc func(context.Context, service.Tab) (any, error)
 
-func (s *Server) at(ctx context.Context, p place, work tabFunc) (any, error) {
+// into keeps the work's value, for a call of the service.
+func (work tabFunc) into(value *any) func(context.Context, service.Tab) error {
+	return func(ctx context.Context, tab service.Tab) (err error) {
+		*value, err = work(ctx, tab)
+		return err
+	}
+}
+
+func (s *Server) at(ctx context.Context, p place, work tabFunc) (value any, err error) {
 	switch {
 	case p.BrowserID != "" && p.URL+p.Service == "":
 		return s.inTab(ctx, liveTab{p.BrowserID, p.TabID}, work)
 	case p.URL != "" && p.BrowserID+p.TabID == "":
-		return s.once(ctx, p.Service, p.URL, work)
+		err = s.service.Visit(ctx, p.Service, p.URL, work.into(&value))
+		return value, err
 	default:
 		return nil, output.Usage.Errorf("give either url (with service, for a saved login) or browser_id").
 			WithHint("To load an address in a live browser, use browse_goto or a goto action.")
 	}
-}
-
-// once opens a page in a browser of its own, with the service's login if one is named.
-func (s *Server) once(ctx context.Context, service, typed string, work tabFunc) (any, error) {
-	address, err := webAddress(typed)
-	if err != nil {
-		return nil, err
-	}
-	if service != "" {
-		if _, err := logins.Load(service); errors.Is(err, output.NotFound) {
-			return nil, output.NotFound.Errorf("%w", err).WithHint("Sign in with browse_login, or leave service out.")
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	release, err := s.takeTurn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	options := s.config.Browser
-	options.Session, options.Headless = service, true
-	b := browser.New(options)
-	defer b.Stop()
-	tab, _, err := b.OpenTab(ctx, address)
-	if err == nil && service != "" {
-		err = tab.CheckLogin(ctx, address)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return work(ctx, tab)
 }
 
 type actionArguments struct {
@@ -93,7 +68,7 @@ func (s *Server) browseAction(ctx context.Context, a actionArguments) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	return s.at(ctx, a.place, func(ctx context.Context, tab *browser.Tab) (any, error) {
+	return s.at(ctx, a.place, func(ctx context.Context, tab service.Tab) (any, error) {
 		if len(actions) == 0 && a.URL != "" && !weburl.IsWeb(tab.URL()) {
 			page, err := s.readDocument(ctx, a.place, view)
 			return prose(page), err
@@ -109,35 +84,29 @@ func (s *Server) browseAction(ctx context.Context, a actionArguments) (any, erro
 		}
 		page, err := readTab(ctx, tab, view)
 		if err != nil { // The actions must not look undone.
-			page = "The actions were done, but the page could not be read.\n" + describe(err)
+			page = "The actions were done, but the page could not be read.\n" + describe[actionArguments](err)
 		}
 		return prose(encode(report), page), nil
 	})
 }
 
-func readTab(ctx context.Context, tab *browser.Tab, view reader.View) (string, error) {
+func readTab(ctx context.Context, tab service.Tab, view reader.View) (string, error) {
 	page, err := tab.Read(ctx)
 	if err != nil {
 		return "", err
 	}
 	page.ID = livePageID
-	return httpapi.Show(page, view)
+	return page.View(view)
 }
 
 // readDocument reads what a browser downloads in place of showing it, such as a PDF.
 func (s *Server) readDocument(ctx context.Context, p place, view reader.View) (string, error) {
-	address, err := webAddress(p.URL)
-	if err != nil {
-		return "", err
-	}
-	options := s.readerOptions()
-	options.Session, options.Render = p.Service, reader.RenderNever
-	page, err := reader.ConvertURL(ctx, address, options)
+	page, err := s.service.FetchNow(ctx, p.URL, reader.Options{Session: p.Service, Render: reader.RenderNever})
 	if err != nil {
 		return "", err
 	}
 	page.ID = livePageID
-	return httpapi.Show(page, view)
+	return page.View(view)
 }
 
 type screenshotArguments struct {
@@ -148,7 +117,7 @@ type screenshotArguments struct {
 }
 
 func (s *Server) browseScreenshot(ctx context.Context, a screenshotArguments) (any, error) {
-	return s.at(ctx, a.place, func(ctx context.Context, tab *browser.Tab) (any, error) {
+	return s.at(ctx, a.place, func(ctx context.Context, tab service.Tab) (any, error) {
 		picture, err := tab.Screenshot(ctx, browser.ScreenshotOptions{FullPage: a.FullPage, Selector: a.Selector, Ref: a.Ref})
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.ImageContent{Data: picture, MIMEType: "image/png"}}}, err
 	})

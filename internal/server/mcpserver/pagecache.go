@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"awr/internal/base/text"
+	"awr/internal/service"
 	"awr/output"
 	"awr/reader"
 )
@@ -16,11 +17,9 @@ const (
 	mostPageBytes = 64 << 20
 )
 
-// fetched is a page that fetch_page has read.
+// fetched is a page that fetch_page has read. Its HTML is kept only if it was asked for.
 type fetched struct {
-	*reader.Page
-	// html is empty unless it was asked for.
-	html string
+	service.Fetched
 	size int
 }
 
@@ -34,7 +33,7 @@ type pageCache struct {
 
 // add gives a page its ID.
 func (c *pageCache) add(page *fetched) {
-	page.size = len(page.Markdown()) + len(page.html)
+	page.size = len(page.Markdown()) + len(page.HTML)
 	for _, link := range page.Links {
 		page.size += len(link.URL) + len(link.Text) + len(link.SourcePath)
 	}

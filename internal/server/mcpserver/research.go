@@ -2,40 +2,37 @@ package mcpserver
 
 import (
 	"context"
+	"sync/atomic"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"awr/internal/base/text"
-	"awr/reader"
+	"awr/internal/service"
 	"awr/research"
 )
 
 type researchArguments struct {
 	Query string   `json:"query" required:"true"`
 	URLs  []string `json:"urls" doc:"Pages to start from, in place of a search"`
+	// request says where progress goes.
+	request *mcp.CallToolRequest
 }
 
 func (s *Server) research(ctx context.Context, a researchArguments) (any, error) {
-	options := s.config.Research
-	for _, typed := range a.URLs {
-		address, err := webAddress(typed)
-		if err != nil {
-			return nil, err
+	var steps atomic.Int64
+	report := func(event research.Event) {
+		if token := a.request.Params.GetProgressToken(); token != nil {
+			message := event.Kind + ": " + text.Clip(text.Line(event.Text), 200)
+			// It fails only if the client is gone, which also ends the call.
+			_ = a.request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(steps.Add(1)), Message: message})
 		}
-		options.URLs = append(options.URLs, address)
 	}
-	release, err := s.takeTurn(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	report := progressOf(ctx)
-	options.Reader = reader.Options{Renderer: s.renderer}
-	options.OnEvent = func(event research.Event) { report(event.Kind + ": " + text.Clip(text.Line(event.Text), 200)) }
-	result, err := research.Run(ctx, a.Query, options)
+	result, err := s.service.Research(ctx, service.Question{Query: a.Query, URLs: a.URLs, OnEvent: report})
 	switch {
 	case result == nil:
 		return nil, err
 	case err != nil:
-		return prose(result.Markdown(), "The run ended early, so this is only the evidence so far.\n"+describe(err)), nil
+		return prose(result.Markdown(), "The run ended early, so this is only the evidence so far.\n"+describe[researchArguments](err)), nil
 	default:
 		return prose(result.Markdown()), nil
 	}

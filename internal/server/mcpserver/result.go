@@ -2,14 +2,18 @@ package mcpserver
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
+	"reflect"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"awr/internal/base/text"
-	"awr/internal/server/httpapi"
+	"awr/internal/server/wire"
 	"awr/output"
+	"awr/reader"
 )
 
 func success(value any) *mcp.CallToolResult {
@@ -40,34 +44,35 @@ func encode(value any) string {
 	return text.Printable(strings.TrimSpace(encoded.String()))
 }
 
-func failure(err error) *mcp.CallToolResult {
-	result := prose(describe(err))
-	result.IsError = true
-	return result
+// describe words an error for the caller of a tool that takes these arguments.
+func describe[Arguments any](err error) string {
+	return strings.TrimSpace(fmt.Sprintf("Error (%s): %s\n%s", output.KindOf(err), strings.TrimSpace(err.Error()), hintFor[Arguments](err)))
 }
 
-func describe(err error) string {
-	return strings.TrimSpace(fmt.Sprintf("Error (%s): %s\n%s", output.KindOf(err), strings.TrimSpace(err.Error()), hintFor(err)))
-}
-
-// hintFor replaces the hints that speak of flags, which a tool's caller cannot pass. A whole
-// command is for the user to run, and stays.
-func hintFor(err error) string {
-	kind, hint := output.KindOf(err), output.HintOf(err)
-	switch {
+// hintFor has its own advice where the tools offer a way that the shell lacks.
+func hintFor[Arguments any](err error) string {
+	refusal, _ := errors.AsType[reader.StatusError](err)
+	switch kind := output.KindOf(err); {
 	case kind == output.LoginExpired:
 		return "Sign in again with browse_login."
 	case kind == output.Blocked:
 		return "awr solves no CAPTCHA. Use browse_open, and browse_handoff to let the user pass the check."
-	case kind == output.NoBrowser && hint == output.HintOf(kind):
-		return "Ask the user to run 'awr doctor --install'."
-	case !strings.Contains(hint, "--") || strings.Contains(hint, "awr "):
-		return hint
-	case kind == output.Timeout:
-		return "Try again. An action takes timeoutMs."
-	case kind == output.HTTPStatus && strings.Contains(hint, "--header"):
+	case refusal.Status == http.StatusUnauthorized || refusal.Status == http.StatusForbidden:
 		return "If the page needs a login, use browse_login, and then browse_action with that service."
 	default:
-		return httpapi.InFieldTerms(hint)
+		return dialectOf[Arguments]().HintOf(err)
+	}
+}
+
+func dialectOf[Arguments any]() output.Dialect {
+	fields := wire.Dialect(reflect.TypeFor[Arguments]())
+	return output.Dialect{
+		Usual: map[output.Kind]output.Hint{output.NoBrowser: output.Hintf("Ask the user to run 'awr doctor --install'.")},
+		Spell: func(name, value string) string {
+			if name == "tool" {
+				return "browse_" + value
+			}
+			return fields.Spell(name, value)
+		},
 	}
 }

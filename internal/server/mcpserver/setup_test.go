@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -12,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"awr/internal/service"
 
-	"awr/browser"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 func TestMain(m *testing.M) {
@@ -23,6 +24,9 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(home)
+	if flag.Parse(); testing.Short() { // These start no browser.
+		_ = flag.Set("test.run", "ToolList|BadCalls|PageCache")
+	}
 	m.Run()
 }
 
@@ -109,11 +113,14 @@ type client struct {
 func connect(t *testing.T) client {
 	t.Parallel()
 	c := client{T: t, clock: &fakeClock{now: time.Now()}}
-	c.server = newServer(Config{Browser: browser.Options{Headless: true}}, c.clock)
+	operations, err := service.New(service.Config{Headless: true, Clock: c.clock})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.server = New(operations, "test", false)
 	near, far := mcp.NewInMemoryTransports()
 	go func() { _ = c.server.Serve(t.Context(), far) }()
-	t.Cleanup(c.server.Close)
-	var err error
+	t.Cleanup(operations.Close)
 	if c.session, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil); err != nil {
 		t.Fatal(err)
 	}
@@ -134,7 +141,8 @@ func (r reply) field(name string) string {
 func (c client) try(tool, arguments string, values ...any) reply {
 	result, err := c.session.CallTool(c.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(fmt.Sprintf(arguments, values...))})
 	if err != nil {
-		result = failure(err)
+		result = prose(err.Error())
+		result.IsError = true
 	}
 	r := reply{CallToolResult: result}
 	for _, content := range result.Content {

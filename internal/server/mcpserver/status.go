@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"awr/browser"
 	"awr/internal/base/logins"
 	"awr/internal/base/weburl"
+	"awr/internal/service"
 	"awr/output"
 )
 
@@ -48,7 +48,7 @@ func (s *Server) browseStatus(ctx context.Context, a statusArguments) (any, erro
 	if err != nil || !status.Exists || a.URL == "" {
 		return status, err
 	}
-	_, err = s.once(ctx, a.Service, a.URL, func(context.Context, *browser.Tab) (any, error) { return nil, nil })
+	err = s.service.Visit(ctx, a.Service, a.URL, func(context.Context, service.Tab) error { return nil })
 	status.Valid = new(err == nil)
 	if errors.Is(err, output.LoginExpired) {
 		status.Reason, err = err.Error(), nil
@@ -56,22 +56,22 @@ func (s *Server) browseStatus(ctx context.Context, a statusArguments) (any, erro
 	return status, err
 }
 
-func (s *Server) describeLogin(service string) (loginStatus, error) {
-	status := loginStatus{Service: service}
-	login, err := logins.Load(service)
+func (s *Server) describeLogin(name string) (loginStatus, error) {
+	status := loginStatus{Service: name}
+	login, err := logins.Load(name)
 	if errors.Is(err, output.NotFound) {
 		return status, nil
 	} else if err != nil {
 		return status, err
 	}
-	status.Exists, status.Cookies, status.SavedAt = true, len(login.Cookies), savedAt(service, login).UTC().Truncate(time.Second)
+	status.Exists, status.Cookies, status.SavedAt = true, len(login.Cookies), savedAt(name, login).UTC().Truncate(time.Second)
 	if !status.SavedAt.IsZero() {
-		status.AgeSeconds = new(max(secondsSince(s.clock, status.SavedAt), 0))
+		status.AgeSeconds = new(max(s.secondsSince(status.SavedAt), 0))
 	}
 	var expiries []float64
 	for _, cookie := range login.Cookies {
 		status.Domains = append(status.Domains, strings.TrimPrefix(cookie.Domain, "."))
-		if cookie.ExpiredAt(s.clock.Now()) {
+		if cookie.ExpiredAt(s.service.Now()) {
 			status.ExpiredCookies++
 		} else if cookie.Expires > 0 {
 			expiries = append(expiries, min(cookie.Expires, latestExpiry))
@@ -94,11 +94,13 @@ func (s *Server) describeLogin(service string) (loginStatus, error) {
 const latestExpiry = 253402300799
 
 // savedAt falls back on the file's time, for a login that another program wrote.
-func savedAt(service string, login *logins.Login) time.Time {
-	if path, err := logins.Find(service); err == nil && login.About.SavedAt.IsZero() {
+func savedAt(name string, login *logins.Login) time.Time {
+	if path, err := logins.Find(name); err == nil && login.About.SavedAt.IsZero() {
 		if info, err := os.Stat(path); err == nil {
 			return info.ModTime()
 		}
 	}
 	return login.About.SavedAt
 }
+
+func (s *Server) secondsSince(then time.Time) int { return int(s.service.Now().Sub(then).Seconds()) }

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"awr/internal/base/schema"
+	"awr/internal/server/wire"
 
-	"awr/internal/server/httpapi"
-	"awr/output"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // addTools lists the tools. Every client reads these words into its context, so they are few.
@@ -51,69 +51,53 @@ func (s *Server) addTools() {
 		"Find tools for a task among the APIs that the user has imported.")
 	add(s, "api_describe", readsLocally, s.apiDescribe,
 		"Give the arguments and reply of a tool from api_search.")
-	add(s, "api_call", map[bool]mcp.ToolAnnotations{false: reads, true: changes}[s.config.AllowWrites], s.apiCall,
+	add(s, "api_call", map[bool]mcp.ToolAnnotations{false: reads, true: changes}[s.allowWrites], s.apiCall,
 		"Call a tool from api_search. Credentials are added for you. A long reply is trimmed to max_bytes.")
 }
 
 // add offers a tool whose schema comes from its arguments' struct tags. It returns either a
 // [*mcp.CallToolResult] or a small value to send as JSON.
 func add[Arguments any](s *Server, name string, annotations mcp.ToolAnnotations, run func(context.Context, Arguments) (any, error), description string) {
-	tool := &mcp.Tool{Name: name, Description: description, Annotations: &annotations, InputSchema: schemaOf(reflect.TypeFor[Arguments]())}
+	fields := reflect.TypeFor[Arguments]()
+	tool := &mcp.Tool{Name: name, Description: description, Annotations: &annotations, InputSchema: wire.Schema(fields)}
 	s.protocol.AddTool(tool, func(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
-		ctx, leave, ok := s.calls.enter(withProgress(ctx, request))
-		if !ok {
-			return failure(errShuttingDown()), nil
-		}
-		defer leave()
-		defer func() { // One call's bug must not take the live browsers with it.
-			if fault := recover(); fault != nil {
-				result = failure(fmt.Errorf("internal error: %v", fault))
+		err := s.service.Call(ctx, func(ctx context.Context) (err error) {
+			defer func() { // One call's bug must not take the live browsers with it.
+				if fault := recover(); fault != nil {
+					err = fmt.Errorf("internal error: %v", fault)
+				}
+			}()
+			var arguments Arguments
+			if err := decode(request, &arguments); err != nil {
+				return err
 			}
-		}()
-		var arguments Arguments
-		if err := decode(request.Params.Arguments, &arguments); err != nil {
-			return failure(err), nil
+			value, err := run(ctx, arguments)
+			if err == nil {
+				result = success(value)
+			}
+			return err
+		})
+		if err != nil {
+			result = prose(describe[Arguments](err))
+			result.IsError = true
 		}
-		value, err := run(ctx, arguments)
-		switch {
-		case err == nil:
-			return success(value), nil
-		case s.calls.lifetime.Err() != nil:
-			return failure(errShuttingDown()), nil
-		default:
-			return failure(err), nil
-		}
+		return result, nil
 	})
 }
 
-func errShuttingDown() error { return output.Interrupted.Errorf("the server is shutting down") }
-
 // decode reads arguments as the HTTP API reads a body: lenient about types, which models often
 // get wrong, and strict about names.
-func decode(arguments []byte, into any) error {
-	if string(arguments) == "null" {
-		arguments = nil
+func decode(request *mcp.CallToolRequest, into any) error {
+	written := request.Params.Arguments
+	if string(written) == "null" {
+		written = nil
 	}
-	if partial, ok := into.(interface{ setAside([]byte) []byte }); ok {
-		arguments = partial.setAside(arguments)
+	object, err := schema.ReadObject(bytes.NewReader(written))
+	if err != nil {
+		return err
 	}
-	return httpapi.ReadJSON(bytes.NewReader(arguments), into)
-}
-
-type progressKey struct{}
-
-func withProgress(ctx context.Context, request *mcp.CallToolRequest) context.Context {
-	return context.WithValue(ctx, progressKey{}, request)
-}
-
-// progressOf returns a function that tells a call's client of each step, if it asked for that.
-func progressOf(ctx context.Context) func(message string) {
-	request, steps := ctx.Value(progressKey{}).(*mcp.CallToolRequest), 0.0
-	return func(message string) {
-		if token := request.Params.GetProgressToken(); token != nil {
-			steps++
-			// It fails only if the client is gone, which also ends the call.
-			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: steps, Message: message})
-		}
+	if reporting, ok := into.(*researchArguments); ok {
+		reporting.request = request
 	}
+	return schema.Assign(reflect.ValueOf(into).Elem(), object, "")
 }

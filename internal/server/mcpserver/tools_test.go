@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -16,8 +14,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"awr/browser"
 	"awr/internal/base/logins"
 	"awr/internal/base/text"
+	"awr/internal/service"
 	"awr/output"
 	"awr/reader"
 )
@@ -37,9 +37,10 @@ func TestToolListIsSmall(t *testing.T) {
 			t.Errorf("%s lacks annotations or a description", tool.Name)
 		}
 	}
-	kinds := slices.Sorted(slices.Values(schemaOf(reflect.TypeFor[step]()).Properties["type"].Enum))
-	if want := slices.Sorted(slices.Values(kinds)); !slices.Equal(kinds, want) {
-		t.Errorf("the schema offers %v, want %v", kinds, want)
+	for _, kind := range browser.Kinds() {
+		if !strings.Contains(string(encoded), `"`+kind.Name+`",`) {
+			t.Errorf("the schema does not offer %s", kind.Name)
+		}
 	}
 }
 
@@ -106,7 +107,7 @@ func TestFetchPagePagesAndFollows(t *testing.T) {
 func TestPageCacheDropsWhatWasUsedLeastLately(t *testing.T) {
 	var cache pageCache
 	for range mostPages + 1 {
-		cache.add(&fetched{Page: new(reader.Page)})
+		cache.add(&fetched{Fetched: service.Fetched{Page: new(reader.Page)}})
 		if _, err := cache.get("P1"); err != nil {
 			t.Fatal(err)
 		}
@@ -114,7 +115,7 @@ func TestPageCacheDropsWhatWasUsedLeastLately(t *testing.T) {
 	if _, err := cache.get("P2"); !errors.Is(err, output.NotFound) {
 		t.Errorf("P2 gave %v", err)
 	}
-	cache.add(&fetched{Page: new(reader.Page), html: strings.Repeat("x", mostPageBytes)})
+	cache.add(&fetched{Fetched: service.Fetched{Page: new(reader.Page), HTML: strings.Repeat("x", mostPageBytes)}})
 	if len(cache.pages) != 1 {
 		t.Errorf("%d pages are kept with one that fills the cache", len(cache.pages))
 	}
@@ -122,10 +123,11 @@ func TestPageCacheDropsWhatWasUsedLeastLately(t *testing.T) {
 
 func TestOneShotCallsTakeTurns(t *testing.T) {
 	c := connect(t)
+	const turns = 4
 	var waiting, excess atomic.Int32
 	gate := make(chan struct{})
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if waiting.Add(1) > mostOneShots {
+		if waiting.Add(1) > turns {
 			excess.Add(1)
 		}
 		<-gate
@@ -134,10 +136,10 @@ func TestOneShotCallsTakeTurns(t *testing.T) {
 	}))
 	defer site.Close()
 	var calls sync.WaitGroup
-	for range 3 * mostOneShots {
+	for range 3 * turns {
 		calls.Go(func() { c.want(c.try("fetch_page", `{"url": %q}`, site.URL), "hourly") })
 	}
-	eventually(t, "every turn is taken", func() bool { return waiting.Load() >= mostOneShots })
+	eventually(t, "every turn is taken", func() bool { return waiting.Load() >= turns })
 	c.call("browse_list", `{}`)
 	close(gate)
 	if calls.Wait(); excess.Load() > 0 {

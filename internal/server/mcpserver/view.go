@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"awr/internal/base/text"
-	"awr/internal/server/httpapi"
+	"awr/internal/server/wire"
 	"awr/output"
 	"awr/reader"
 )
 
-// viewArguments are [httpapi.ViewFields] with the names and the few words that tools use.
+// viewArguments are [wire.ViewFields] with the names and the few words that tools use.
 type viewArguments struct {
 	Only      []string `json:"only" doc:"Of main, navigation, aside, footer, dialog"`
 	Outline   bool     `json:"outline"`
@@ -20,7 +20,7 @@ type viewArguments struct {
 	MaxTokens *int     `json:"max_tokens" doc:"Default 8000; 0 for all"`
 }
 
-func (a viewArguments) view() (reader.View, error) { return httpapi.ViewFields(a).View() }
+func (a viewArguments) view() (reader.View, error) { return wire.ViewFields(a).View() }
 
 func narrows(view reader.View) bool {
 	return len(view.Only)+len(view.Sections) > 0 || view.Outline || view.Find != ""

@@ -13,7 +13,7 @@ import (
 	"awr/internal/apitool/traffic"
 	"awr/internal/base/live"
 	"awr/internal/base/weburl"
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 	"awr/output"
 )
 
@@ -29,9 +29,9 @@ type Capture struct {
 
 // captures are the recordings under way. Each outlasts its tab, until it is discarded.
 type captures struct {
-	api  *httpapi.Server
-	mu   sync.Mutex
-	list []*recorded
+	service *service.Service
+	mu      sync.Mutex
+	list    []*recorded
 }
 
 type recorded struct {
@@ -43,11 +43,11 @@ type recorded struct {
 func profileOf(r *http.Request) string { return r.URL.Query().Get("profile") }
 
 func (c *captures) start(r *http.Request) (any, error) {
-	b, err := c.api.Browser(profileOf(r))
+	b, err := c.service.Profile(profileOf(r))
 	if err != nil {
 		return nil, err
 	}
-	tab, err := b.Tab(r.Context(), r.URL.Query().Get("targetId"))
+	tab, err := b.Browser.Tab(r.Context(), r.URL.Query().Get("targetId"))
 	if err != nil {
 		return nil, err
 	}

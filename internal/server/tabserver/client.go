@@ -19,6 +19,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"awr/internal/server/httpapi"
 	"awr/output"
 )
 
@@ -84,31 +85,14 @@ func (c *Client) send(ctx context.Context, dir runDir, method, path string, quer
 	return decode(response, reply)
 }
 
-// failure is an error as the HTTP API sends it.
-type failure struct {
-	Error string      `json:"error"`
-	Code  output.Kind `json:"code"`
-	Hint  string      `json:"hint"`
-}
-
-// err parts the message from the hint that it ends with.
-func (f failure) err() error {
-	message, hasHint := strings.CutSuffix(f.Error, f.Hint)
-	if hasHint && f.Hint != "" {
-		message = strings.TrimSuffix(strings.TrimSuffix(message, "\n"), ". ")
-	}
-	// The API names its field, where the shell has a flag.
-	return f.Code.Errorf("%s", message).WithHint("%s", strings.Replace(f.Hint, "with timeoutMs", "with --timeout", 1))
-}
-
 func decode(response *http.Response, reply any) error {
 	switch {
 	case response.StatusCode == http.StatusUpgradeRequired:
 		return errOtherBuild
 	case response.StatusCode != http.StatusOK:
-		refusal := failure{Error: response.Status, Code: output.Failed}
+		refusal := httpapi.Failure{Error: response.Status, Code: output.Failed}
 		_ = json.NewDecoder(response.Body).Decode(&refusal)
-		return refusal.err()
+		return refusal.Err()
 	case reply == nil:
 		return nil
 	}

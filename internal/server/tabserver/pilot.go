@@ -9,7 +9,6 @@ import (
 	"awr/browser"
 	"awr/internal/base/live"
 	"awr/internal/pilot"
-	"awr/internal/server/httpapi"
 	"awr/output"
 	"awr/reader"
 )
@@ -38,7 +37,7 @@ type handOffNews struct{ LiveURL, Error string }
 func (s *Server) lease(w http.ResponseWriter, r *http.Request) {
 	page, err := s.takeTab(r)
 	if err != nil {
-		httpapi.WriteError(w, err)
+		s.api.WriteError(w, err)
 		return
 	}
 	defer page.Release()
@@ -54,11 +53,11 @@ func (s *Server) takeTab(r *http.Request) (*pilot.TabPage, error) {
 	if err := readCall(r, &call); err != nil {
 		return nil, err
 	}
-	b, err := s.api.Browser(r.URL.Query().Get("profile"))
+	b, err := s.api.Service.Profile(profileOf(r))
 	if err != nil {
 		return nil, err
 	}
-	return pilot.NewTabPage(r.Context(), b, "", call.URL, call.Fence)
+	return pilot.NewTabPage(r.Context(), b.Browser, "", call.URL, call.Fence)
 }
 
 func sendNow(w http.ResponseWriter, value any) {
@@ -96,7 +95,7 @@ func (s *Server) usePage(w http.ResponseWriter, r *http.Request) {
 		reply = ending
 	}
 	if err != nil {
-		httpapi.WriteError(w, err)
+		s.api.WriteError(w, err)
 		return
 	}
 	sendNow(w, reply)

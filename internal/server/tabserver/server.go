@@ -14,6 +14,7 @@ import (
 
 	"awr/internal/base/web"
 	"awr/internal/server/httpapi"
+	"awr/internal/service"
 	"awr/output"
 	"awr/reader"
 )
@@ -27,7 +28,7 @@ type Server struct {
 	Build string
 	// Idle is how long the server waits for a request before it ends.
 	Idle   time.Duration
-	Config httpapi.Config
+	Config service.Config
 
 	api *httpapi.Server
 	end context.CancelFunc
@@ -62,21 +63,25 @@ func (s *Server) Run(ctx context.Context) error {
 	// Profiles are kept apart from those of 'awr serve', so that both can run at once.
 	s.Config.NoCDP, s.Config.Private, s.Config.Token = true, true, ""
 	s.Config.ProfileDir = filepath.Join(s.Config.ProfileDir, ".tab")
-	if s.api, err = httpapi.New(s.Config); err != nil {
+	operations, err := service.New(s.Config)
+	if err != nil {
 		return err
 	}
 	defer s.removeStaged()
-	defer s.api.Close()
-	s.api.Handle("POST /render", httpapi.Answer(s.render))
+	defer operations.Close()
+	if s.api, err = httpapi.New(operations); err != nil {
+		return err
+	}
+	s.api.Answer("POST /render", s.render)
 	s.api.Handle("POST /pilot", http.HandlerFunc(s.lease))
 	s.api.Handle("POST /pilot/{lease}", http.HandlerFunc(s.usePage))
-	s.api.Handle("POST /allow-private", httpapi.Answer(s.allowPrivate))
-	s.api.Handle("POST /stage", httpapi.Answer(s.stage))
-	recordings := &captures{api: s.api}
-	s.api.Handle("POST /capture/start", httpapi.Answer(recordings.start))
-	s.api.Handle("POST /capture/analyse", httpapi.Answer(recordings.analyse))
-	s.api.Handle("POST /capture/discard", httpapi.Answer(recordings.discard))
-	s.api.Handle("POST /exit", httpapi.Answer(func(*http.Request) (any, error) { s.end(); return struct{}{}, nil }))
+	s.api.Answer("POST /allow-private", s.allowPrivate)
+	s.api.Answer("POST /stage", s.stage)
+	recordings := &captures{service: operations}
+	s.api.Answer("POST /capture/start", recordings.start)
+	s.api.Answer("POST /capture/analyse", recordings.analyse)
+	s.api.Answer("POST /capture/discard", recordings.discard)
+	s.api.Answer("POST /exit", func(*http.Request) (any, error) { s.end(); return struct{}{}, nil })
 
 	listener, err := dir.listen()
 	if err != nil {
@@ -139,7 +144,7 @@ func (s *Server) render(r *http.Request) (any, error) {
 	if err := readCall(r, &call); err != nil {
 		return nil, err
 	}
-	b, err := s.api.Browser(r.URL.Query().Get("profile"))
+	b, err := s.api.Service.Profile(profileOf(r))
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +157,7 @@ func (s *Server) render(r *http.Request) (any, error) {
 }
 
 func (s *Server) allowPrivate(r *http.Request) (any, error) {
-	b, err := s.api.Browser(r.URL.Query().Get("profile"))
+	b, err := s.api.Service.Profile(profileOf(r))
 	if err == nil {
 		b.AllowPrivate()
 	}

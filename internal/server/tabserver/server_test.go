@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"awr/internal/server/httpapi"
+	"awr/internal/service"
 	"awr/output"
 )
 
@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 	if len(os.Args) != 4 || os.Args[1] != "serve" {
 		os.Exit(m.Run())
 	}
-	config, err := httpapi.LoadConfig("")
+	config, err := service.LoadConfig("")
 	idle, _ := time.ParseDuration(os.Args[3])
 	if err == nil {
 		err = (&Server{Build: os.Args[2], Idle: idle, Config: config}).Run(context.Background())

@@ -1,4 +1,4 @@
-package httpapi
+package service
 
 import (
 	"cmp"
@@ -24,17 +24,6 @@ const longestProfileName = 64
 // keeps nothing else. Only a private server has these.
 const SessionProfile = "session:"
 
-// profile is a browser with the options that it was given.
-type profile struct {
-	browser *browser.Browser
-	options browser.Options
-	// claimed is set from first use until it is stopped, so that a browser holds its place and
-	// its port while it starts, and after a crash.
-	claimed bool
-}
-
-func (p *profile) isInUse() bool { return p != nil && (p.claimed || p.browser.Status().Running) }
-
 // profileName returns a name in the form that is safe as a folder's on every system.
 func profileName(written string) (string, error) {
 	name := strings.ToLower(written)
@@ -46,83 +35,83 @@ func profileName(written string) (string, error) {
 	return name, nil
 }
 
-func (s *Server) nameOf(written string) (string, error) {
+func (s *Service) nameOf(written string) (string, error) {
 	if service, ok := strings.CutPrefix(written, SessionProfile); ok && s.config.Private {
 		return written, logins.CheckName(service)
 	}
 	return profileName(cmp.Or(written, s.config.DefaultProfile))
 }
 
-// Browser returns the browser of a profile, which is created on first use. An empty name means
+// known returns the pool's browser for a profile, or nil. The caller holds the lock.
+func (s *Service) known(name string) *Browser {
+	for _, b := range s.pool {
+		if b.class == profile && b.Name == name {
+			return b
+		}
+	}
+	return nil
+}
+
+// Profile returns the browser of a profile, which is created on first use. An empty name means
 // the default one. The profile counts toward the cap until it is stopped.
-func (s *Server) Browser(profileName string) (*browser.Browser, error) {
-	name, err := s.nameOf(profileName)
+func (s *Service) Profile(written string) (*Browser, error) {
+	name, err := s.nameOf(written)
 	if err != nil {
 		return nil, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.lifetime.Err() != nil {
-		return nil, shuttingDown()
+	if s.Lifetime().Err() != nil {
+		return nil, ErrShuttingDown
 	}
-	p := s.profiles[name]
-	if service, ok := strings.CutPrefix(name, SessionProfile); ok && (p == nil || !p.browser.Status().Running) {
+	b := s.known(name)
+	if service, ok := strings.CutPrefix(name, SessionProfile); ok && (b == nil || !b.Status().Running) {
 		if _, err := logins.Load(service); err != nil {
 			return nil, err
 		}
 	}
-	if p.isInUse() {
-		return p.browser, nil
+	if b.isInUse() {
+		return b, nil
 	}
-	inUse := slices.DeleteFunc(slices.Sorted(maps.Keys(s.profiles)), func(other string) bool { return !s.profiles[other].isInUse() })
-	if len(inUse) >= s.config.MaxProfiles {
-		return nil, output.Conflict.Errorf("as many profiles are in use as may be: %s", strings.Join(inUse, ", ")).
+	if names := s.inUse(profile); len(names) >= s.config.MaxProfiles {
+		return nil, output.Conflict.Errorf("as many profiles are in use as may be: %s", strings.Join(names, ", ")).
 			WithHint("Stop one, or raise maxProfiles in %s.", defaultConfigName)
 	}
-	options := s.optionsOf(name)
-	if p == nil || p.options.CDPPort != options.CDPPort {
-		p = &profile{browser: browser.New(options), options: options}
-		s.profiles[name] = p
+	// One that was stopped is used again, since it knows which secrets to mask.
+	if options := s.optionsOf(name); b == nil || b.Options.CDPPort != options.CDPPort {
+		s.remove(b)
+		b = newBrowser(profile, name, options)
+		s.pool = append(s.pool, b)
 	}
-	p.claimed = true
-	return p.browser, nil
+	b.claimed = true
+	return b, nil
 }
 
-func shuttingDown() error {
-	return output.NoBrowser.Errorf("the server is shutting down").WithHint("Start it again.")
-}
-
-// peek returns a profile without claiming it, for calls that start nothing.
-func (s *Server) peek(name string) profile {
+// Peek is [Service.Profile] for calls that start nothing. It claims no place.
+func (s *Service) Peek(written string) (*Browser, error) {
+	name, err := s.nameOf(written)
+	if err != nil {
+		return nil, err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if p := s.profiles[name]; p.isInUse() {
-		return *p
+	if b := s.known(name); b.isInUse() {
+		return b, nil
 	}
-	options := s.optionsOf(name)
-	return profile{browser: browser.New(options), options: options}
+	return newBrowser(profile, name, s.optionsOf(name)), nil
 }
 
-// stop ends a profile's browser, frees its place and reports whether it was running.
-func (s *Server) stop(name string) bool {
-	s.mu.Lock()
-	p := s.profiles[name]
-	s.mu.Unlock()
-	if p == nil {
-		return false
-	}
-	stopped := p.browser.Stop()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	p.claimed = false
-	return stopped
+// Stop ends a profile's browser, frees its place and reports whether it was running.
+func (s *Service) Stop(b *Browser) bool {
+	defer s.locked(func() { b.claimed = false })
+	return b.Stop()
 }
 
 // optionsOf returns how a profile would start now. Any user of the machine can use a
 // CDP port, so it has one only if that is configured.
-func (s *Server) optionsOf(name string) browser.Options {
+func (s *Service) optionsOf(name string) browser.Options {
 	c, own := s.config, s.config.Profiles[name]
-	options := s.SharedOptions()
+	options := c.BrowserOptions()
 	switch {
 	case strings.HasPrefix(name, SessionProfile):
 		options.Session = strings.TrimPrefix(name, SessionProfile)
@@ -140,24 +129,19 @@ func (s *Server) optionsOf(name string) browser.Options {
 }
 
 // isSpokenFor reports whether a port is set for a profile, or held by one.
-func (s *Server) isSpokenFor(port int) bool {
+func (s *Service) isSpokenFor(port int) bool {
 	for _, own := range s.config.Profiles {
 		if own.CDPPort == port {
 			return true
 		}
 	}
-	for _, p := range s.profiles {
-		if p.isInUse() && p.options.CDPPort == port {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.pool, func(b *Browser) bool { return b.isInUse() && b.Options.CDPPort == port })
 }
 
 func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
 
-// profileNames lists the profiles that are configured, in use or on disk.
-func (s *Server) profileNames() ([]string, error) {
+// ProfileNames lists the profiles that are configured, in use or on disk.
+func (s *Service) ProfileNames() ([]string, error) {
 	names := append(slices.Collect(maps.Keys(s.config.Profiles)), s.config.DefaultProfile)
 	folders, err := os.ReadDir(s.config.ProfileDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) { // There is none before the first start.
@@ -170,5 +154,10 @@ func (s *Server) profileNames() ([]string, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(names, maps.Keys(s.profiles))))), nil
+	for _, b := range s.pool {
+		if b.class == profile {
+			names = append(names, b.Name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names))), nil
 }

@@ -1,4 +1,4 @@
-package httpapi
+package service
 
 import (
 	"errors"

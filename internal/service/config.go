@@ -1,4 +1,4 @@
-package httpapi
+package service
 
 import (
 	"bytes"
@@ -8,14 +8,18 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"net"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
+	"awr/browser"
 	"awr/internal/base/guard"
+	"awr/internal/base/schema"
 	"awr/output"
+	"awr/research"
 )
 
 const (
@@ -27,7 +31,7 @@ const (
 	highestPort        = 65535
 )
 
-// Config holds a server's settings. Its JSON form is that of browser-controller.json.
+// Config holds the settings. Its JSON form is that of browser-controller.json.
 type Config struct {
 	ServerPort  int    `json:"serverPort"`
 	BindAddress string `json:"bindAddress"`
@@ -58,6 +62,10 @@ type Config struct {
 	NoCDP bool `json:"-"`
 	// Private says that only this user can reach the server, so any Host is accepted.
 	Private bool `json:"-"`
+	// Research sets up every run of the researcher.
+	Research research.Options `json:"-"`
+	// Clock measures idle times and polls. Nil means the system's.
+	Clock Clock `json:"-"`
 	// Progress receives word of downloads of tools. Nil discards it.
 	Progress io.Writer `json:"-"`
 }
@@ -79,7 +87,7 @@ func LoadConfig(path string) (Config, error) {
 	name := cmp.Or(path, defaultConfigName)
 	switch err := config.readFile(name, path != ""); {
 	case errors.Is(err, fs.ErrNotExist) && path != "":
-		return Config{}, output.NotFound.Errorf("--config %s: no such file", path).WithHint("Leave %s out to use the defaults.", output.Setting("config"))
+		return Config{}, output.NotFound.Errorf("there is no config file %s", path).WithHint("Leave %s out to use the defaults.", output.Setting("config"))
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return Config{}, fmt.Errorf("%s: %w", name, err)
 	}
@@ -96,11 +104,11 @@ func (c *Config) readFile(path string, named bool) error {
 	}
 	defer file.Close()
 	var content bytes.Buffer
-	object, err := readObject(io.TeeReader(file, &content))
+	object, err := schema.ReadObject(io.TeeReader(file, &content))
 	if err != nil {
 		return err
 	}
-	if err := assign(reflect.ValueOf(c).Elem(), object, ""); err != nil {
+	if err := schema.Assign(reflect.ValueOf(c).Elem(), object, ""); err != nil {
 		return err
 	}
 	if !named {
@@ -123,7 +131,7 @@ func (c *Config) readEnvironment() error {
 		"BROWSER_EXECUTABLE_PATH": &c.ExecutablePath,
 	} {
 		if value := os.Getenv(name); value != "" {
-			if err := assign(reflect.ValueOf(setting).Elem(), value, name); err != nil {
+			if err := schema.Assign(reflect.ValueOf(setting).Elem(), value, name); err != nil {
 				return err
 			}
 		}
@@ -187,4 +195,14 @@ func (c *Config) settleFolders() error {
 		}
 	}
 	return nil
+}
+
+// BrowserOptions returns the settings that hold for every browser.
+func (c Config) BrowserOptions() browser.Options {
+	return browser.Options{Headless: c.Headless, ExecutablePath: c.ExecutablePath, FileDir: c.FileDir, NoEvaluate: c.NoEvaluate, AllowPrivate: c.AllowPrivate, Progress: c.Progress}
+}
+
+// IsLoopback reports whether only this machine can reach a host or a bind address.
+func IsLoopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(strings.Trim(host, "[]")).IsLoopback()
 }
