@@ -109,8 +109,11 @@ func TestAPagesWordsAreNeverTakenForACrash(t *testing.T) {
 
 func TestResultsHoldTheirFacts(t *testing.T) {
 	t.Parallel()
-	tab, s := bt.Open(t, bt.Routes{"/": `<p id=p>Old</p><button onclick="confirm('Sure?'); p.innerHTML = '<a href=/lost>New</a>'; open('/'); fetch('/lost')">Go</button>`})
+	tab, s := bt.Open(t, bt.Routes{"/": `<p id=p>Old</p><button onclick="confirm('Sure?'); p.innerHTML = '<a href=/lost>New</a>'; window.open('/'); fetch('/lost')">Go</button>`})
 	r := bt.Act(t, tab, bt.Click("button"))
+	if len(r.Gone.Items) != 1 || len(r.NewTabs) != 1 || len(r.Requests) != 1 {
+		t.Fatalf("got %+v", r)
+	}
 	want := fmt.Sprintf("[{confirm Sure? false true}] [{L1 link New  [] }] Old 1 %s/ 404", s.URL)
 	if got := fmt.Sprint(r.Dialogs, r.Appeared.Items, " ", r.Gone.Items[0].Name, " ", len(r.NewTabs), " ", r.NewTabs[0].URL, " ", r.Requests[0].Status); got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -31,7 +31,7 @@ type Effect struct {
 }
 
 // facts are what a page shows, each as a line, in the roles given or else in all.
-func facts(observed *Sight, roles ...string) (found []string) {
+func facts(observed *Observation, roles ...string) (found []string) {
 	for _, item := range observed.Items {
 		if fact := factOf(item); fact != "" && !item.Ticking && (len(roles) == 0 || slices.Contains(roles, item.Role)) {
 			found = append(found, fact)
@@ -67,7 +67,7 @@ func routeOf(address string) string {
 	return parsed.Path
 }
 
-func effectOf(move Move, before, after *Sight) (effect Effect) {
+func effectOf(move Move, before, after *Observation) (effect Effect) {
 	// Only the most telling kind is kept, since a "Close" comes with an error as with a success.
 	kinds := [][]string{{"status", "alert"}, {"heading"}, {"text"}, nil}
 	if place := routeOf(after.URL); place != routeOf(before.URL) {
@@ -130,7 +130,7 @@ func serialsIn(texts ...string) []string {
 }
 
 // missed says how a step fell short of its effect, or returns "". named is as for [maskSerials].
-func (s RecordedStep) missed(before, after *Sight, named []string) string {
+func (s RecordedStep) missed(before, after *Observation, named []string) string {
 	e, was, is := s.Effect, map[string]int{}, map[string]int{}
 	for _, fact := range facts(before) {
 		was[fact]++

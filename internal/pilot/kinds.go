@@ -81,7 +81,7 @@ func (m Move) kind() (k kindParams) {
 }
 
 // takeParams moves the elements and the Params out of a model's arguments.
-func (m *Move) takeParams(args map[string]any, observed *Sight) {
+func (m *Move) takeParams(args map[string]any, observed *Observation) {
 	kind := m.kind()
 	for i, param := range kind.elements {
 		written, _ := args[param.Name].(string)

@@ -109,7 +109,7 @@ func (j *job) openEntry(ctx context.Context, ref string, path []string) (string,
 }
 
 // labelled returns the IDs of the controls that are shown with a label, arrows aside.
-func labelled(observed *Sight, label string) (refs []string) {
+func labelled(observed *Observation, label string) (refs []string) {
 	bare := func(s string) string {
 		return strings.TrimFunc(text.Line(s), func(r rune) bool { return !text.IsWordRune(r) })
 	}

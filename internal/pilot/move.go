@@ -99,7 +99,7 @@ func (m Move) maySend() bool {
 }
 
 // step is how the move is told of, without a password that it types.
-func (m Move) step(observed *Sight) Step {
+func (m Move) step(observed *Observation) Step {
 	if item := itemAt(observed, m.ref()); item != nil && item.Password && m.Text != "" {
 		m.Text = secret.Hidden
 	}

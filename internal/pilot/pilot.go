@@ -23,10 +23,10 @@ const DefaultMaxSteps = 15
 
 // Page is where the agent acts: a tab of awr's, or a client's own page.
 type Page interface {
-	Look(ctx context.Context, view reader.View) (*Sight, error)
+	Look(ctx context.Context, view reader.View) (*Observation, error)
 	// Preview describes the control that a click, type, select or press would use.
 	Preview(ctx context.Context, action browser.Action) (*live.Preview, error)
-	// Do takes the kinds of [browser.Action] that Sight.Kinds names, or all if it names none.
+	// Do takes the kinds of [browser.Action] that Observation.Kinds names, or all if it names none.
 	// If it returns with something held, Allow or Refuse is called next.
 	Do(ctx context.Context, action browser.Action, watch Watch) (*Progress, error)
 	Allow(ctx context.Context, watch Watch) (*Progress, error)
@@ -39,8 +39,8 @@ type Progress struct {
 	live.Progress
 }
 
-// Sight is a page at one moment.
-type Sight struct {
+// Observation is a page at one moment.
+type Observation struct {
 	URL      string `json:"url"`
 	Markdown string `json:"markdown"`
 	live.Survey
@@ -162,7 +162,7 @@ type job struct {
 	*Agent
 	Outcome
 	// observed is the page as it was last seen, through view.
-	observed *Sight
+	observed *Observation
 	view     reader.View
 	// errorStatus is that of an error page which the last move led to.
 	errorStatus int

@@ -37,7 +37,7 @@ type Recording struct {
 	Steps     []RecordedStep    `json:"steps"`
 
 	// beforeEntry is the page as it was before each value was entered.
-	beforeEntry map[string]*Sight
+	beforeEntry map[string]*Observation
 	// set are the variables that were given another value.
 	set []string
 }
@@ -49,10 +49,10 @@ type RecordedStep struct {
 }
 
 func newRecording(task, address string) *Recording {
-	return &Recording{Version: formatVersion, Task: task, URL: address, Variables: map[string]string{}, Steps: []RecordedStep{}, beforeEntry: map[string]*Sight{}}
+	return &Recording{Version: formatVersion, Task: task, URL: address, Variables: map[string]string{}, Steps: []RecordedStep{}, beforeEntry: map[string]*Observation{}}
 }
 
-func (r *Recording) add(move Move, before, after *Sight, errorStatus int) {
+func (r *Recording) add(move Move, before, after *Observation, errorStatus int) {
 	if move.ref() != "" && move.Target == nil { // An entry of a closed menu, which the click opened.
 		if move.Path = pathTo(before.Menus, move.ref()); move.Path != nil && move.Action == "click" {
 			move.Action = menuAction.Name
@@ -95,8 +95,8 @@ func isDistinctive(value string) bool {
 }
 
 // ledTo reports whether entering a value is what brought a target, or thinned out its likes.
-func (r *Recording) ledTo(value string, target Target, now *Sight) bool {
-	contexts := func(observed *Sight) (all []string) {
+func (r *Recording) ledTo(value string, target Target, now *Observation) bool {
+	contexts := func(observed *Observation) (all []string) {
 		for _, item := range target.sameNamed(observed) {
 			if target.Context == "" {
 				item.Context = ""

@@ -124,7 +124,7 @@ func (r *run) choose(ctx context.Context, limit int) (chosen choice, err error) 
 	}
 }
 
-func captchaMessage(observed *Sight) string {
+func captchaMessage(observed *Observation) string {
 	return "The page shows a " + observed.Captcha + ". Please solve it."
 }
 
@@ -196,7 +196,7 @@ func (r *run) step(ctx context.Context, chosen choice) error {
 }
 
 // noticeRepetition calls out an action that keeps coming to nothing, and then ends the run.
-func (r *run) noticeRepetition(step Step, before *Sight) error {
+func (r *run) noticeRepetition(step Step, before *Observation) error {
 	key := step.Action + " " + step.Input
 	// A query whose answer is the same each time is no progress either.
 	if isQuery := step.Action == callAction.Name || step.Action == canvasCommand; isQuery {

@@ -38,12 +38,12 @@ func newFakePage(mark string) *fakePage {
 	}}
 }
 
-func (p *fakePage) Look(context.Context, reader.View) (*Sight, error) {
-	return &Sight{URL: "https://ferries.example/", Markdown: schema.JSON(len(p.done)), Survey: live.Survey{Items: slices.Clone(p.items)}, Kinds: p.kinds}, nil
+func (p *fakePage) Look(context.Context, reader.View) (*Observation, error) {
+	return &Observation{URL: "https://ferries.example/", Markdown: schema.JSON(len(p.done)), Survey: live.Survey{Items: slices.Clone(p.items)}, Kinds: p.kinds}, nil
 }
 
 func (p *fakePage) Preview(_ context.Context, action browser.Action) (*live.Preview, error) {
-	item := itemAt(&Sight{Survey: live.Survey{Items: p.items}}, action.Ref)
+	item := itemAt(&Observation{Survey: live.Survey{Items: p.items}}, action.Ref)
 	if item == nil && action.Ref != "" {
 		return nil, output.StaleRef.Errorf("%s is not on the page", action.Ref).WithHint("Use an ID of the page now.")
 	} else if item == nil {

@@ -136,7 +136,7 @@ func (p *TabPage) liftFence() {
 func (p *TabPage) tab() *browser.Tab { return p.tabs[len(p.tabs)-1] }
 
 // Look implements [Page].
-func (p *TabPage) Look(ctx context.Context, view reader.View) (*Sight, error) {
+func (p *TabPage) Look(ctx context.Context, view reader.View) (*Observation, error) {
 	page, err := p.tab().Read(ctx)
 	for errors.Is(err, output.Crashed) && len(p.tabs) > 1 { // A popup has closed itself.
 		p.tabs = p.tabs[:len(p.tabs)-1]
@@ -153,7 +153,7 @@ func (p *TabPage) Look(ctx context.Context, view reader.View) (*Sight, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Sight{URL: p.tab().URL(), Markdown: markdown, Survey: *survey}, nil
+	return &Observation{URL: p.tab().URL(), Markdown: markdown, Survey: *survey}, nil
 }
 
 // Preview implements [Page].

@@ -28,13 +28,13 @@ func (t Target) String() string {
 	return described
 }
 
-func (t Target) sameNamed(observed *Sight) []live.Item {
+func (t Target) sameNamed(observed *Observation) []live.Item {
 	return slices.DeleteFunc(slices.Clone(observed.Items), func(item live.Item) bool {
 		return item.Ref == "" || item.Role != t.Role || item.Name != t.Name && (!t.Ticking || maskSerials(item.Name, nil) != maskSerials(t.Name, nil))
 	})
 }
 
-func itemAt(observed *Sight, ref string) *live.Item {
+func itemAt(observed *Observation, ref string) *live.Item {
 	if at := slices.IndexFunc(observed.Items, func(item live.Item) bool { return ref != "" && item.Ref == ref }); at >= 0 {
 		return &observed.Items[at]
 	}
@@ -42,7 +42,7 @@ func itemAt(observed *Sight, ref string) *live.Item {
 }
 
 // targetOf describes what an ID stands for, or is nil if that is not shown.
-func targetOf(observed *Sight, ref string) *Target {
+func targetOf(observed *Observation, ref string) *Target {
 	item := itemAt(observed, ref)
 	if item == nil {
 		return nil
@@ -56,7 +56,7 @@ func targetOf(observed *Sight, ref string) *Target {
 
 // find returns the ID of the one element that fits. It never settles for a like one. Where
 // its context holds values that the user has set, those alone say which row is meant.
-func (t Target) find(observed *Sight, set []string) (string, error) {
+func (t Target) find(observed *Observation, set []string) (string, error) {
 	words := func(s string) []string { return slices.Sorted(strings.FieldsSeq(s)) } // Columns may move.
 	fitting := slices.DeleteFunc(t.sameNamed(observed), func(item live.Item) bool {
 		return t.Context != "" && !slices.Equal(words(item.Context), words(t.Context))

@@ -35,7 +35,7 @@ func TestPersonWorksThroughTheLiveView(t *testing.T) {
 	}
 	person := bt.Must[*launch.Chromium](t)(tools.Isolated(false))
 	defer person.Stop()
-	page := bt.Must[playwright.Page](t)(person.Browser.NewPage())
+	page := bt.Must[playwright.Page](t)(person.Browser.NewPage(playwright.BrowserNewPageOptions{Viewport: &playwright.Size{Width: 1400, Height: 1100}})) // Room for the picture, unscaled.
 	page.SetDefaultTimeout(30_000)
 	check := func(err error) {
 		t.Helper()

@@ -35,9 +35,9 @@ type clientPage struct {
 	entered map[string]string
 }
 
-func (p *clientPage) Look(context.Context, reader.View) (*pilot.Sight, error) {
+func (p *clientPage) Look(context.Context, reader.View) (*pilot.Observation, error) {
 	c := p.context
-	sight := &pilot.Sight{
+	sight := &pilot.Observation{
 		URL: c.URL, MenuMap: cmp.Or(text.Printable(c.Data.MenuMap), "(none)"), Kinds: []string{"click", "type", "select", "scroll", "menu"},
 		Markdown: "# " + text.Line(c.Title) + "\n\nAn element's ID is the number before it.\n\n" + text.Printable(c.Elements),
 	}

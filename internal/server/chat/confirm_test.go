@@ -68,7 +68,7 @@ func TestAValueThatChangesDuringTheQuestionIsNotSent(t *testing.T) {
 	var events []fields
 	for event := range o.chat("Go", fields{"interactive": true}) {
 		if events = append(events, event); event["type"] == "confirm" {
-			must(must(must(o.api.Browser("")).Tab(t.Context(), "")).Do(t.Context(), browser.Action{Kind: "type", Selector: "input", Text: "5000"}))
+			must(must(must(o.api.Service.Profile("")).Tab(t.Context(), "")).Do(t.Context(), browser.Action{Kind: "type", Selector: "input", Text: "5000"}))
 			_ = o.post(t.Context(), fmt.Sprint("/api/ai-chat/command-result/", event["requestId"]), fields{"success": true}).Body.Close()
 		}
 	}

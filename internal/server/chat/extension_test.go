@@ -102,7 +102,7 @@ func TestSidePanelAimsAtTheActiveTab(t *testing.T) {
 	if err := active.Focus(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	must(must(o.api.Browser("")).Tab(t.Context(), twin.ID())) // The server's current tab is the other.
+	must(must(o.api.Service.Profile("")).Tab(t.Context(), twin.ID())) // The server's current tab is the other.
 	chrome.until("/chat", fmt.Sprintf(`document.getElementById("tab").value.endsWith(%q)`, active.ID()))
 	chrome.until("/chat", `(message.value = "Cancel Friday", composer.requestSubmit(), true)`)
 	chrome.until("/chat", `log.textContent.includes("Friday is off.")`)

@@ -68,7 +68,7 @@ func must[T any](value T, err error) T {
 }
 
 func (o *office) openSite() *browser.Tab {
-	tab, _, err := must(o.api.Browser("")).OpenTab(o.Context(), o.site)
+	tab, _, err := must(o.api.Service.Profile("")).OpenTab(o.Context(), o.site)
 	if err != nil {
 		o.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"awr/internal/llm"
+	"awr/internal/server/httpapi"
 	"awr/internal/service"
 	"awr/research"
 )
@@ -61,7 +62,7 @@ func TestClientRunsPageCommandsItself(t *testing.T) {
 	}
 	wantEvents(t, events, "tool_start page_command tool_end token token_usage done")
 	calls := o.model.Calls()
-	if !strings.Contains(calls[0].Text(), "Bookings > [Open, Past]") || !strings.Contains(calls[1].Text(), "Gone for good") || must(o.api.Browser("")).Status().Running {
+	if !strings.Contains(calls[0].Text(), "Bookings > [Open, Past]") || !strings.Contains(calls[1].Text(), "Gone for good") || must(o.api.Service.Profile("")).Status().Running {
 		t.Errorf("the model saw:\n%s", calls[1].Text())
 	}
 }
@@ -107,7 +108,8 @@ func TestATabTakesOneChatAtATime(t *testing.T) {
 }
 
 func TestAnotherProviderNeverGetsTheServersAddressOrKey(t *testing.T) {
-	s := &Server{Research: research.Options{Model: research.Model{BaseURL: "http://gateway.example", APIKey: modelKey}}}
+	t.Setenv("AWR_HOME", t.TempDir())
+	s := Server{API: must(httpapi.New(must(service.New(service.Config{Research: research.Options{Model: research.Model{BaseURL: "http://gateway.example", APIKey: modelKey}}}))))}
 	if got := s.model(&request{Provider: "Google", Model: "m"}); got != (llm.Config{Provider: "gemini", Model: "m"}) {
 		t.Errorf("got %+v", got)
 	}

@@ -131,7 +131,7 @@ func (c *Client) Page(ctx context.Context, address string, fence pilot.Fence) (*
 }
 
 // Look implements [pilot.Page].
-func (p *Page) Look(ctx context.Context, view reader.View) (sight *pilot.Sight, err error) {
+func (p *Page) Look(ctx context.Context, view reader.View) (sight *pilot.Observation, err error) {
 	err = p.client.Call(ctx, http.MethodPost, p.path, nil, pageCall{Look: &view}, &sight)
 	return sight, err
 }
