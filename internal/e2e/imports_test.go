@@ -83,3 +83,10 @@ func TestReaderLinksNoBrowser(t *testing.T) {
 		}
 	}
 }
+
+// The edges translate to the service, and stand in for it nowhere.
+func TestImportsOfTheEdges(t *testing.T) {
+	if slices.Contains(goList(t, "Deps", "./internal/server/mcpserver")["awr/internal/server/mcpserver"], "awr/internal/server/httpapi") {
+		t.Error("MCP links the HTTP API")
+	}
+}

@@ -4,6 +4,7 @@ package e2e
 import (
 	"context"
 	"errors"
+	"flag"
 	"net"
 	"os"
 	"os/exec"
@@ -21,8 +22,18 @@ import (
 
 const scripts = "../../testdata/script"
 
+// suite runs, under -short, only the tests that start no browser and take little time.
+type suite struct{ *testing.M }
+
+func (s suite) Run() int {
+	if flag.Parse(); testing.Short() {
+		_ = flag.Set("test.run", "TestImport|TestReaderLinks|TestEveryHelp")
+	}
+	return s.M.Run()
+}
+
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"awr": func() {
+	testscript.Main(suite{m}, map[string]func(){"awr": func() {
 		// No test sends a DNS query, so none reaches a host by mistake.
 		net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
 			return nil, errors.New("tests have no name server")

@@ -271,3 +271,14 @@ func TestServeProfiles(t *testing.T) {
 	guest.want(http.StatusServiceUnavailable, "POST /start", "")
 	wantAll(t, s.get("/cookies?profile=sandbox").text("cookies"), "seat")
 }
+
+func TestServeTakesAListOfActions(t *testing.T) {
+	t.Parallel()
+	s := startServe(t, serveSetup{})
+	s.open("about:blank")
+	done := s.post("/act", `{"actions": [{"kind": "evaluate", "code": "document.body.innerHTML = '<input id=a>'"}, {"kind": "type", "selector": "#a", "text": "Ada"}]}`)
+	wantAll(t, done.text("results"), "appeared:map[items:[map[id:I1", `holds "Ada"`)
+	cut := s.want(http.StatusUnprocessableEntity, "POST /act", `{"actions": [{"kind": "evaluate", "fn": "6 * 7"}, {"kind": "evaluate", "fn": "throw 1"}, {"kind": "close"}]}`)
+	wantAll(t, cut.text("error")+cut.text("results"), "actions[1]", "result:42")
+	wantAll(t, s.get("/read").text("markdown"), "Ada")
+}

@@ -39,6 +39,9 @@ type office struct {
 }
 
 func newOffice(t *testing.T, config service.Config, answer func(llmtest.Call) llmtest.Response) *office {
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
 	t.Parallel()
 	o := &office{T: t, model: llmtest.Start(answer)}
 	config.Headless, config.NoCDP, config.ProfileDir = true, !config.AttachOnly, t.TempDir()

@@ -170,6 +170,9 @@ func TestSavedLoginsServeOneShotCalls(t *testing.T) {
 	c.want(c.call("browse_action", `{"service": "good", "url": "%s/members", "actions": [
 		{"type": "select", "selector": "#day", "value": "Friday"}, {"kind": "wait", "text": "Booked"}]}`, site), "[select] #day", "\nBooked Friday")
 	c.want(c.fails("browse_action", `{"service": "stale", "url": "%s/members"}`, site), "(login_expired)", "browse_login")
+	c.want(c.fails("browse_action", `{"service": "stale", "url": "%s/login", "actions": [{"type": "goto", "url": "%[1]s/members"}]}`, site), "(login_expired)")
+	stale := c.call("browse_open", `{"service": "stale", "url": "about:blank"}`).field("browser_id")
+	c.want(c.call("browse_goto", `{"browser_id": %q, "url": "%s/members"}`, stale, site), `"note":`, "expired")
 	picture := c.call("browse_screenshot", `{"service": "good", "url": "%s/members"}`, site).Content[0]
 	if image, ok := picture.(*mcp.ImageContent); !ok || !strings.HasPrefix(string(image.Data), "\x89PNG") {
 		t.Errorf("the screenshot is a %T", picture)

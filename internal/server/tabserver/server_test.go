@@ -2,6 +2,7 @@ package tabserver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"awr/internal/server/httpapi"
 	"awr/internal/service"
 	"awr/output"
 )
@@ -97,10 +99,23 @@ func TestBadSettingsAreReported(t *testing.T) {
 	}
 }
 
-func TestHintsNameTheFlag(t *testing.T) {
-	reply := httptest.NewRecorder()
-	http.Error(reply, `{"code": "timeout", "error": "too slow. Try again, or allow more time with timeoutMs.", "hint": "Try again, or allow more time with timeoutMs."}`, http.StatusGatewayTimeout)
-	if err := decode(reply.Result(), nil); err == nil || err.Error() != "too slow" || !strings.HasSuffix(output.HintOf(err), "with --timeout.") {
-		t.Errorf("got %v", err)
+func TestHintsCrossTheSocketAsData(t *testing.T) {
+	t.Setenv("AWR_HOME", t.TempDir())
+	operations, err := service.New(service.Config{Private: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	api, _ := httpapi.New(operations)
+	for sent, want := range map[error]string{
+		output.Timeout.Errorf("too slow"): "Try again, allow more time with --timeout, or close the tab if its page hangs.",
+		output.Timeout.Errorf("too slow").WithHint("Raise %s.", output.Setting("max-scrolls")): "Raise --max-scrolls.",
+		output.Crashed.Errorf("too slow").WithHint(""):                                         "",
+		output.Crashed.Errorf("too slow"):                                                      output.HintOf(output.Crashed),
+	} {
+		reply := httptest.NewRecorder()
+		api.WriteError(reply, sent)
+		if err := decode(reply.Result(), nil); !errors.Is(err, output.KindOf(sent)) || err.Error() != "too slow" || output.HintOf(err) != want {
+			t.Errorf("got %v with the hint %q, want %q", err, output.HintOf(err), want)
+		}
 	}
 }

@@ -16,6 +16,9 @@ import (
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", "3")
+	if flag.Parse(); testing.Short() {
+		return // Every test needs a browser.
+	}
 	home, err := os.MkdirTemp("", "awr-logins-")
 	if err != nil {
 		panic(err)
