@@ -87,7 +87,7 @@ func LoadConfig(path string) (Config, error) {
 	name := cmp.Or(path, defaultConfigName)
 	switch err := config.readFile(name, path != ""); {
 	case errors.Is(err, fs.ErrNotExist) && path != "":
-		return Config{}, output.NotFound.Errorf("there is no config file %s", path).WithHint("Leave %s out to use the defaults.", output.Setting("config"))
+		return Config{}, output.NotFound.Errorf("%s: no such file", path).WithHint("Leave %s out to use the defaults.", output.Setting("config"))
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return Config{}, fmt.Errorf("%s: %w", name, err)
 	}
