@@ -154,7 +154,7 @@ func (p *Page) write(b *budget.Budget, doc *clean.Document, layout *blocks.Layou
 			if regions[i] != r {
 				continue
 			}
-			written, err := writer.Block(block.Node)
+			written, marks, err := writer.Block(block.Node)
 			if err != nil {
 				return err
 			}
@@ -164,7 +164,7 @@ func (p *Page) write(b *budget.Budget, doc *clean.Document, layout *blocks.Layou
 				}
 				menus[written] = true
 			}
-			tree.add(Block{Type: string(block.Kind), Markdown: written}, dom.HeadingLevel(block.Node))
+			tree.add(Block{string(block.Kind), written, marks, clean.AnchorOf(block.Node)}, dom.HeadingLevel(block.Node))
 		}
 		if content := tree.close(); len(content.Blocks)+len(content.Sections) > 0 {
 			p.Regions = append(p.Regions, Region{Name: r.String(), Blocks: content.Blocks, Sections: content.Sections})
@@ -198,7 +198,7 @@ func (t *sectionTree) add(block Block, tagLevel int) {
 	case block.Markdown == "":
 	case tagLevel > 0:
 		t.closeFrom(tagLevel)
-		t.open = append(t.open, Section{Heading: block.Markdown, Level: min(3+len(t.open), 6)})
+		t.open = append(t.open, Section{Heading: block.Markdown, Marks: block.Marks, Anchor: block.Anchor, Level: min(3+len(t.open), 6)})
 		t.tagLevels = append(t.tagLevels, tagLevel)
 	default:
 		t.innermost().Blocks = append(t.innermost().Blocks, block)

@@ -1,7 +1,9 @@
 package reader
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"awr/internal/base/text"
@@ -50,17 +52,13 @@ type Region struct {
 type Section struct {
 	// Heading is markdown, without the leading "#" marks.
 	Heading string `json:"heading"`
-	// Level is the number of those marks, from 3 to 6.
+	// Marks and Anchor are the heading's, as in a [Block].
+	Marks  markdown.Marks `json:"marks,omitempty"`
+	Anchor string         `json:"anchor,omitempty"`
+	// Level is the number of "#" marks, from 3 to 6.
 	Level    int       `json:"level"`
 	Blocks   []Block   `json:"blocks,omitempty"`
 	Sections []Section `json:"sections,omitempty"`
-}
-
-// Block is a piece of markdown.
-type Block struct {
-	// Type is "paragraph", "list", "table", "code", "quote" or "controls".
-	Type     string `json:"type"`
-	Markdown string `json:"markdown"`
 }
 
 // Link is where a link ID leads.
@@ -97,7 +95,7 @@ func (p *Page) Markdown() string { return p.markdown(output.Shell) }
 
 func (p *Page) markdown(dialect output.Dialect) string {
 	var out strings.Builder
-	p.writeHeader(&out, p.Notes.Say(dialect))
+	p.writeHeader(&out, p.Notes.Say(dialect), false)
 	for _, region := range p.Regions {
 		out.WriteString("\n## " + region.Name + "\n")
 		writeContent(&out, region.Blocks, region.Sections)
@@ -105,23 +103,25 @@ func (p *Page) markdown(dialect output.Dialect) string {
 	return out.String()
 }
 
-func (p *Page) writeHeader(out *strings.Builder, notes []string) {
-	host := weburl.Host(p.SourceURL)
-	if host == "" {
-		host = "local"
+func (p *Page) writeHeader(out *strings.Builder, notes []string, plain bool) {
+	format, bullet, escape := "# %s\n\n", "- ", markdown.Escape
+	if plain {
+		format, bullet, escape = "%s\n", "", text.Line
 	}
-	fmt.Fprintf(out, "# %s\n\n- Page ID: %s\n- Host: %s\n- Links: %d\n- Elements: %d\n",
-		markdown.Escape(p.Title), p.ID, host, len(p.Links), len(p.Elements))
-	writeField(out, "Author", p.Author)
-	writeField(out, "Published", p.Published)
+	field := func(name, value string) {
+		if value != "" {
+			out.WriteString(bullet + name + ": " + value + "\n")
+		}
+	}
+	fmt.Fprintf(out, format, escape(p.Title))
+	field("Page ID", p.ID)
+	field("Host", cmp.Or(weburl.Host(p.SourceURL), "local"))
+	field("Links", strconv.Itoa(len(p.Links)))
+	field("Elements", strconv.Itoa(len(p.Elements)))
+	field("Author", escape(text.Printable(p.Author)))
+	field("Published", escape(text.Printable(p.Published)))
 	for _, note := range notes {
-		writeField(out, "Note", note)
-	}
-}
-
-func writeField(out *strings.Builder, name, value string) {
-	if value != "" {
-		out.WriteString("- " + name + ": " + markdown.Escape(text.Printable(value)) + "\n")
+		field("Note", escape(text.Printable(note)))
 	}
 }
 

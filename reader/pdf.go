@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"awr/internal/base/text"
 	"awr/reader/internal/decode"
 	"awr/reader/internal/pdf"
 )
@@ -35,7 +36,7 @@ func (c *conversion) fromPDF(ctx context.Context, s source) (*Page, error) {
 		{document.Crowded, "Some links on %s of the PDF were not read, as there are too many."},
 	} {
 		if len(loss.pages) > 0 {
-			d.note(NoteUnread.Notef(loss.note, listNumbers("page", loss.pages)))
+			d.note(NoteUnread.Notef(loss.note, text.ListNumbers("page", loss.pages)))
 		}
 	}
 	return d.Page, nil

@@ -24,6 +24,13 @@ const (
 	markdownFile   = "page.md"
 )
 
+// additions are the fields of page.json that the first release did not write.
+type additions struct {
+	NoteDetails []Note `json:"noteDetails,omitempty"`
+	// Marked says that a block without marks has none.
+	Marked bool `json:"marked"`
+}
+
 // Save writes page.md, page.json, links.json and elements.json to dir, and screenshot.png
 // if the page has one. Even if the process is killed, dir never mixes two pages.
 // It replaces only what awr wrote: see [Folder.CheckReplace].
@@ -51,8 +58,8 @@ func (p *Page) save(dir, markdown string, view View) error {
 		Version int     `json:"version"`
 		Saved   receipt `json:"saved"`
 		Page
-		NoteDetails []Note `json:"noteDetails,omitempty"`
-	}{formatVersion, saved, *p, p.Notes}
+		additions
+	}{formatVersion, saved, *p, additions{p.Notes, true}}
 	stored.Regions = orEmpty(p.Regions)
 	var tree bytes.Buffer
 	if err := newEncoder(&tree).Encode(stored); err != nil {

@@ -46,7 +46,7 @@ func loadPage(stateDir, pageID string) (*Page, error) {
 	var (
 		page struct {
 			Page
-			NoteDetails []Note `json:"noteDetails"`
+			additions
 		}
 		controls struct {
 			Elements inOrder[Element] `json:"elements"`
@@ -61,6 +61,11 @@ func loadPage(stateDir, pageID string) (*Page, error) {
 	}
 	if page.NoteDetails != nil {
 		page.Notes = page.NoteDetails
+	}
+	if !page.Marked {
+		for _, region := range page.Regions {
+			addMarks(region.Blocks, region.Sections)
+		}
 	}
 	page.Elements = controls.Elements
 	page.Links = slices.SortedFunc(maps.Values(saved.Links), func(a, b Link) int {

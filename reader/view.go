@@ -7,6 +7,7 @@ import (
 
 	"awr/internal/base/text"
 	"awr/output"
+	"awr/reader/internal/markdown"
 )
 
 // minTokens is the least budget that holds a header, its notes and some text.
@@ -63,15 +64,20 @@ func (v View) Validate() error {
 }
 
 // View returns page.md as v shapes it. IDs keep their numbers, and each cut is a Note.
-func (p *Page) View(v View) (string, error) {
+func (p *Page) View(v View) (string, error) { return p.view(v, false) }
+
+// Text is [Page.View] as plain text, with no markup and no link IDs.
+func (p *Page) Text(v View) (string, error) { return p.view(v, true) }
+
+func (p *Page) view(v View, plain bool) (string, error) {
 	if err := v.Validate(); err != nil {
 		return "", err
 	}
-	if len(v.Only)+len(v.Sections)+v.MaxTokens+v.Offset == 0 && !v.Outline && v.Find == "" {
+	if len(v.Only)+len(v.Sections)+v.MaxTokens+v.Offset == 0 && !v.Outline && v.Find == "" && !plain {
 		return p.markdown(v.Dialect), nil
 	}
 	s := selectAll(p)
-	s.dialect = v.Dialect
+	s.dialect, s.plain = v.Dialect, plain
 	if len(v.Only) > 0 {
 		s.keepRegions(v.Only)
 	}
@@ -140,9 +146,10 @@ func (s *selection) outline() {
 	s.spans = nil
 	for _, section := range s.sections {
 		if touched[section.number] {
-			line := fmt.Sprintf("- %d: %s (%d tokens)", section.number, section.path(), sizes[section.number])
+			line := fmt.Sprintf("- %d: %s (%d tokens)", section.number, section.path(s.plain), sizes[section.number])
 			s.spans = append(s.spans, whole(&piece{
-				order: section.number, kind: outlineEntry, text: line, region: section.region, section: &outlined{number: section.number},
+				order: section.number, kind: outlineEntry, text: line, marks: markdown.Marks{{Part: markdown.Syntax, To: len("- ")}},
+				region: section.region, section: &outlined{number: section.number},
 			}))
 		}
 	}

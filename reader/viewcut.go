@@ -1,13 +1,13 @@
 package reader
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
 
 	"awr/internal/base/text"
+	"awr/reader/internal/markdown"
 )
 
 // frame is a table or a fence within a piece. A cut inside it needs mending on both sides.
@@ -20,38 +20,36 @@ type frame struct {
 	margin string
 }
 
-var (
-	fenceLine     = regexp.MustCompile("^((?:[> ]|[-*] |\\w{1,10}[.)] )*)(`{3,})[^`]*$")
-	delimiterLine = regexp.MustCompile(`^([> ]*)(?:\| --- )+\|$`)
-	listMarker    = regexp.MustCompile(`[^> ]`)
-)
-
-func findFrames(markdown string) []frame {
-	frames := []frame{}
-	var open *frame
-	previous, at := 0, 0
-	for raw := range strings.Lines(markdown) {
-		line, next := strings.TrimSuffix(raw, "\n"), at+len(raw)
-		bare := strings.TrimLeft(line, "> ")
-		switch {
-		case open != nil && open.closing != "":
-			if open.end = at + len(line); bare == strings.TrimLeft(open.closing, "> ") {
-				open = nil
-			}
-		case open != nil && strings.HasPrefix(bare, "|"):
-			open.end = at + len(line)
-		case strings.Contains(line, "```") && fenceLine.MatchString(line):
-			match := fenceLine.FindStringSubmatch(line)
-			margin := listMarker.ReplaceAllString(match[1], " ")
-			frames = append(frames, frame{at, next, next, margin + line[len(margin):], margin + match[2], margin})
-			open = &frames[len(frames)-1]
-		case at > 0 && strings.HasPrefix(bare, "| --- ") && delimiterLine.MatchString(line):
-			frames = append(frames, frame{previous, next, at + len(line), markdown[previous : at+len(line)], "", line[:len(line)-len(bare)]})
-			open = &frames[len(frames)-1]
-		default:
-			open = nil
+func (p *piece) findFrames() []frame {
+	frames, isOpen := []frame{}, false
+	lineStart := func(at int) int { return strings.LastIndexByte(p.text[:max(at, 0)], '\n') + 1 }
+	for _, m := range p.marks {
+		if m.Part != markdown.Fence && m.Part != markdown.Rule {
+			continue
 		}
-		previous, at = at, next
+		start, written := lineStart(m.From), p.text[m.From:m.To]
+		margin := strings.Map(func(r rune) rune {
+			if r != '>' {
+				return ' ' // In place of a list's marker.
+			}
+			return r
+		}, p.text[start:m.From])
+		switch {
+		case isOpen:
+			frames[len(frames)-1].end, isOpen = m.To, false
+		case m.Part == markdown.Fence:
+			closing := margin + strings.Repeat("`", strings.Count(written, "`"))
+			frames, isOpen = append(frames, frame{start, m.To + 1, m.To + 1, margin + written, closing, margin}), true
+		default:
+			header, end := lineStart(start-1), m.To
+			for row := range strings.SplitSeq(p.text[min(end+1, len(p.text)):], "\n") {
+				if !strings.HasPrefix(strings.TrimLeft(row, "> "), "|") {
+					break
+				}
+				end += 1 + len(row)
+			}
+			frames = append(frames, frame{header, m.To + 1, end, p.text[header:m.To], "", margin})
+		}
 	}
 	return frames
 }
@@ -62,7 +60,7 @@ func (p *piece) frameAt(position int) *frame {
 		return nil
 	}
 	if p.frames == nil {
-		p.frames = findFrames(p.text)
+		p.frames = p.findFrames()
 	}
 	i := sort.Search(len(p.frames), func(i int) bool { return p.frames[i].end > position })
 	if i < len(p.frames) && p.frames[i].start < position {
@@ -86,6 +84,14 @@ func (sp span) opening(maxHeader int) (repeated, lineStart string) {
 		return repeated, f.margin
 	}
 	return repeated, "… " // It also keeps the rest of a line from passing as a heading.
+}
+
+// tableHeader returns the header of the table in whose rows the span begins, or an empty span.
+func (sp span) tableHeader() span {
+	if f := sp.frameAt(sp.from); f != nil && f.closing == "" && sp.from >= f.body {
+		return span{sp.piece, f.start, f.body}
+	}
+	return span{piece: sp.piece}
 }
 
 // closing is what must come after a span.

@@ -64,14 +64,14 @@ func search(passages []passage, query string) []rank.Hit {
 	for i, p := range passages {
 		var own strings.Builder
 		for _, sp := range p.spans {
-			own.WriteString(sp.content() + "\n")
+			own.WriteString(sp.plain(PartControlID) + "\n")
 		}
-		words[i] = idMarks.ReplaceAllString(own.String(), "$1")
-		context, _ := p.spans[0].opening(contextTokens)
+		words[i] = own.String()
+		context := p.spans[0].tableHeader().within(contextTokens).plain(PartControlID)
 		if heading := p.spans[0].section.heading; heading != nil {
-			context += clipTokens(heading.text, contextTokens)
+			context += "\n" + whole(heading).within(contextTokens).plain(PartControlID)
 		}
-		index.Add(words[i], idMarks.ReplaceAllString(context, "$1"))
+		index.Add(words[i], context)
 	}
 	hits := index.Search(query)
 	phrase := asPhrase(query)

@@ -35,6 +35,10 @@ func (s *selection) part(offset, budget int) (string, error) {
 		}
 		s.note("Continued from offset %d.", offset)
 	}
+	write := writeMarkdown
+	if s.plain {
+		write = writePlain
+	}
 	all := s.header(unlimited) + write(rest, unlimited)
 	if budget == 0 || text.FitTokens(all, budget) == len(all) {
 		return all, nil
@@ -92,30 +96,39 @@ func (s *selection) header(clip int, notes ...string) string {
 		own[i] = clipTokens(note, 2*min(clip, unlimited/2))
 	}
 	var out strings.Builder
-	p.writeHeader(&out, slices.Concat(own, s.notes, notes))
+	p.writeHeader(&out, slices.Concat(own, s.notes, notes), s.plain)
 	return out.String()
 }
 
-// lead returns the lines that place a piece: its region and headings, less those that are
-// shown already. It marks them as shown.
-func lead(p *piece, room int, shown map[any]bool) string {
-	var out strings.Builder
+// place returns what places a piece: its region and headings, less those that are shown
+// already, and the tokens that each heading may take. It marks them as shown.
+func place(p *piece, room int, shown map[any]bool) (region string, unshown []*piece, limit int) {
 	if !shown[p.region] {
-		out.WriteString("\n## " + p.region + "\n")
+		region = p.region
 	}
 	headings, limit := p.headings(), minClip
 	if len(headings) > 0 {
 		limit = max(minClip, room/repeatShare/p.section.root.depth)
 	}
-	innermost := headings[max(0, len(headings)-room/repeatShare/limit):]
-	for _, heading := range innermost {
+	for _, heading := range headings[max(0, len(headings)-room/repeatShare/limit):] {
 		if !shown[heading] {
-			out.WriteString("\n" + clipTokens(heading.text, limit) + "\n")
+			unshown, shown[heading] = append(unshown, heading), true
 		}
-		shown[heading] = true
 	}
 	shown[p.region], shown[p] = true, true
-	return out.String()
+	return region, unshown, limit
+}
+
+// lead is [place] as lines of markdown.
+func lead(p *piece, room int, shown map[any]bool) (lines string) {
+	region, headings, limit := place(p, room, shown)
+	if region != "" {
+		lines = "\n## " + region + "\n"
+	}
+	for _, heading := range headings {
+		lines += "\n" + clipTokens(heading.text, limit) + "\n"
+	}
+	return lines
 }
 
 // fill takes spans until the room is used up. It cuts a table between rows, and any other
@@ -164,8 +177,8 @@ func (sp span) start(tokens int) (start span, atLineEnd bool) {
 	}
 }
 
-// write lays spans out as page.md does, in the page's order and under their headings.
-func write(spans []span, room int) string {
+// writeMarkdown lays spans out as page.md does, in the page's order and under their headings.
+func writeMarkdown(spans []span, room int) string {
 	var (
 		out      strings.Builder
 		previous span
@@ -187,4 +200,23 @@ func write(spans []span, room int) string {
 		previous = sp
 	}
 	return out.String()
+}
+
+// writePlain is [writeMarkdown] without markup and link IDs.
+func writePlain(spans []span, room int) string {
+	var lines []string
+	shown := map[any]bool{}
+	for _, sp := range inPageOrder(spans) {
+		isNew := !shown[sp.piece]
+		region, headings, limit := place(sp.piece, room, shown)
+		lines = append(lines, region)
+		for _, heading := range headings {
+			lines = append(lines, whole(heading).within(limit).plain())
+		}
+		if isNew {
+			lines = append(lines, sp.tableHeader().within(room/repeatShare).plain())
+		}
+		lines = append(lines, sp.plain())
+	}
+	return strings.Join(slices.DeleteFunc(lines, text.IsBlank), "\n")
 }

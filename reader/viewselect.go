@@ -2,14 +2,13 @@ package reader
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"awr/internal/base/text"
 	"awr/output"
 	"awr/reader/internal/blocks"
+	"awr/reader/internal/markdown"
 )
 
 // outlineEntry is the kind of piece that an outline is made of.
@@ -33,6 +32,7 @@ type piece struct {
 	order   int
 	kind    blocks.Kind
 	text    string
+	marks   markdown.Marks
 	region  string
 	section *outlined
 	// frames is filled in when it is first needed.
@@ -49,6 +49,17 @@ func whole(p *piece) span { return span{p, 0, len(p.text)} }
 
 func (sp span) content() string { return sp.text[sp.from:sp.to] }
 
+// plain returns the span without markup, link IDs and any other parts that are named.
+func (sp span) plain(without ...Part) string {
+	return sp.marks.Slice(sp.from, sp.to).Plain(sp.content(), append(without, PartLinkID)...)
+}
+
+// within returns as much of the span's start as a number of tokens holds.
+func (sp span) within(tokens int) span {
+	sp.to = sp.from + text.FitTokens(sp.content(), tokens)
+	return sp
+}
+
 // selection is what a view shows, before it is cut to a budget.
 type selection struct {
 	page     *Page
@@ -58,6 +69,8 @@ type selection struct {
 	spans   []span
 	notes   []string
 	dialect output.Dialect
+	// plain is set if the view is written without markup.
+	plain bool
 }
 
 func selectAll(p *Page) *selection {
@@ -81,17 +94,19 @@ func (s *selection) addSection(region string, parent *outlined, source Section) 
 	}
 	section.root.depth = max(section.root.depth, source.Level-2)
 	s.sections = append(s.sections, section)
-	add := func(kind blocks.Kind, markdown string) *piece {
-		p := &piece{order: len(s.pieces), kind: kind, text: markdown, region: region, section: section}
+	add := func(kind blocks.Kind, written string, marks markdown.Marks) *piece {
+		p := &piece{order: len(s.pieces), kind: kind, text: written, marks: marks, region: region, section: section}
 		s.pieces, s.spans = append(s.pieces, p), append(s.spans, whole(p))
 		return p
 	}
 	if source.Level > 0 {
-		section.heading = add(blocks.Heading, strings.Repeat("#", source.Level)+" "+source.Heading)
+		prefix := strings.Repeat("#", source.Level) + " "
+		marks := append(markdown.Marks{{Part: markdown.Syntax, To: len(prefix)}}, source.Marks.Slice(-len(prefix), len(source.Heading))...)
+		section.heading = add(blocks.Heading, prefix+source.Heading, marks)
 	}
 	for _, block := range source.Blocks {
 		if block.Markdown != "" {
-			add(blocks.Kind(block.Type), block.Markdown)
+			add(blocks.Kind(block.Type), block.Markdown, block.Marks.Slice(0, len(block.Markdown)))
 		}
 	}
 	for _, child := range source.Sections {
@@ -132,21 +147,19 @@ func (p *piece) headings() []*piece {
 	return above
 }
 
-// idMarks matches link IDs and the openings of controls, which are not the page's words.
-var idMarks = regexp.MustCompile(`(^|[^\\]) ?\[(?:L\d+\]|[a-z]+#[A-Z]\d+)`)
-
-var linkMarks = regexp.MustCompile(` \[L\d+\]`)
-
 // path names a section by its own heading and those above it.
-func (o *outlined) path() string {
+func (o *outlined) path(plain bool) string {
 	const outerLength, ownLength = 30, 100
 	if o.heading == nil {
 		return "(no heading)"
 	}
 	name := func(heading *piece, length int) string {
-		_, words, _ := strings.Cut(heading.text, " ")
-		words = words[:min(len(words), 20*length)] // Every subsection names it again.
-		return text.Clip(linkMarks.ReplaceAllString(words, ""), length)
+		from := heading.marks[0].To
+		sp := span{heading, from, min(len(heading.text), from+20*length)} // Every subsection names it again.
+		if plain {
+			return text.Clip(sp.plain(), length)
+		}
+		return text.Clip(sp.marks.Slice(sp.from, sp.to).Omit(sp.content(), PartLinkID), length)
 	}
 	var names []string
 	for _, heading := range o.heading.headings() {
@@ -165,37 +178,12 @@ func regionsOf(spans []span) string {
 	return strings.Join(names, ", ")
 }
 
-// sectionsOf names the sections of some spans as "sections 2-4,7", which --section reads.
+// sectionsOf names the sections of some spans as "sections 2-4,7".
 func sectionsOf(spans []span) string {
 	numbers := make([]int, len(spans))
 	for i, sp := range spans {
 		numbers[i] = sp.section.number
 	}
 	slices.Sort(numbers)
-	return listNumbers("section", slices.Compact(numbers))
-}
-
-// listNumbers names some things by their rising numbers, as in "pages 2-4,7".
-func listNumbers(noun string, numbers []int) string {
-	const maxRanges = 8
-	if len(numbers) == 1 {
-		return noun + " " + strconv.Itoa(numbers[0])
-	}
-	var ranges []string
-	for len(numbers) > 0 && len(ranges) < maxRanges {
-		last := 0
-		for last+1 < len(numbers) && numbers[last+1] == numbers[last]+1 {
-			last++
-		}
-		name := strconv.Itoa(numbers[0])
-		if last > 0 {
-			name += "-" + strconv.Itoa(numbers[last])
-		}
-		ranges, numbers = append(ranges, name), numbers[last+1:]
-	}
-	list := noun + "s " + strings.Join(ranges, ",")
-	if len(numbers) > 0 {
-		list += fmt.Sprintf(" and %d more", len(numbers))
-	}
-	return list
+	return text.ListNumbers("section", slices.Compact(numbers))
 }

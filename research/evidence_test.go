@@ -15,41 +15,46 @@ func TestQuotesAllowForMarkupAlone(t *testing.T) {
 		<table><tr><th>Pier<th>Boats<tr><td>North<td>12<tr><td>South<td>7</table>
 		<p>Built in 1810,<sup><a href="/note">[3]</a></sup> it covers 40 m<sup>2</sup>. It holds 10⁴ litres in 2*3 tanks, 5~10 days' worth.
 		<ol><li>Open the valve<li>Light the wick</ol><p>A light-<br>house stands here.
+		<pre># set up
+- run [L9]</pre><p>Use <code>&lt;br&gt;</code> for <a href=/b>breaks</a>.
 		<p>겨울에는 배가 <em>매시간</em> 출발합니다.`, "https://ferries.example/", reader.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &source{Page: page, plain: plainPage(page)}
+	s := &source{Page: page, quotable: quotableText(page)}
 	for quote, holds := range map[string]bool{
-		"A day ticket costs 15 euros":          true,
-		"a **day ticket**\n costs 15 euros.":   true,
-		"or 2.5 euros for children [L1]. It's": true,
-		`"It's valid 9-17"`:                    true,
-		"| North | 12 |":                       true,
-		"배가 매시간 출발합니다":                         true,
-		"10<sup>3</sup> tonnes":                true,
-		"at -40 degrees":                       true,
-		"Built in 1810, it covers 40 m²":       true,
-		"Built in 1810,[3] it covers":          true,
-		"10^3 tonnes":                          true,
-		"10³ tonnes":                           true,
-		"in 2*3 tanks, 5~10 days":              true,
-		"Open the valve Light the wick":        true,
-		"A lighthouse stands here":             true,
-		"holds 104 litres":                     false,
-		"in 23 tanks":                          false,
-		"510 days' worth":                      false,
-		"103 tonnes":                           false,
-		"40 degrees":                           false,
-		"5 euros, or":                          false,
-		"5 euros for children":                 false,
-		"North 1":                              false,
-		"toxic paint":                          false,
-		"safe to swim here":                    false,
-		"A day ticket ... 2.5 euros":           false,
-		"Page ID: P1":                          false,
-		"15":                                   false,
-		"* * * * * * * *":                      false,
+		"A day ticket costs 15 euros":                         true,
+		"a **day ticket**\n costs 15 euros.":                  true,
+		"or 2.5 euros for children [L1]. It's":                true,
+		`"It's valid 9-17"`:                                   true,
+		"| North | 12 |":                                      true,
+		"배가 매시간 출발합니다":                                        true,
+		"10<sup>3</sup> tonnes":                               true,
+		"at -40 degrees":                                      true,
+		"Built in 1810, it covers 40 m²":                      true,
+		"Built in 1810,[3] it covers":                         true,
+		"10^3 tonnes":                                         true,
+		"10³ tonnes":                                          true,
+		"in 2*3 tanks, 5~10 days":                             true,
+		"Open the valve Light the wick":                       true,
+		"A lighthouse stands here":                            true,
+		"# set up\n- run [L9]":                                true,
+		"Use `<br>` for breaks [L3].":                         true,
+		"1810,<sup>[3] [L2]</sup> it covers 40 m<sup>2</sup>": true,
+		"holds 104 litres":                                    false,
+		"in 23 tanks":                                         false,
+		"510 days' worth":                                     false,
+		"103 tonnes":                                          false,
+		"40 degrees":                                          false,
+		"5 euros, or":                                         false,
+		"5 euros for children":                                false,
+		"North 1":                                             false,
+		"toxic paint":                                         false,
+		"safe to swim here":                                   false,
+		"A day ticket ... 2.5 euros":                          false,
+		"Page ID: P1":                                         false,
+		"15":                                                  false,
+		"* * * * * * * *":                                     false,
 	} {
 		if fault := s.quoteFault(quote); (fault == "") != holds {
 			t.Errorf("%q: fault %q, want it to hold: %v", quote, fault, holds)

@@ -55,8 +55,8 @@ type source struct {
 	*reader.Page
 	// address is where the page is: its own, or the one that it was asked for by.
 	address string
-	// plain is the page's text as quotes are compared with it.
-	plain string
+	// quotable is the page's text as quotes are compared with it.
+	quotable string
 }
 
 func newLibrary(b *budget, question string) *library { return &library{budget: b, question: question} }
@@ -140,7 +140,7 @@ func (l *library) open(ctx context.Context, address string) (*source, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		shelved := l.shelve(&source{Page: page, address: cmp.Or(page.SourceURL, address), plain: plainPage(page)})
+		shelved := l.shelve(&source{Page: page, address: cmp.Or(page.SourceURL, address), quotable: quotableText(page)})
 		l.fetches.offer(weburl.WithoutFragment(shelved.address), shelved)
 		return shelved, nil
 	})
@@ -157,7 +157,7 @@ func (l *library) shelve(s *source) *source {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, known := range l.sources {
-		if known.address == s.address && known.plain == s.plain {
+		if known.address == s.address && known.quotable == s.quotable {
 			return known
 		}
 	}

@@ -2,6 +2,7 @@ package research
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -19,49 +20,34 @@ const (
 	longestQuote  = 600
 )
 
-// markup matches what page.md adds to a page's words: link IDs, tags, and the marks of lists.
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m) ?\[(?:P\d+\.)?L\d+\]|</?su[bp]>|<br>|^[ >]*(?:#+|[-*+]) |^\|(?: --- \|)+$`)
-})
-
-// The patterns of what a quote may leave out, and of signs that keep two numbers apart.
-var quoting = sync.OnceValue(func() (p struct{ aside, raised, brokenWord, power, operator *regexp.Regexp }) {
-	p.aside = regexp.MustCompile(`(?m)<sup>(?:\\?\[[^\]\n]{1,30}\] ?)+</sup>| ?\[image: [^\]\n]*\]|^[ >]*\d{1,3}\. `)
-	p.raised = regexp.MustCompile(`(\pL)<sup>(\d)</sup>`)
+var quoting = sync.OnceValue(func() (p struct{ copied, raised, brokenWord, power, operator *regexp.Regexp }) {
+	// copied is what a model may copy into a quote from around the words: IDs, and the marks of lists.
+	p.copied = regexp.MustCompile(`(?m) ?\[(?:P\d+\.)?L\d+\]|^[ >]*(?:#+|[-*+]) |^\|(?: --- \|)+$`)
+	p.raised = regexp.MustCompile(`(\pL)\^(\d)\b`)
 	p.brokenWord = regexp.MustCompile(`(\p{Ll})-[ \n](\p{Ll})`)
-	p.power = regexp.MustCompile(`(\d)(?:<sup>([-−]?\d)|([⁰¹²³⁴-⁹⁻]))`)
+	p.power = regexp.MustCompile(`(\d)([⁰¹²³⁴-⁹⁻])`)
 	p.operator = regexp.MustCompile(`\d\\?[*~]\d`)
 	return p
 })
 
-// asRead is a page's text as a person would copy it: without footnote marks, images and the
-// numbers of lists, and with words that a line break divided made whole.
-func asRead(markdown string) string {
-	p := quoting()
-	return p.brokenWord.ReplaceAllString(p.raised.ReplaceAllString(p.aside.ReplaceAllString(markdown, " "), "$1$2"), "$1$2")
-}
+// H<sub>2</sub>O is H2O, but 10<sup>3</sup> is not 103.
+var withoutTags = strings.NewReplacer("<sub>", "", "</sub>", "", "<sup>", "^", "</sup>", " ", "<br>", " ")
 
-// plain reduces text to what counts when a quote is compared with its source. Letter case,
-// markup, the style of quotation marks and dashes, and spaces that divide no words do not.
-func plain(markdown string) string {
+// fold reduces text to what counts when a quote is compared with its source. Letter case,
+// emphasis, the style of quotation marks and dashes, and spaces that divide no words do not.
+func fold(words string) string {
 	// 10³ is not 103, nor is 2*3 23.
-	markdown = quoting().power.ReplaceAllString(markdown, "$1^$2$3")
-	markdown = quoting().operator.ReplaceAllStringFunc(markdown, strings.NewReplacer("*", "×", "~", "-").Replace)
-	unmarked := markup().ReplaceAllStringFunc(markdown, func(mark string) string {
-		if mark == "<sub>" || mark == "</sub>" { // H<sub>2</sub>O is H2O, but 10<sup>3</sup> is not 103.
-			return ""
-		}
-		return " "
-	})
+	words = quoting().power.ReplaceAllString(withoutTags.Replace(words), "$1^$2")
+	words = quoting().operator.ReplaceAllStringFunc(words, strings.NewReplacer("*", "×", "~", "-").Replace)
 	var out strings.Builder
 	previous, spaced := ' ', false
-	folded := strings.ToLower(norm.NFKC.String(text.Printable(unmarked)))
+	folded := strings.ToLower(norm.NFKC.String(text.Printable(words)))
 	for i, r := range folded {
 		size := utf8.RuneLen(r)
 		switch {
 		case strings.ContainsRune("*_`\\~", r):
 			continue
-		case unicode.IsSpace(r) || r == '|':
+		case unicode.IsSpace(r) || r == '|' || r == '^' && !(unicode.IsDigit(previous) && unicode.IsDigit(firstRune(strings.TrimLeft(folded[i+size:], "-−")))):
 			spaced = true
 			continue
 		case strings.ContainsRune(`"‘’‚“”„«»`, r):
@@ -79,46 +65,49 @@ func plain(markdown string) string {
 	return out.String()
 }
 
-// plainPage is the text of a page without the header that awr wrote for it, followed by
-// its text as read if that differs.
-func plainPage(page *reader.Page) string {
-	parts := []string{page.Title, page.Author, page.Published}
-	var add func([]reader.Block, []reader.Section)
-	add = func(blocks []reader.Block, sections []reader.Section) {
-		for _, block := range blocks {
-			parts = append(parts, block.Markdown)
-		}
-		for _, section := range sections {
-			parts = append(parts, section.Heading)
-			add(section.Blocks, section.Sections)
-		}
-	}
+// quotableText is the folded text of a page, followed, if that differs, by its text as a person
+// would copy it: without footnote marks, images and the numbers of lists, and with words that a
+// line break divided made whole.
+func quotableText(page *reader.Page) string {
+	written := []string{page.Title, page.Author, page.Published}
+	copied := slices.Clone(written)
 	for _, region := range page.Regions {
-		add(region.Blocks, region.Sections)
+		for _, block := range region.All() {
+			written = append(written, block.TextWithout(reader.PartLinkID))
+			copied = append(copied, block.TextWithout(reader.PartLinkID, reader.PartFootnote, reader.PartImage, reader.PartNumber))
+		}
 	}
-	written := strings.Join(parts, "\n")
-	if read := asRead(written); read != written {
-		return plain(written) + "\n" + plain(read) // No plain quote holds a line break.
+	p, all := quoting(), strings.Join(written, "\n")
+	if read := p.brokenWord.ReplaceAllString(p.raised.ReplaceAllString(strings.Join(copied, "\n"), "$1$2"), "$1$2"); read != all {
+		return fold(all) + "\n" + fold(read) // No folded quote holds a line break.
 	}
-	return plain(written)
+	return fold(all)
 }
 
 // quoteFault says why a quote is no evidence from this source, or returns "".
 func (s *source) quoteFault(quote string) string {
-	wanted := strings.TrimRight(strings.TrimPrefix(strings.Trim(plain(quote), "' "), "..."), ".。")
-	switch length := text.Length(wanted); {
-	case length < shortestQuote || !text.HasWord(wanted):
+	core := func(quote string) string {
+		return strings.TrimRight(strings.TrimPrefix(strings.Trim(fold(quote), "' "), "..."), ".。")
+	}
+	switch wanted := core(quoting().copied.ReplaceAllString(quote, " ")); {
+	case text.Length(wanted) < shortestQuote || !text.HasWord(wanted):
 		return "is too short: quote the whole phrase"
 	case utf8.RuneCountInString(quote) > longestQuote:
 		return "is too long: quote one sentence"
+	case !s.says(wanted) && !s.says(core(quote)): // In code, such marks are the page's own.
+		return "is not in " + s.ID + ": copy one unbroken passage exactly, in its own language"
 	}
+	return ""
+}
+
+func (s *source) says(folded string) bool {
 	for from := 0; ; from++ {
-		at := strings.Index(s.plain[from:], wanted)
+		at := strings.Index(s.quotable[from:], folded)
 		if at < 0 {
-			return "is not in " + s.ID + ": copy one unbroken passage exactly, in its own language"
+			return false
 		}
-		if from += at; !splitsWord(s.plain, from) && !splitsWord(s.plain, from+len(wanted)) {
-			return ""
+		if from += at; !splitsWord(s.quotable, from) && !splitsWord(s.quotable, from+len(folded)) {
+			return true
 		}
 	}
 }
@@ -140,15 +129,7 @@ func splitsWord(s string, at int) bool {
 
 // tidyQuote is a checked quote as the answer shows it.
 func tidyQuote(quote string) string {
-	return text.Line(markup().ReplaceAllStringFunc(quote, func(mark string) string {
-		if strings.Contains(mark, "su") {
-			return mark
-		}
-		if strings.HasSuffix(mark, "]") {
-			return ""
-		}
-		return " "
-	}))
+	return text.Line(quoting().copied.ReplaceAllString(strings.ReplaceAll(quote, "<br>", " "), ""))
 }
 
 func firstRune(s string) rune {

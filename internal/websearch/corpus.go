@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -121,11 +120,8 @@ func looseRecords(dir string) ([]site.Record, error) {
 
 // add indexes a page unless it is a copy of an earlier one, and returns its place.
 func (c *Corpus) add(dir string, page *reader.Page) int {
-	var body strings.Builder
-	for _, markdown := range contentOf(page) {
-		body.WriteString(withoutIDs(markdown) + "\n")
-	}
-	saved := savedPage{dir, page.ID, canonical(page.SourceURL), sha256.Sum256([]byte(body.String()))}
+	body := strings.Join(contentOf(page), "\n")
+	saved := savedPage{dir, page.ID, canonical(page.SourceURL), sha256.Sum256([]byte(body))}
 	place, taken := c.places[saved.url]
 	if taken && c.pages[place].digest == saved.digest {
 		return place
@@ -135,20 +131,20 @@ func (c *Corpus) add(dir string, page *reader.Page) int {
 		saved.url = corpusName + "://pages/" + strconv.Itoa(place+1)
 	}
 	c.places[saved.url], c.pages = place, append(c.pages, saved)
-	c.index.Add(page.Title, page.Title, page.Description, body.String())
+	c.index.Add(page.Title, page.Title, page.Description, body)
 	return place
 }
 
 // contentOf returns the lines that a page is found by. Menus would match every page of a
 // site, so they count only where there is nothing else.
 func contentOf(page *reader.Page) []string {
-	lines := slices.Collect(linesOf(page, mainRegion, "Aside"))
+	lines := linesOf(page, mainRegion, "Aside")
 	if len(lines) == 0 {
-		lines = slices.Collect(linesOf(page, "Dialog", "Navigation", "Footer"))
+		lines = linesOf(page, "Dialog", "Navigation", "Footer")
 	}
 	content := make([]string, len(lines))
 	for i, l := range lines {
-		content[i] = l.markdown
+		content[i] = wordsOf(l)
 	}
 	return content
 }

@@ -1,50 +1,35 @@
 package websearch
 
 import (
-	"iter"
+	"cmp"
 	"slices"
 	"strings"
 
+	"awr/internal/base/text"
 	"awr/internal/base/weburl"
 	"awr/reader"
 )
 
 const mainRegion = "Main Content"
 
-// line is a heading or a line of a block, in markdown.
-type line struct {
-	markdown  string
-	isHeading bool
-}
-
-// linesOf yields the lines of the named regions in reading order.
-func linesOf(page *reader.Page, regions ...string) iter.Seq[line] {
-	return func(yield func(line) bool) {
-		for _, region := range page.Regions {
-			if slices.Contains(regions, region.Name) && !yieldLines(region.Blocks, region.Sections, yield) {
-				return
+// linesOf returns the lines of the named regions in reading order.
+func linesOf(page *reader.Page, regions ...string) (lines []reader.Block) {
+	for _, region := range page.Regions {
+		if slices.Contains(regions, region.Name) {
+			for _, block := range region.All() {
+				lines = slices.AppendSeq(lines, block.Lines())
 			}
 		}
 	}
+	return lines
 }
 
-func yieldLines(blocks []reader.Block, sections []reader.Section, yield func(line) bool) bool {
-	for _, block := range blocks {
-		for markdown := range strings.Lines(block.Markdown) {
-			if markdown = strings.TrimSpace(markdown); markdown != "" && !yield(line{markdown: markdown}) {
-				return false
-			}
-		}
-	}
-	for _, section := range sections {
-		if !yield(line{section.Heading, true}) || !yieldLines(section.Blocks, section.Sections, yield) {
-			return false
-		}
-	}
-	return true
+// wordsOf returns what a line says, less its controls.
+func wordsOf(line reader.Block) string {
+	return text.Line(line.TextWithout(reader.PartLinkID, reader.PartControlID, reader.PartLabel, reader.PartNumber))
 }
 
-// entry is what a result page says about one address, in markdown.
+// entry is what a result page says about one address.
 type entry struct {
 	url     string
 	heading string
@@ -64,30 +49,30 @@ func entriesOf(page *reader.Page, target func(link string) string) []*entry {
 		current *entry
 		known   = map[string]*entry{}
 	)
-	for l := range linesOf(page, mainRegion) {
+	for _, line := range linesOf(page, mainRegion) {
 		address, hasLink := "", false
-		for _, mark := range idMarks().FindAllStringSubmatch(l.markdown, -1) {
-			if hasLink = hasLink || mark[1] != ""; address == "" {
-				address = targets[mark[1]]
-			}
+		for _, id := range line.IDs() {
+			target, isLink := targets[id]
+			address, hasLink = cmp.Or(address, target), hasLink || isLink
 		}
+		words, isHeading := wordsOf(line), line.Type == "heading"
 		key := weburl.WithoutFragment(address)
 		if address != "" && known[key] == nil {
 			known[key] = &entry{url: address}
 			entries = append(entries, known[key])
 		}
 		switch {
-		case address != "" && l.isHeading && known[key].heading == "":
+		case address != "" && isHeading && known[key].heading == "":
 			current = known[key]
-			current.heading = l.markdown
+			current.heading = words
 		case address != "":
-			if known[key].labels = append(known[key].labels, l.markdown); current == nil || current.heading == "" {
+			if known[key].labels = append(known[key].labels, words); current == nil || current.heading == "" {
 				current = known[key]
 			}
-		case l.isHeading:
+		case isHeading:
 			current = nil
 		case current != nil && !hasLink:
-			current.prose = append(current.prose, l.markdown)
+			current.prose = append(current.prose, words)
 		}
 	}
 	return entries
@@ -98,8 +83,7 @@ func entriesOf(page *reader.Page, target func(link string) string) []*entry {
 func (e *entry) result() Result {
 	host := strings.TrimPrefix(weburl.Host(e.url), "www.")
 	var said []string
-	for i, markdown := range slices.Concat([]string{e.heading}, e.labels, e.prose) {
-		plain := markdownText(markdown)
+	for i, plain := range slices.Concat([]string{e.heading}, e.labels, e.prose) {
 		isAddress := strings.Contains(plain, host) && (strings.Contains(plain, "›") || len(strings.Fields(plain)) <= 2)
 		if plain != "" && (i == 0 || !isAddress) && !strings.HasPrefix(plain, "[image") {
 			said = append(said, plain)

@@ -14,8 +14,8 @@ const passageBytes = maxSnippet / 2
 // bestPassage returns the part of a page that best matches a query, or else its opening.
 func bestPassage(page *reader.Page, query string) string {
 	var pieces []string
-	for _, markdown := range contentOf(page) {
-		for rest := withoutIDs(markdown); rest != ""; {
+	for _, rest := range contentOf(page) {
+		for rest != "" {
 			end := pieceEnd(rest)
 			pieces, rest = append(pieces, rest[:end]), strings.TrimLeft(rest[end:], " ")
 		}
@@ -31,11 +31,10 @@ func bestPassage(page *reader.Page, query string) string {
 	// What follows is added, since a match is often a heading or the start of a thought.
 	var passage string
 	for _, piece := range pieces[best:] {
-		plain := markdownText(piece)
-		if passage != "" && len(passage)+len(plain) >= maxSnippet {
+		if passage != "" && len(passage)+len(piece) >= maxSnippet {
 			break
 		}
-		passage += plain + " "
+		passage += piece + " "
 	}
 	return passage
 }

@@ -144,10 +144,15 @@ func (p portal) target(link, home string) string {
 // saysNothingFound looks for the site's words above the first entry, since a snippet may
 // quote them.
 func (p portal) saysNothingFound(page *reader.Page, entries []*entry) bool {
-	said := page.Markdown()
-	_, said, _ = strings.Cut(said, "\n") // The title repeats the query.
-	if said = withoutIDs(said); len(entries) > 0 {
-		said, _, _ = strings.Cut(said, withoutIDs(entries[0].labels[0]))
+	var lines []string
+	for _, region := range page.Regions {
+		for _, block := range region.All() {
+			lines = append(lines, wordsOf(block))
+		}
+	}
+	said := strings.Join(lines, "\n")
+	if len(entries) > 0 && entries[0].labels[0] != "" {
+		said, _, _ = strings.Cut(said, entries[0].labels[0])
 	}
 	return slices.ContainsFunc(p.nothingFound, func(words string) bool { return strings.Contains(said, words) })
 }

@@ -1,13 +1,9 @@
 package websearch
 
 import (
-	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/yuin/goldmark"
 	"golang.org/x/net/html"
 
 	"awr/internal/base/text"
@@ -94,32 +90,4 @@ func htmlText(markup string) string {
 			out.Write(tokens.Text())
 		}
 	}
-}
-
-// idMarks matches the ID of a link, which is its first group, or a whole control. It also
-// matches a backslash with what it escapes, so that a page's look-alikes are passed over.
-var idMarks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\.| ?\[(L\d+)\]|\[(?:input|select|button)#[ISB]\d+(?:\\.|[^\]\\])*\]`)
-})
-
-// idGap holds the place of an ID until the markdown is parsed, so that emphasis around it
-// keeps its meaning. It is no word.
-const idGap = " \u200b"
-
-// withoutIDs takes the link IDs and the controls out of a page's markdown.
-func withoutIDs(markdown string) string {
-	return idMarks().ReplaceAllStringFunc(markdown, func(mark string) string {
-		if mark[0] == '\\' {
-			return mark
-		}
-		return idGap
-	})
-}
-
-// markdownText returns the start of a piece of a page as one plain line.
-func markdownText(markdown string) string {
-	markdown = strings.ReplaceAll(text.Clip(withoutIDs(markdown), 4*maxSnippet), "<br>", " ")
-	var markup bytes.Buffer
-	_ = goldmark.Convert([]byte(markdown), &markup) // Only the writer could fail.
-	return text.Line(strings.ReplaceAll(htmlText(markup.String()), idGap, ""))
 }

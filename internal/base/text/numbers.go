@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -25,4 +26,29 @@ func Numbers(list string) (numbers []int, ok bool) {
 		}
 	}
 	return numbers, true
+}
+
+// ListNumbers names some things by their rising numbers, as in "pages 2-4,7".
+func ListNumbers(noun string, numbers []int) string {
+	const maxRanges = 8
+	if len(numbers) == 1 {
+		return noun + " " + strconv.Itoa(numbers[0])
+	}
+	var ranges []string
+	for len(numbers) > 0 && len(ranges) < maxRanges {
+		last := 0
+		for last+1 < len(numbers) && numbers[last+1] == numbers[last]+1 {
+			last++
+		}
+		name := strconv.Itoa(numbers[0])
+		if last > 0 {
+			name += "-" + strconv.Itoa(numbers[last])
+		}
+		ranges, numbers = append(ranges, name), numbers[last+1:]
+	}
+	list := noun + "s " + strings.Join(ranges, ",")
+	if len(numbers) > 0 {
+		list += fmt.Sprintf(" and %d more", len(numbers))
+	}
+	return list
 }

@@ -14,30 +14,28 @@ var idLike = regexp.MustCompile(`^\[(?:[Ll]\d+\]|[a-z]+#[A-Z]\d|image[:\]]|\^|(?
 
 const specials = "[(<*_~`"
 
-// appendEscaped appends one word of page text to out. It escapes only what would change
-// the meaning of page.md, since every backslash costs a token.
-func appendEscaped(out, word []byte, mayStartBlock bool) []byte {
-	if mayStartBlock && (len(out) == 0 || out[len(out)-1] == '\n') && startsBlock(word) {
-		out = append(out, '\\')
+// appendWord appends one word of page text. It escapes only what would change the meaning
+// of page.md, since every backslash costs a token.
+func (l *line) appendWord(word []byte) {
+	if !l.inCell && !l.oneLine && (len(l.out) == 0 || l.out[len(l.out)-1] == '\n') && startsBlock(word) {
+		l.syntax(`\`)
 	}
-	if word[0] == '$' && bytes.Count(word, []byte("$")) == 2 && !bytes.ContainsAny(word, "[<`") {
-		return append(out, word...) // TeX that no script has typeset.
-	}
-	for start := 0; start < len(word); {
+	// TeX that no script has typeset stays as it is.
+	isTeX := word[0] == '$' && bytes.Count(word, []byte("$")) == 2 && !bytes.ContainsAny(word, "[<`")
+	start := 0
+	for !isTeX {
 		next := bytes.IndexAny(word[start:], specials)
 		if next < 0 {
-			return append(out, word[start:]...)
+			break
 		}
 		at := start + next
-		if out = append(out, word[start:at]...); needsEscape(out, word, at) {
-			if backslashes := len(out) - len(bytes.TrimRight(out, `\`)); backslashes%2 == 1 {
-				out = append(out, '\\')
-			}
-			out = append(out, '\\')
+		if l.out = append(l.out, word[start:at]...); needsEscape(l.out, word, at) {
+			backslashes := len(l.out) - len(bytes.TrimRight(l.out, `\`))
+			l.syntax(`\\`[:1+backslashes%2])
 		}
-		out, start = append(out, word[at]), at+1
+		l.out, start = append(l.out, word[at]), at+1
 	}
-	return out
+	l.out = append(l.out, word[start:]...)
 }
 
 func startsBlock(word []byte) bool {
@@ -73,7 +71,10 @@ func needsEscape(out, word []byte, at int) bool {
 	return true
 }
 
-var labelEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "`", "\\`", "<", `\<`)
+var (
+	backslash    = Syntax.around(`\`)
+	labelEscaper = strings.NewReplacer(`\`, backslash+`\`, "[", backslash+"[", "]", backslash+"]", "`", backslash+"`", "<", backslash+"<")
+)
 
 // escapeLabel makes text safe inside the brackets of a control or an image.
 func escapeLabel(label string) string { return labelEscaper.Replace(label) }

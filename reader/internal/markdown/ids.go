@@ -49,7 +49,7 @@ func (w *Writer) linkID(l *line, n *html.Node) {
 		w.Links[index].Link = link
 	}
 	l.separate(oneSpace)
-	l.markup("[", w.Links[index].ID, "]")
+	l.add(LinkID, "[", w.Links[index].ID, "]")
 	if link.State != "" {
 		l.markup(" (", link.State, ")")
 	}
@@ -72,9 +72,11 @@ func (w *Writer) control(l *line, n *html.Node) {
 		l.separate(newLine)
 	}
 	if description := describe(control); description != "" {
-		l.markup("[", control.Type, "#", id, ": ", escapeLabel(description), "]")
+		l.add(ControlID, "[", control.Type, "#", id, ": ")
+		l.add(Label, escapeLabel(description))
+		l.add(ControlID, "]")
 	} else {
-		l.markup("[", control.Type, "#", id, "]")
+		l.add(ControlID, "[", control.Type, "#", id, "]")
 	}
 	l.separate(wordGap)
 }

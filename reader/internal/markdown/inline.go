@@ -32,10 +32,10 @@ func (w *Writer) inline(ctx converter.Context, l *line, n *html.Node) {
 		w.control(l, n)
 	case atom.Img:
 		l.separate(oneSpace)
-		l.markup("[image: ", escapeLabel(dom.Attr(n, "alt")), "]")
+		l.add(Image, "[image: ", escapeLabel(dom.Attr(n, "alt")), "]")
 		l.separate(wordGap)
 	case atom.Data:
-		l.markup("[^", w.doc.Footnotes[n], "]")
+		l.add(Footnote, "[^", w.doc.Footnotes[n], "]")
 		l.separate(wordGap)
 	case atom.Code:
 		w.codeSpan(l, n)
@@ -73,11 +73,19 @@ func script(l *line, n *html.Node, children func()) {
 		children()
 		return
 	}
-	l.markup("<", n.DataAtom.String(), ">")
+	opening, closing := Superscript, Gap
+	isNote := content[0] == '[' && content[len(content)-1] == ']'
+	if isNote || n.DataAtom == atom.Sub {
+		opening, closing = Syntax, Syntax
+	}
+	if l.add(opening, "<", n.DataAtom.String(), ">"); isNote {
+		l.open(Footnote)
+		defer l.close()
+	}
 	children()
 	l.flush()
 	owed := l.owed
 	l.owed = noSeparator
-	l.markup("</", n.DataAtom.String(), ">")
+	l.add(closing, "</", n.DataAtom.String(), ">")
 	l.owed = owed
 }

@@ -3,6 +3,7 @@ package markdown
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"awr/internal/base/text"
@@ -38,31 +39,73 @@ type line struct {
 	style
 	out  []byte
 	owed separator
-	// marks are the open delimiters. Only the first written of them are in out: the rest
+	// edges are where marks open and close in out.
+	edges []edge
+	// delimiters are the open ones. Only the first written of them are in out: the rest
 	// wait for text, so that emphasis never begins with a space or encloses nothing.
-	marks   []string
-	written int
+	delimiters []string
+	written    int
 	// closed is the delimiter that out ends with, if any.
 	closed string
 }
 
 func (l *line) reset(s style) *line {
-	*l = line{Buffer: l.Buffer, style: s, out: l.out[:0], marks: l.marks[:0]}
+	*l = line{Buffer: l.Buffer, style: s, out: l.out[:0], edges: l.edges[:0], delimiters: l.delimiters[:0]}
 	return l
 }
 
+// edge opens a mark of a part, or closes the last one if part is 0.
+type edge struct {
+	at   int
+	part Part
+}
+
+func (l *line) open(part Part) { l.edges = append(l.edges, edge{len(l.out), part}) }
+func (l *line) close()         { l.open(0) }
+
+// syntax appends to out at once.
+func (l *line) syntax(markdown string) {
+	l.open(Syntax)
+	l.out = append(l.out, markdown...)
+	l.close()
+}
+
+// finish returns the line with its marks in it.
 func (l *line) finish() string {
 	l.flush()
-	return string(l.out)
+	var marked strings.Builder
+	marked.Grow(len(l.out) + 2*len(l.edges))
+	at := 0
+	for _, e := range l.edges {
+		marked.Write(l.out[at:e.at])
+		if at = e.at; e.part == 0 {
+			marked.WriteString(closer)
+		} else {
+			marked.WriteString(opener)
+			marked.WriteByte(byte(e.part))
+		}
+	}
+	marked.Write(l.out[at:])
+	return marked.String()
+}
+
+// add is markup for a part that is not the page's words.
+func (l *line) add(part Part, pieces ...string) {
+	l.markup(pieces...)
+	from := len(l.out)
+	for _, piece := range pieces {
+		from -= len(piece)
+	}
+	l.edges = append(l.edges, edge{from, part}, edge{len(l.out), 0})
 }
 
 // markup adds text that is markdown already.
-func (l *line) markup(parts ...string) {
+func (l *line) markup(pieces ...string) {
 	l.flush()
-	first, _ := utf8.DecodeRuneInString(parts[0])
+	first, _ := utf8.DecodeRuneInString(pieces[0])
 	l.begin(first)
-	for _, part := range parts {
-		l.out = append(l.out, part...)
+	for _, piece := range pieces {
+		l.out = append(l.out, piece...)
 	}
 }
 
@@ -76,23 +119,24 @@ func (l *line) separate(s separator) {
 
 // marked sets what content adds in emphasis, unless it is set so already.
 func (l *line) marked(delimiter string, content func()) {
-	if slices.Contains(l.marks, delimiter) || delimiter == bold && l.bold {
+	if slices.Contains(l.delimiters, delimiter) || delimiter == bold && l.bold {
 		content()
 		return
 	}
 	l.flush()
-	if l.closed == delimiter && l.owed == noSeparator && l.written == len(l.marks) {
-		l.out, l.closed = l.out[:len(l.out)-len(delimiter)], ""
+	if l.closed == delimiter && l.owed == noSeparator && l.written == len(l.delimiters) {
+		l.out, l.edges, l.closed = l.out[:len(l.out)-len(delimiter)], l.edges[:len(l.edges)-2], ""
 		l.written++
 	}
-	l.marks = append(l.marks, delimiter)
+	l.delimiters = append(l.delimiters, delimiter)
 	content()
 	l.flush()
-	if l.written == len(l.marks) {
-		l.out, l.closed = append(l.out, delimiter...), delimiter
+	if l.written == len(l.delimiters) {
+		l.syntax(delimiter)
+		l.closed = delimiter
 		l.written--
 	}
-	l.marks = l.marks[:len(l.marks)-1]
+	l.delimiters = l.delimiters[:len(l.delimiters)-1]
 }
 
 // begin writes whatever was waiting for the next visible character.
@@ -105,8 +149,8 @@ func (l *line) begin(next rune) {
 		l.owed == wordGap && (next == '(' || next == '[' || next == '`' || text.IsWordRune(next) && !text.IsCJK(next)):
 		l.out = append(l.out, ' ')
 	}
-	for ; l.written < len(l.marks); l.written++ {
-		l.out = append(l.out, l.marks[l.written]...)
+	for ; l.written < len(l.delimiters); l.written++ {
+		l.syntax(l.delimiters[l.written])
 	}
 	l.owed, l.closed = noSeparator, ""
 }
@@ -128,7 +172,7 @@ func (l *line) flush() {
 		}
 		if end > spaces {
 			l.begin(first)
-			l.out = appendEscaped(l.out, pending[spaces:end], !l.inCell && !l.oneLine)
+			l.appendWord(pending[spaces:end])
 		}
 		pending = pending[end:]
 	}
@@ -149,5 +193,6 @@ func (l *line) isWrappedSentence(spaces []byte, next rune) bool {
 func Escape(plain string) string {
 	l := line{style: style{oneLine: true}}
 	l.WriteString(plain)
-	return l.finish()
+	l.flush()
+	return string(l.out)
 }

@@ -60,23 +60,24 @@ func (w *Writer) entry(ctx converter.Context, n *html.Node) string {
 
 func (w *Writer) item(it item) string {
 	content := strings.Join(it.parts, "\n")
-	if it.marker == "- " && strings.HasPrefix(content, "- ") && len(it.parts) == 1 {
+	if it.marker == "- " && startsWith(content, "- ") && len(it.parts) == 1 {
 		return content // An item that is only a list adds no level.
 	}
+	part := Number
+	if it.marker == "- " {
+		part = Syntax
+	}
 	if w.nesting > maxNesting {
-		return it.marker + content
+		return part.around(it.marker) + content
 	}
 	indent := strings.Repeat(" ", min(len(it.marker), len("999999999. ")))
 	if first := it.marker[0]; first != '-' && (first < '0' || first > '9') && startsOwnLine(content) {
-		return strings.TrimSpace(it.marker) + "\n" + w.prefixLines(content, indent, indent)
+		return part.around(strings.TrimSpace(it.marker)) + "\n" + w.prefixLines(content, Syntax.around(indent), indent)
 	}
-	return w.prefixLines(content, it.marker, indent)
+	return w.prefixLines(content, part.around(it.marker), indent)
 }
 
-func startsOwnLine(content string) bool {
-	return strings.HasPrefix(content, "```") || strings.HasPrefix(content, "- ") || strings.HasPrefix(content, "1. ") ||
-		content[0] == '|' || content[0] == '>'
-}
+func startsOwnLine(content string) bool { return startsWith(content, "```", "- ", "1. ", "|", ">") }
 
 // entriesOf returns the children of a list, looking through wrappers around its items.
 func entriesOf(list *html.Node) []*html.Node {

@@ -59,9 +59,10 @@ func (w *Writer) Init(conv *converter.Converter) error {
 
 // Block converts one block. A heading comes without its "#" marks, since its level
 // depends on its region.
-func (w *Writer) Block(n *html.Node) (string, error) {
+func (w *Writer) Block(n *html.Node) (string, Marks, error) {
 	converted, err := w.converter.ConvertNode(n)
-	return string(bytes.TrimRight(converted, "\n")), err
+	markdown, marks := separateMarks(bytes.TrimRight(converted, "\n"))
+	return markdown, marks, err
 }
 
 func (w *Writer) render(ctx converter.Context, out converter.Writer, n *html.Node) converter.RenderStatus {
@@ -137,7 +138,7 @@ func (w *Writer) quote(ctx converter.Context, n *html.Node) string {
 	if quoted == "" || w.nesting > maxNesting {
 		return quoted
 	}
-	return w.prefixLines(quoted, "> ", "> ")
+	return w.prefixLines(quoted, Syntax.around("> "), "> ")
 }
 
 func enter(depth *int) (leave func()) {
@@ -145,20 +146,21 @@ func enter(depth *int) (leave func()) {
 	return func() { *depth-- }
 }
 
+// prefixLines takes first with its mark.
 func (w *Writer) prefixLines(text, first, rest string) string {
 	if !strings.Contains(text, "\n") {
 		return first + text
 	}
 	w.Budget.Spend(strings.Count(text, "\n")*len(rest), "the indents of nested lists and quotes")
 	var out strings.Builder
-	prefix := first
+	prefix, indent, blank := first, Syntax.around(rest), Syntax.around(strings.TrimRight(rest, " "))
 	for line := range strings.Lines(text) {
 		if line == "\n" {
-			prefix = strings.TrimRight(prefix, " ")
+			prefix = blank
 		}
 		out.WriteString(prefix)
 		out.WriteString(line)
-		prefix = rest
+		prefix = indent
 	}
 	return out.String()
 }

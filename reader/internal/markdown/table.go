@@ -35,7 +35,7 @@ type row struct {
 	group *html.Node
 }
 
-var cellEscaper = strings.NewReplacer("|", `\|`, "\n", "<br>")
+var cellEscaper = strings.NewReplacer("|", backslash+"|", "\n", Gap.around("<br>"))
 
 func (w *Writer) table(ctx converter.Context, n *html.Node) string {
 	rows := w.collect(ctx, n)
@@ -53,7 +53,7 @@ func (w *Writer) table(ctx converter.Context, n *html.Node) string {
 	}
 	w.Budget.Spend(sizeOf(grid)-sizeOf(own), "the merged cells of a table")
 	header := mergeHeaders(grid, headers)
-	lines := [][]string{header, slices.Repeat([]string{"---"}, len(header))}
+	lines := [][]string{header}
 	for _, cells := range grid[headers:] {
 		if slices.ContainsFunc(cells, func(text string) bool { return text != "" }) {
 			lines = append(lines, cells)
@@ -63,7 +63,7 @@ func (w *Writer) table(ctx converter.Context, n *html.Node) string {
 	for y, cells := range lines {
 		w.Budget.Check()
 		padding := " "
-		if w.Tab != nil && len(lines) > maxPaddedRows && y > 1 {
+		if w.Tab != nil && len(lines) >= maxPaddedRows && y > 0 {
 			padding = ""
 		}
 		for _, text := range cells {
@@ -76,7 +76,9 @@ func (w *Writer) table(ctx converter.Context, n *html.Node) string {
 				out.WriteByte(' ') // It would escape the next bar.
 			}
 		}
-		out.WriteString("|\n")
+		if out.WriteString("|\n"); y == 0 {
+			out.WriteString(Rule.around(strings.Repeat("| --- ", len(header))+"|") + "\n")
+		}
 	}
 	return strings.TrimSuffix(out.String(), "\n")
 }
@@ -95,14 +97,18 @@ func (w *Writer) collect(ctx converter.Context, table *html.Node) []row {
 		rows[i] = row{isHeader: true, group: tr.Parent}
 		for _, td := range dom.Cells(tr) {
 			content := w.contents(ctx, td)
-			isBold := i == 0 && strings.HasPrefix(content, bold) && strings.HasSuffix(content, bold)
-			if content != "" && td.DataAtom != atom.Th && tr.Parent.DataAtom != atom.Thead && !isBold {
+			if content != "" && td.DataAtom != atom.Th && tr.Parent.DataAtom != atom.Thead && (i > 0 || !isBold(content)) {
 				rows[i].isHeader = false
 			}
 			rows[i].cells = append(rows[i].cells, cell{content, max(1, spanOf(td, "colspan")), spanOf(td, "rowspan")})
 		}
 	}
 	return rows
+}
+
+func isBold(content string) bool {
+	content, _ = separateMarks([]byte(content))
+	return strings.HasPrefix(content, bold) && strings.HasSuffix(content, bold)
 }
 
 func spanOf(td *html.Node, attribute string) int {
@@ -159,7 +165,7 @@ func spread(rows []row, headers int) ([][]string, bool) {
 			starts[x] = starts[x] || c.text != ""
 			for column := x; column < x+c.colspan; column++ {
 				above[column] = carried{"", y + c.rowspan}
-				if column == x || y < headers && len(c.text) <= maxRepeated {
+				if column == x || y < headers && width(c.text) <= maxRepeated {
 					above[column].text = c.text
 				}
 			}
@@ -170,7 +176,7 @@ func spread(rows []row, headers int) ([][]string, bool) {
 			if above[x].untilRow > y {
 				grid[y][x] = above[x].text
 			}
-			if len(above[x].text) > maxRepeated {
+			if width(above[x].text) > maxRepeated {
 				above[x].text = "″"
 			}
 		}
@@ -205,7 +211,7 @@ func ragged(rows []row) [][]string {
 func sizeOf(grid [][]string) (size int) {
 	for _, cells := range grid {
 		for _, text := range cells {
-			size += len(text) + len("| ")
+			size += width(text) + len("| ")
 		}
 	}
 	return size

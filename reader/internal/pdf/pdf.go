@@ -90,7 +90,7 @@ func (r *reading) read(data []byte) error {
 	fmt.Fprintf(&r.out, `<title>%s</title><meta name="author" content="%s"><body>`, r.metadata("Title"), r.metadata("Author"))
 	for number := 1; number <= count.PageCount; number++ {
 		r.budget.Check()
-		fmt.Fprintf(&r.out, "<h2>Page %d</h2>", number)
+		fmt.Fprintf(&r.out, `<h2 id="page=%d">Page %[1]d</h2>`, number)
 		if err := r.readPage(number); err != nil {
 			r.result.Damaged = append(r.result.Damaged, number)
 		}
