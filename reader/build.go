@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -17,8 +18,8 @@ import (
 	"awr/reader/internal/blocks"
 	"awr/reader/internal/budget"
 	"awr/reader/internal/clean"
-	"awr/reader/internal/decode"
 	"awr/reader/internal/dom"
+	"awr/reader/internal/formats"
 	"awr/reader/internal/markdown"
 	"awr/reader/internal/meta"
 	"awr/reader/internal/region"
@@ -50,24 +51,49 @@ type draft struct {
 	refresh string
 }
 
-func (c *conversion) decode(s source) (*decode.Text, error) {
-	return decode.Decode(decode.Source{Body: s.body, ContentType: s.contentType, Name: s.name, Charset: c.Charset})
+func (c *conversion) decode(s source) (*formats.Document, error) {
+	return formats.Decode(formats.Source{Body: s.body, ContentType: s.contentType, Name: s.name, Charset: c.Charset})
 }
 
 // build converts a decoded source, unless ctx or the conversion's time ends first.
-func (c *conversion) build(ctx context.Context, s source, decoded *decode.Text) (d *draft, err error) {
+func (c *conversion) build(ctx context.Context, s source, decoded *formats.Document) (d *draft, err error) {
+	if prepare := decoded.Format.Prepare; prepare != nil {
+		if err := c.untimed(ctx, prepare); err != nil {
+			return nil, err
+		}
+	}
 	ctx, cancel := context.WithDeadline(ctx, c.deadline)
 	defer cancel()
-	err = budget.Run(ctx, len(decoded.UTF8), func(b *budget.Budget) (err error) {
+	var losses []string
+	if unpack := decoded.Format.Unpack; unpack != nil {
+		if decoded.Body, losses, err = unpack(ctx, s.body); err != nil {
+			return nil, err
+		}
+	}
+	err = budget.Run(ctx, len(decoded.Body), func(b *budget.Budget) (err error) {
 		d, err = c.runStages(b, s, decoded)
 		return err
 	})
-	return d, err
+	if err != nil {
+		return nil, err
+	}
+	for _, loss := range losses {
+		d.note(Note{Kind: NoteUnread, Text: loss})
+	}
+	return d, nil
+}
+
+// untimed does set-up whose time does not count toward the limit.
+func (c *conversion) untimed(ctx context.Context, setUp func(context.Context) error) error {
+	started := time.Now()
+	err := setUp(ctx)
+	c.deadline = c.deadline.Add(time.Since(started))
+	return err
 }
 
 // runStages takes a source through every stage: parse, clean, split, sort and write.
-func (c *conversion) runStages(b *budget.Budget, s source, decoded *decode.Text) (*draft, error) {
-	root, err := decoded.Parse(b)
+func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Document) (*draft, error) {
+	root, err := decoded.Format.Parse(b, decoded.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +107,7 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *decode.Text)
 		base, resolver = own, weburl.NewResolver(own, decoded.Charset)
 	}
 	options := clean.Options{URL: s.url, Base: base, Resolver: resolver, Rendered: s.rendered, Live: s.tab != nil, Budget: b}
-	page := sortPage(root, options, decoded.Format == decode.HTML)
+	page := sortPage(root, options, decoded.Format == formats.HTML)
 	length := page.mainLength()
 	if length < maxTeaser && s.tab == nil {
 		page = page.orLinkedBody(info.Body(), decoded, options)
@@ -101,7 +127,7 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *decode.Text)
 		clean.ChargeAddress(b, info.Redirect)
 		d.refresh, _ = resolver.Resolve(info.Redirect)
 	}
-	if decoded.Format == decode.HTML && len(page.layout.Blocks) < 40 {
+	if decoded.Format == formats.HTML && len(page.layout.Blocks) < 40 {
 		d.BotWall = info.BotWall(text.Line(dom.Text(page.doc.Root)))
 	}
 	if page.fromLinkedData {
@@ -121,12 +147,16 @@ func fallbackTitle(s source, doc *clean.Document) string {
 	return cmp.Or(weburl.Host(s.url), "Untitled")
 }
 
-func (d *draft) noteLosses(s source, decoded *decode.Text, doc *clean.Document) {
+func (d *draft) noteLosses(s source, decoded *formats.Document, doc *clean.Document) {
 	if d.BotWall != "" {
 		d.note(NoteBotWall.Notef("This is a bot wall (%s), not the page behind it. awr solves no CAPTCHA.", d.BotWall))
 	}
-	if decoded.Garbled {
-		d.note(NoteCharset.Notef("Some text did not decode as %s.", decoded.Charset).WithAdvice("If it is garbled, name the right charset with %s.", output.Setting("charset")))
+	if decoded.Garbled || decoded.Guessed {
+		cause := "The source names no charset, so it was read as %s."
+		if decoded.Garbled {
+			cause = "Some text did not decode as %s."
+		}
+		d.note(NoteCharset.Notef(cause, decoded.Charset).WithAdvice("If it is garbled, name the right charset with %s.", output.Setting("charset")))
 	}
 	if doc.UnreadFrames == 1 {
 		d.note(NoteUnread.Notef("1 frame was not read."))

@@ -14,8 +14,8 @@ import (
 	"awr/internal/base/web"
 	"awr/internal/base/weburl"
 	"awr/output"
-	"awr/reader/internal/decode"
 	"awr/reader/internal/fetch"
+	"awr/reader/internal/formats"
 )
 
 // maxRefreshes is the longest chain of meta refreshes that is followed without a browser.
@@ -46,21 +46,18 @@ func (c *conversion) signIn(address string, user *url.Userinfo) {
 func (c *conversion) fromLocal(ctx context.Context, s source) (*Page, error) {
 	s.url = cmp.Or(c.BaseURL, s.url)
 	c.headerOrigin = weburl.Origin(s.url)
-	text, err := c.decode(s)
+	decoded, err := c.decode(s)
 	if err != nil {
 		return nil, err
 	}
-	if text.Format == decode.PDF {
-		return c.fromPDF(ctx, s)
-	}
-	if c.Render == RenderAlways && text.Format == decode.HTML {
-		page, err := c.render(ctx, cmp.Or(s.url, unplacedURL), served(s, text, &fetch.Response{Header: http.Header{}}))
+	if c.Render == RenderAlways && decoded.Format == formats.HTML {
+		page, err := c.render(ctx, cmp.Or(s.url, unplacedURL), served(s, decoded, &fetch.Response{Header: http.Header{}}), decoded.Guessed)
 		if err == nil {
 			page.Status = 0
 		}
 		return page, err
 	}
-	d, err := c.build(ctx, s, text)
+	d, err := c.build(ctx, s, decoded)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +71,7 @@ func (c *conversion) fromWeb(ctx context.Context, address string) (page *Page, e
 		}()
 	}
 	if c.BrowserOnly {
-		if page, err = c.render(ctx, address, nil); !errors.Is(err, errNotHTML) {
+		if page, err = c.render(ctx, address, nil, false); !errors.Is(err, errNotHTML) {
 			return page, err
 		}
 	}
@@ -112,21 +109,17 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 		page, err := c.afterRefusal(ctx, s, response)
 		return page, "", err
 	}
-	text, err := c.decode(s)
+	decoded, err := c.decode(s)
 	if err != nil {
 		return nil, "", err
 	}
-	if text.Format == decode.PDF {
-		page, err := c.fromPDF(ctx, s)
-		return page, "", err
-	}
-	static, parseErr := c.build(ctx, s, text)
-	if text.Format == decode.HTML && (parseErr == nil || errors.Is(parseErr, output.Unsupported)) && c.wantsBrowser(static) {
-		handed := served(s, text, response)
+	static, parseErr := c.build(ctx, s, decoded)
+	if decoded.Format == formats.HTML && (parseErr == nil || errors.Is(parseErr, output.Unsupported)) && c.wantsBrowser(static) {
+		handed := served(s, decoded, response)
 		if c.Charset == "" && c.isIntranet(response.URL, peer.Addr()) {
 			handed = nil // Chromium lets a page reach its own network only if it saw it come from there.
 		}
-		page, err := c.render(ctx, response.URL, handed)
+		page, err := c.render(ctx, response.URL, handed, decoded.Guessed)
 		if led, ok := errors.AsType[ledAway](err); ok && weburl.IsWeb(led.url) && led.url != response.URL {
 			return nil, led.url, nil
 		}
@@ -193,14 +186,14 @@ func (c *conversion) stalled(ctx context.Context, page *Page, err error) bool {
 // afterRefusal tries the browser where a server may have turned away only programs.
 func (c *conversion) afterRefusal(ctx context.Context, s source, response *fetch.Response) (*Page, error) {
 	var wall string
-	if text, err := c.decode(s); err == nil {
-		if d, err := c.build(ctx, s, text); err == nil {
+	if decoded, err := c.decode(s); err == nil && decoded.Format == formats.HTML {
+		if d, err := c.build(ctx, s, decoded); err == nil {
 			wall = d.BotWall
 		}
 	}
 	screened := wall != "" || response.Status == http.StatusForbidden || response.Status == http.StatusNotAcceptable
 	if screened && c.Render != RenderNever {
-		if page, err := c.render(ctx, response.URL, nil); !errors.Is(err, output.NoBrowser) && !errors.Is(err, errNotHTML) {
+		if page, err := c.render(ctx, response.URL, nil, false); !errors.Is(err, output.NoBrowser) && !errors.Is(err, errNotHTML) {
 			return page, err
 		}
 	}
@@ -217,15 +210,14 @@ type ledAway struct {
 
 func (l ledAway) Unwrap() error { return l.error }
 
-func (c *conversion) render(ctx context.Context, address string, served *Served) (*Page, error) {
+// render converts what the browser shows. guessed says that the page is known to name no charset.
+func (c *conversion) render(ctx context.Context, address string, served *Served, guessed bool) (*Page, error) {
 	if c.Renderer == nil {
 		return nil, output.NoBrowser.Errorf("no browser is set up")
 	}
-	started := time.Now()
-	if err := c.Renderer.Install(ctx); err != nil {
+	if err := c.untimed(ctx, c.Renderer.Install); err != nil {
 		return nil, err
 	}
-	c.deadline = c.deadline.Add(time.Since(started))
 	limited, cancel := context.WithDeadline(ctx, c.deadline)
 	defer cancel()
 	shown, err := c.Renderer.Render(limited, RenderRequest{
@@ -252,7 +244,7 @@ func (c *conversion) render(ctx context.Context, address string, served *Served)
 	if least := time.Now().Add(min(c.Timeout/4, maxGrace)); least.After(c.deadline) {
 		c.deadline = least
 	}
-	d, err := c.build(ctx, s, &decode.Text{Format: decode.HTML, UTF8: []byte(shown.HTML), Charset: shown.Charset})
+	d, err := c.build(ctx, s, &formats.Document{Format: formats.HTML, Body: []byte(shown.HTML), Charset: shown.Charset, Guessed: guessed})
 	if err != nil {
 		return nil, err
 	}
@@ -265,11 +257,11 @@ func (c *conversion) render(ctx context.Context, address string, served *Served)
 
 // served hands a response to the browser, naming the charset unless the browser's own
 // guess would be the better one.
-func served(s source, text *decode.Text, response *fetch.Response) *Served {
+func served(s source, decoded *formats.Document, response *fetch.Response) *Served {
 	header := response.Header.Clone()
 	header.Set("Content-Type", "text/html")
-	if text.Declared || !text.Garbled {
-		header.Set("Content-Type", "text/html; charset="+text.Charset)
+	if decoded.Declared || !decoded.Garbled && !decoded.Guessed {
+		header.Set("Content-Type", "text/html; charset="+decoded.Charset)
 	}
 	for _, name := range [...]string{"Content-Encoding", "Content-Length", "Content-Disposition", "Transfer-Encoding"} {
 		header.Del(name)

@@ -14,7 +14,7 @@ import (
 	"awr/internal/base/logins"
 	"awr/internal/base/weburl"
 	"awr/output"
-	"awr/reader/internal/decode"
+	"awr/reader/internal/formats"
 )
 
 // RenderMode says when a page goes through a browser.
@@ -165,7 +165,7 @@ func newConversion(o Options) (*conversion, error) {
 	if min(c.Timeout, c.Scroll.Wait) < 0 || min(c.Scroll.Max, c.Scroll.StableRounds) < 0 {
 		return nil, output.Usage.Errorf("a timeout or a scroll limit is negative")
 	}
-	if o.Charset != "" && !decode.KnownCharset(o.Charset) {
+	if o.Charset != "" && !formats.KnownCharset(o.Charset) {
 		return nil, output.Usage.Errorf("unknown charset %q", o.Charset).WithHint("Use a name such as utf-8, euc-kr, shift_jis, gbk or windows-1252.")
 	}
 	var err error

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"awr/internal/base/logins"
-	"awr/reader/internal/decode"
 	"awr/reader/internal/fetch"
+	"awr/reader/internal/formats"
 	"awr/reader/internal/region"
 )
 
@@ -84,8 +84,8 @@ func (c *conversion) sightOfResponse(ctx context.Context, s source, response *fe
 	if c.login == nil {
 		return seen
 	}
-	if text, err := c.decode(s); err == nil && text.Format == decode.HTML {
-		if d, err := c.build(ctx, s, text); err == nil {
+	if decoded, err := c.decode(s); err == nil && decoded.Format == formats.HTML {
+		if d, err := c.build(ctx, s, decoded); err == nil {
 			seen = sightOf(d.Page)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"awr/internal/base/text"
 	"awr/reader/internal/blocks"
 	"awr/reader/internal/clean"
-	"awr/reader/internal/decode"
 	"awr/reader/internal/dom"
+	"awr/reader/internal/formats"
 	"awr/reader/internal/region"
 )
 
@@ -56,11 +56,11 @@ func (p *sortedPage) mainLength() (length float32) {
 
 // orLinkedBody returns the page with body, the text of its JSON-LD, as its main content if
 // it has too little of its own and does not show that text.
-func (p *sortedPage) orLinkedBody(body string, source *decode.Text, options clean.Options) *sortedPage {
+func (p *sortedPage) orLinkedBody(body string, source *formats.Document, options clean.Options) *sortedPage {
 	if body == "" {
 		return p
 	}
-	linked, err := decode.ParseHTML(options.Budget, []byte(body))
+	linked, err := formats.HTML.Parse(options.Budget, []byte(body))
 	if err != nil {
 		return p
 	}
@@ -70,7 +70,7 @@ func (p *sortedPage) orLinkedBody(body string, source *decode.Text, options clea
 		return p
 	}
 	// Cleaning has spent the first tree.
-	root, err := source.Parse(options.Budget)
+	root, err := source.Format.Parse(options.Budget, source.Body)
 	if err != nil {
 		return p
 	}

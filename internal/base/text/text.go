@@ -126,3 +126,8 @@ func SplitsWord(s string, at int) bool {
 
 // JoinsWords reports whether r makes one word with a letter or digit that touches it.
 func JoinsWords(r rune) bool { return IsWordRune(r) && !IsCJK(r) && !IsUnspaced(r) }
+
+// UnixLines ends each line of s with a line feed alone.
+func UnixLines(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+}

@@ -57,3 +57,13 @@ func (b *Budget) Spend(bytes int, what string) {
 		panic(stop{output.TooLarge.Errorf("the page would grow past its limit of %d MB, by repeating %s", b.limit>>20, what)})
 	}
 }
+
+// maxNodes bounds the memory of a parsed page, which is about 400 bytes a tag.
+const maxNodes = 2_000_000
+
+// CheckNodes stops the work if a source has too many of what its tree is made from, such as "tags".
+func (b *Budget) CheckNodes(count int, what string) {
+	if b != nil && count > maxNodes {
+		panic(stop{output.TooLarge.Errorf("the page has more than the limit of %d %s", maxNodes, what)})
+	}
+}

@@ -1,6 +1,6 @@
-// Package pdf turns a PDF into plain HTML, with its text in reading order. PDFium, run as
+// Package pdffile turns a PDF into plain HTML, with its text in reading order. PDFium, run as
 // WebAssembly with no access to files, says where each character is; the layout is ours.
-package pdf
+package pdffile
 
 import (
 	"bytes"
@@ -33,34 +33,30 @@ const maxLinks = 2000
 // maxText is the most bytes of HTML that a PDF may unpack to.
 const maxText = 50 << 20
 
-// Document is a converted PDF. Pages are counted from 1.
-type Document struct {
-	// HTML has the title, the author, and a section for each page.
-	HTML []byte
-	// Scanned lists the pages that show something but have no text.
-	Scanned []int
-	// Damaged lists the pages that could not be read.
-	Damaged []int
-	// Garbled lists the pages on which much of the text has no known characters.
-	Garbled []int
-	// Crowded lists the pages with more links than are read.
-	Crowded []int
-}
-
-// Convert reads a PDF. It is safe for concurrent use.
-func Convert(ctx context.Context, data []byte) (*Document, error) {
+// Unpack returns a PDF as HTML, with its title, its author and a section for each page, and says
+// what that lacks. It is safe for concurrent use.
+func Unpack(ctx context.Context, data []byte) (page []byte, losses []string, err error) {
 	r := &reading{}
-	err := withInstance(ctx, func(instance pdfium.Pdfium) error {
+	err = withInstance(ctx, func(instance pdfium.Pdfium) error {
 		return budget.Run(ctx, len(data), func(b *budget.Budget) error {
 			r.Pdfium, r.budget = instance, b
 			return r.read(data)
 		})
 	})
-	if err != nil {
-		return nil, err
+	for _, loss := range []struct {
+		pages []int
+		note  string
+	}{
+		{r.scanned, "No text on %s of the PDF: it is scanned or drawn, and awr reads no text in pictures."},
+		{r.garbled, "Text is missing on %s of the PDF, whose fonts do not say which characters they draw."},
+		{r.damaged, "The PDF is damaged: %s could not be read."},
+		{r.crowded, "Some links on %s of the PDF were not read, as there are too many."},
+	} {
+		if len(loss.pages) > 0 {
+			losses = append(losses, fmt.Sprintf(loss.note, text.ListNumbers("page", loss.pages)))
+		}
 	}
-	r.result.HTML = r.out.Bytes()
-	return &r.result, nil
+	return r.out.Bytes(), losses, err
 }
 
 // reading is one document on its way through PDFium.
@@ -69,7 +65,8 @@ type reading struct {
 	document references.FPDF_DOCUMENT
 	budget   *budget.Budget
 	out      bytes.Buffer
-	result   Document
+	// The pages, counted from 1, that lost something.
+	scanned, garbled, damaged, crowded []int
 }
 
 var errDamaged = output.Failed.Errorf("the PDF is damaged or cut short").WithHint("Get the file again, or repair it with a tool such as qpdf.")
@@ -92,13 +89,13 @@ func (r *reading) read(data []byte) error {
 		r.budget.Check()
 		fmt.Fprintf(&r.out, `<h2 id="page=%d">Page %[1]d</h2>`, number)
 		if err := r.readPage(number); err != nil {
-			r.result.Damaged = append(r.result.Damaged, number)
+			r.damaged = append(r.damaged, number)
 		}
 		if r.out.Len() > maxText {
 			return output.TooLarge.Errorf("the text of the PDF is larger than the limit of %d MB", maxText>>20)
 		}
 	}
-	if len(r.result.Damaged) == count.PageCount {
+	if len(r.damaged) == count.PageCount {
 		return errDamaged
 	}
 	return nil
@@ -133,14 +130,14 @@ func (r *reading) readPage(number int) error {
 		return err
 	}
 	if unknown > len(glyphs)/4 {
-		r.result.Garbled = append(r.result.Garbled, number)
+		r.garbled = append(r.garbled, number)
 	} else if len(glyphs) == 0 {
 		if objects, err := r.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page}); err == nil && objects.Count > 0 {
-			r.result.Scanned = append(r.result.Scanned, number)
+			r.scanned = append(r.scanned, number)
 		}
 	}
 	if len(links) > maxLinks {
-		links, r.result.Crowded = links[:maxLinks], append(r.result.Crowded, number)
+		links, r.crowded = links[:maxLinks], append(r.crowded, number)
 	}
 	unplaced := placeLinks(r.budget, glyphs, links)
 	for i, g := range glyphs {

@@ -1,4 +1,4 @@
-package pdf
+package pdffile
 
 import (
 	"context"

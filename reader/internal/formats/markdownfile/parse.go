@@ -1,4 +1,5 @@
-package decode
+// Package markdownfile reads markdown.
+package markdownfile
 
 import (
 	"bufio"
@@ -11,11 +12,14 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/text"
+	mdtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
+	"awr/internal/base/text"
 	"awr/reader/internal/budget"
+	"awr/reader/internal/formats/htmlfile"
+	"awr/reader/internal/formats/textfile"
 )
 
 const (
@@ -33,7 +37,9 @@ var (
 	frontField  = regexp.MustCompile(`(?m)^(title|author|date): *["']?(.*?)["']?[ \t]*$`)
 )
 
-func parseMarkdown(b *budget.Budget, source []byte) (*html.Node, error) {
+// Parse builds the tree of markdown.
+func Parse(b *budget.Budget, source []byte) (*html.Node, error) {
+	source = []byte(text.UnixLines(string(source)))
 	page := chargedBuffer{budget: b, free: 2 * len(source)}
 	if match := frontMatter.FindSubmatch(source); match != nil {
 		source = source[len(match[0]):]
@@ -42,11 +48,9 @@ func parseMarkdown(b *budget.Budget, source []byte) (*html.Node, error) {
 			page.content.WriteString(`<meta name="` + name + `" content="` + html.EscapeString(string(field[2])) + `">`)
 		}
 	}
-	if count(source, "\n", "|", "[", "*", "_", "`", "<", ">", "~", "- ", "+ ", ". ", ") ") > maxTags {
-		return nil, errTooMany("lines and marks")
-	}
+	b.CheckNodes(count(source, "\n", "|", "[", "*", "_", "`", "<", ">", "~", "- ", "+ ", ". ", ") "), "lines and marks")
 	if isTangled(source) {
-		return plainTree(b, string(source))
+		return textfile.Parse(b, source)
 	}
 	// The parser compares every footnote with every other, and so the escaped bars in tables.
 	notes, bars := count(source, "[^"), count(source, `\|`)
@@ -58,11 +62,11 @@ func parseMarkdown(b *budget.Budget, source []byte) (*html.Node, error) {
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Footnote),
 		goldmark.WithParserOptions(parser.WithInlineParsers(first), parser.WithParagraphTransformers(first)),
 		goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
-	tree := markdown.Parser().Parse(watchedLines{text.NewReader(source), b})
+	tree := markdown.Parser().Parse(watchedLines{mdtext.NewReader(source), b})
 	if err := markdown.Renderer().Render(bufio.NewWriter(&page), source, tree); err != nil {
 		return nil, err
 	}
-	return ParseHTML(b, page.content.Bytes())
+	return htmlfile.Parse(b, page.content.Bytes())
 }
 
 func count(source []byte, marks ...string) (sum int) {
@@ -87,7 +91,7 @@ func (c *chargedBuffer) Write(p []byte) (int, error) {
 
 // watchedLines checks the budget on each line of the parser's first pass.
 type watchedLines struct {
-	text.Reader
+	mdtext.Reader
 	budget *budget.Budget
 }
 
@@ -101,13 +105,13 @@ type watcher struct{ budget *budget.Budget }
 
 func (watcher) Trigger() []byte { return []byte(" ![]*_`<~") }
 
-func (w watcher) Parse(ast.Node, text.Reader, parser.Context) ast.Node {
+func (w watcher) Parse(ast.Node, mdtext.Reader, parser.Context) ast.Node {
 	w.budget.Check()
 	return nil
 }
 
 // Transform spends the cells that a table would add to its short rows.
-func (w watcher) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
+func (w watcher) Transform(paragraph *ast.Paragraph, reader mdtext.Reader, _ parser.Context) {
 	columns, marks := 0, 0
 	for i := range paragraph.Lines().Len() {
 		segment := paragraph.Lines().At(i)
