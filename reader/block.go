@@ -2,6 +2,7 @@ package reader
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"awr/reader/internal/blocks"
@@ -10,7 +11,7 @@ import (
 
 // Block is a piece of markdown.
 type Block struct {
-	// Type is "paragraph", "list", "table", "code", "quote" or "controls", or "heading" from [Region.All].
+	// Type is "paragraph", "list", "table", "code", "quote" or "controls", or "heading" from [Page.Content].
 	Type     string `json:"type"`
 	Markdown string `json:"markdown"`
 	// Marks say which bytes of Markdown are not the page's own words, and what they are.
@@ -67,8 +68,15 @@ func (b Block) Lines() iter.Seq[Block] {
 	}
 }
 
-// All returns the region's headings and blocks in reading order.
-func (r Region) All() []Block { return appendContent(nil, r.Blocks, r.Sections) }
+// Content returns the headings and blocks of the named regions, or of all, in reading order.
+func (p *Page) Content(regions ...string) (all []Block) {
+	for _, region := range p.Regions {
+		if len(regions) == 0 || slices.Contains(regions, region.Name) {
+			all = appendContent(all, region.Blocks, region.Sections)
+		}
+	}
+	return all
+}
 
 func appendContent(all, content []Block, sections []Section) []Block {
 	all = append(all, content...)

@@ -52,6 +52,9 @@ func TestCases(t *testing.T) {
 		name := filepath.Base(filepath.Dir(path))
 		for _, mode := range want.modes(t) {
 			t.Run(name+"/"+string(mode), func(t *testing.T) {
+				if testing.Short() && mode != reader.RenderNever {
+					t.Skip("needs a browser")
+				}
 				t.Parallel()
 				base := server.URL + "/" + name
 				page, err := reader.ConvertURL(t.Context(), base+"/index.html", reader.Options{Render: mode, Renderer: renderer})

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"awr/internal/base/weburl"
-	"awr/internal/websearch"
+	"awr/internal/site"
 	"awr/output"
 	"awr/reader"
 )
@@ -20,7 +20,7 @@ type fetcher struct {
 	// signIns maps a starting address to its form with a user and password, which no model sees.
 	signIns map[string]string
 	// corpus, if it is set, stands in for all of the web but origins.
-	corpus *websearch.Corpus
+	corpus *site.Corpus
 }
 
 // allow admits the origin of an address that the user typed, and returns the address.

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"awr/internal/base/weburl"
+	"awr/internal/site"
 	"awr/internal/websearch"
 	"awr/output"
 	"awr/reader"
@@ -84,7 +85,7 @@ func (l *library) connect(ctx context.Context, options Options, notify func(stri
 	l.fetch = pages.fetch
 	switch {
 	case options.Corpus != "":
-		pages.corpus, err = websearch.OpenCorpus(ctx, options.Corpus)
+		pages.corpus, err = site.OpenCorpus(ctx, options.Corpus)
 		l.engine = pages.corpus
 	case options.Engine != "" || len(options.URLs) == 0:
 		forEngine := pages.options

@@ -208,7 +208,7 @@ func TestAnyModelKeepsToLimitsAndEvidence(t *testing.T) {
 			}
 		}
 	})
-	if cited < 20 {
+	if cited == 0 || cited < 20 && !testing.Short() { // A short run makes a fifth of the checks.
 		t.Errorf("only %d sources were cited, so citations went all but untested", cited)
 	}
 }

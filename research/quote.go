@@ -71,11 +71,9 @@ func fold(words string) string {
 func quotableText(page *reader.Page) string {
 	written := []string{page.Title, page.Author, page.Published}
 	copied := slices.Clone(written)
-	for _, region := range page.Regions {
-		for _, block := range region.All() {
-			written = append(written, block.TextWithout(reader.PartLinkID))
-			copied = append(copied, block.TextWithout(reader.PartLinkID, reader.PartFootnote, reader.PartImage, reader.PartNumber))
-		}
+	for _, block := range page.Content() {
+		written = append(written, block.TextWithout(reader.PartLinkID))
+		copied = append(copied, block.TextWithout(reader.PartLinkID, reader.PartFootnote, reader.PartImage, reader.PartNumber))
 	}
 	p, all := quoting(), strings.Join(written, "\n")
 	if read := p.brokenWord.ReplaceAllString(p.raised.ReplaceAllString(strings.Join(copied, "\n"), "$1$2"), "$1$2"); read != all {

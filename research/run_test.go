@@ -50,6 +50,9 @@ func TestEndings(t *testing.T) {
 		"one round":                      {rounds: 1, answer: noEvidence, stoppedBy: "maxRounds"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && c.seconds > 0 {
+				t.Skip("waits for the time limit")
+			}
 			t.Parallel()
 			server := diligent(c.final)
 			defer server.Close()

@@ -1,12 +1,11 @@
 package site
 
 import (
+	"cmp"
 	"net/url"
 	"path/filepath"
 	"regexp"
 	"strings"
-
-	"awr/internal/base/weburl"
 )
 
 // Source is one input of a batch.
@@ -37,10 +36,5 @@ func (s Source) key() string {
 		path, _ := filepath.Abs(s.Name)
 		address = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 	}
-	canonical, ok := weburl.Normalize(address)
-	if !ok {
-		return s.label()
-	}
-	canonical, _ = weburl.SplitCredentials(canonical)
-	return canonical
+	return cmp.Or(canonical(address), s.label())
 }

@@ -32,10 +32,10 @@ func (b *backend) brave(ctx context.Context, query, position string) (found list
 	}
 	err = b.call(ctx, get(b.base+"/res/v1/web/search", url.Values{
 		"q":     {strings.Join(words[:min(len(words), maxWords)], " ")},
-		"count": {strconv.Itoa(pageSize)}, "offset": {strconv.Itoa(offset)}, "text_decorations": {"false"},
+		"count": {strconv.Itoa(PageSize)}, "offset": {strconv.Itoa(offset)}, "text_decorations": {"false"},
 	}).with("X-Subscription-Token", b.key), "query", &answer)
 	for _, r := range answer.Web.Results {
-		found.items = append(found.items, Result{html.UnescapeString(r.Title), r.URL, html.UnescapeString(r.Description), cmp.Or(day(r.PageAge), r.Age)})
+		found.items = append(found.items, Result{html.UnescapeString(r.Title), r.URL, html.UnescapeString(r.Description), cmp.Or(r.PageAge, r.Age)})
 	}
 	if answer.Query.More && offset < lastOffset {
 		found.next = strconv.Itoa(offset + 1)
@@ -45,9 +45,9 @@ func (b *backend) brave(ctx context.Context, query, position string) (found list
 
 func (b *backend) tavily(ctx context.Context, query, position string) (found listing, err error) {
 	if position != "" {
-		return found, errBadCursor()
+		return found, ErrBadCursor
 	}
-	r := postJSON(b.base+"/search", map[string]any{"query": query, "max_results": pageSize, "search_depth": "basic"})
+	r := postJSON(b.base+"/search", map[string]any{"query": query, "max_results": PageSize, "search_depth": "basic"})
 	if b.key == "" {
 		r = r.with("X-Tavily-Access-Mode", "keyless")
 	} else {
@@ -76,7 +76,7 @@ func (b *backend) serper(ctx context.Context, query, position string) (found lis
 		found.items = append(found.items, Result{r.Title, r.Link, r.Snippet, r.Date})
 	}
 	// Nothing marks the last page, and Google's earlier ones are often a few results short.
-	if len(found.items) > pageSize/2 {
+	if len(found.items) > PageSize/2 {
 		found.next = strconv.Itoa(page + 1)
 	}
 	return found, err
@@ -84,7 +84,7 @@ func (b *backend) serper(ctx context.Context, query, position string) (found lis
 
 func (b *backend) exa(ctx context.Context, query, position string) (found listing, err error) {
 	if position != "" {
-		return found, errBadCursor()
+		return found, ErrBadCursor
 	}
 	var answer struct {
 		Results []struct {
@@ -93,11 +93,11 @@ func (b *backend) exa(ctx context.Context, query, position string) (found listin
 		}
 	}
 	err = b.call(ctx, postJSON(b.base+"/search", map[string]any{
-		"query": query, "type": "auto", "numResults": pageSize,
-		"contents": map[string]any{"highlights": map[string]any{"maxCharacters": maxSnippet}},
+		"query": query, "type": "auto", "numResults": PageSize,
+		"contents": map[string]any{"highlights": map[string]any{"maxCharacters": MaxSnippet}},
 	}).with("X-Api-Key", b.key), "results", &answer)
 	for _, r := range answer.Results {
-		found.items = append(found.items, Result{r.Title, r.URL, strings.Join(r.Highlights, " … "), day(r.PublishedDate)})
+		found.items = append(found.items, Result{r.Title, r.URL, strings.Join(r.Highlights, " … "), r.PublishedDate})
 	}
 	return found, err
 }
@@ -118,16 +118,8 @@ func (b *backend) searxng(ctx context.Context, query, position string) (found li
 			WithHint("Try again later, or enable other engines in its settings.yml.")
 	}
 	for _, r := range answer.Results {
-		found.items = append(found.items, Result{r.Title, r.URL, r.Content, day(r.PublishedDate)})
+		found.items = append(found.items, Result{r.Title, r.URL, r.Content, r.PublishedDate})
 	}
 	found.next = strconv.Itoa(page + 1) // There is no total, so only an empty page ends the list.
 	return found, err
-}
-
-// day drops the time from an ISO 8601 timestamp.
-func day(timestamp string) string {
-	if n := len("2006-01-02"); len(timestamp) > n && timestamp[n] == 'T' {
-		return timestamp[:n]
-	}
-	return timestamp
 }

@@ -24,7 +24,7 @@ type chain struct {
 
 func (c *chain) Search(ctx context.Context, query, cursor string) (Results, error) {
 	if query = text.Line(query); query == "" {
-		return Results{}, errNoQuery()
+		return Results{}, ErrNoQuery
 	}
 	if cursor != "" {
 		return c.resume(ctx, query, cursor)
@@ -48,7 +48,7 @@ func (c *chain) resume(ctx context.Context, query, cursor string) (Results, erro
 			return member.search(ctx, query, position)
 		}
 	}
-	return Results{}, errBadCursor()
+	return Results{}, ErrBadCursor
 }
 
 // start returns the member to ask first.

@@ -18,7 +18,7 @@ func (b *backend) duckduckgo(ctx context.Context, query, position string) (found
 	form := url.Values{"q": {query}, "b": {""}, "kl": {"wt-wt"}}
 	if position != "" {
 		if form, err = url.ParseQuery(position); err != nil || !form.Has("vqd") {
-			return found, errBadCursor()
+			return found, ErrBadCursor
 		}
 	}
 	got, err := b.send(ctx, request{b.base + "/html/", http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}, []byte(form.Encode())})
@@ -41,7 +41,7 @@ func (b *backend) duckduckgo(ctx context.Context, query, position string) (found
 		found.next = nextForm(page)
 		return found, nil
 	case got.status == http.StatusAccepted || page.Find(`form#challenge-form, form[action*="anomaly.js"]`).Length() > 0:
-		return found, output.Blocked.Errorf("blocked by a bot check").WithHint("%s", b.wayAround())
+		return found, output.Blocked.Errorf("blocked by a bot check").Hinting(b.hintAfterBlock())
 	case got.status != http.StatusOK:
 		return found, b.refusal(got)
 	case page.Find(".no-results__message, .no-results, .result--ad").Length() > 0:

@@ -86,6 +86,9 @@ func eachEngine(t *testing.T, test func(t *testing.T, name string, engine websea
 	for _, name := range websearch.Names() {
 		engine := open(t, websearch.Config{Name: name, Reader: reader.Options{PublicOnly: true}})
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && slices.Contains([]string{"google", "bing", "naver"}, name) {
+				t.Skip("needs a browser")
+			}
 			t.Parallel()
 			test(t, name, engine, server)
 		})
@@ -122,6 +125,10 @@ func TestEmptyBlockedAndFailedDiffer(t *testing.T) {
 		faults := map[searchtest.Fault]bool{searchtest.Blocked: true, searchtest.Failed: false, searchtest.Garbled: false}
 		if keyVariables[name] != "" {
 			faults[searchtest.NoCredit] = true
+		}
+		if testing.Short() { // These two wait out retries.
+			delete(faults, searchtest.Blocked)
+			delete(faults, searchtest.Failed)
 		}
 		for fault, blocked := range faults {
 			server.Break(name, fault)

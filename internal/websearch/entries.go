@@ -10,16 +10,10 @@ import (
 	"awr/reader"
 )
 
-const mainRegion = "Main Content"
-
-// linesOf returns the lines of the named regions in reading order.
-func linesOf(page *reader.Page, regions ...string) (lines []reader.Block) {
-	for _, region := range page.Regions {
-		if slices.Contains(regions, region.Name) {
-			for _, block := range region.All() {
-				lines = slices.AppendSeq(lines, block.Lines())
-			}
-		}
+// mainLines returns the lines of a page's main content in reading order.
+func mainLines(page *reader.Page) (lines []reader.Block) {
+	for _, block := range page.Content("Main Content") {
+		lines = slices.AppendSeq(lines, block.Lines())
 	}
 	return lines
 }
@@ -49,7 +43,7 @@ func entriesOf(page *reader.Page, target func(link string) string) []*entry {
 		current *entry
 		known   = map[string]*entry{}
 	)
-	for _, line := range linesOf(page, mainRegion) {
+	for _, line := range mainLines(page) {
 		address, hasLink := "", false
 		for _, id := range line.IDs() {
 			target, isLink := targets[id]

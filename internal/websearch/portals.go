@@ -145,10 +145,8 @@ func (p portal) target(link, home string) string {
 // quote them.
 func (p portal) saysNothingFound(page *reader.Page, entries []*entry) bool {
 	var lines []string
-	for _, region := range page.Regions {
-		for _, block := range region.All() {
-			lines = append(lines, wordsOf(block))
-		}
+	for _, block := range page.Content() {
+		lines = append(lines, wordsOf(block))
 	}
 	said := strings.Join(lines, "\n")
 	if len(entries) > 0 && entries[0].labels[0] != "" {

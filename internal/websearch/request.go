@@ -186,7 +186,7 @@ func (b *backend) refusal(got reply) error {
 		if delay, ok := web.RetryAfter(got.header); ok {
 			said += fmt.Sprintf(", for %s", delay.Round(time.Second))
 		}
-		return output.Blocked.Errorf("too many searches (%s)", said).WithHint("%s", b.wayAround())
+		return output.Blocked.Errorf("too many searches (%s)", said).Hinting(b.hintAfterBlock())
 	case status == http.StatusPaymentRequired || status == planLimit || status == spendingLimit || says("not enough credits"):
 		return output.Blocked.Errorf("out of credit (%s)", said).WithHint("Add credit to the account«, or choose another %s».", output.Setting("engine"))
 	case b.key != "" && (status == http.StatusUnauthorized || status == http.StatusForbidden || says("subscription_token_invalid")):
@@ -194,18 +194,17 @@ func (b *backend) refusal(got reply) error {
 	case status == http.StatusForbidden && b.access == needsAddress:
 		return output.Failed.Errorf("the instance gives no JSON (%s)", said).WithHint("Add json to search.formats in its settings.yml.")
 	case status == http.StatusForbidden:
-		return output.Blocked.Errorf("turned away (%s)", said).WithHint("%s", b.wayAround())
+		return output.Blocked.Errorf("turned away (%s)", said).Hinting(b.hintAfterBlock())
 	default:
 		return output.HTTPStatus.Errorf("%s", said).WithHint("Try again later«, or choose another %s».", output.Setting("engine"))
 	}
 }
 
-// wayAround is the next step after a block.
-func (b *backend) wayAround() string {
+func (b *backend) hintAfterBlock() output.Hint {
 	if b.keyVariable != "" && b.key == "" {
-		return "Set " + b.keyVariable + ", try again later, or choose another --engine."
+		return output.Hintf("Set %s, try again later«, or choose another %s».", b.keyVariable, output.Setting("engine"))
 	}
-	return "Try again later, or choose another --engine."
+	return output.Hintf("Try again later«, or choose another %s».", output.Setting("engine"))
 }
 
 // complaintIn finds the code and the message in any of the services' JSON errors.

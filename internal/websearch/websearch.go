@@ -1,5 +1,4 @@
-// Package websearch finds pages for a query: through a search service, or offline among
-// pages that were converted before.
+// Package websearch finds pages for a query through a search service.
 package websearch
 
 import (
@@ -13,7 +12,7 @@ import (
 // Result is one page that was found. Its text is plain, on one line and clipped.
 type Result struct {
 	Title string
-	// URL is a canonical http or https address, except in a [Corpus].
+	// URL is a canonical http or https address, except in a folder of saved pages.
 	URL     string
 	Snippet string
 	// Date is as the engine words it, or "".

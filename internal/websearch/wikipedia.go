@@ -29,13 +29,13 @@ func (b *backend) wikipedia(ctx context.Context, query, position string) (found 
 	site := b.address(languageOf(query))
 	err = b.call(ctx, get(site+"/w/api.php", url.Values{
 		"action": {"query"}, "list": {"search"}, "format": {"json"},
-		"srsearch": {query}, "srlimit": {strconv.Itoa(pageSize)}, "sroffset": {strconv.Itoa(offset)},
+		"srsearch": {query}, "srlimit": {strconv.Itoa(PageSize)}, "sroffset": {strconv.Itoa(offset)},
 	}).with("User-Agent", cmp.Or(b.options.UserAgent, contactAgent())), "query", &answer)
 	// The address is spelt as in Wikipedia's own links, so that one article has one address.
 	escape := strings.NewReplacer(" ", "_", "%", "%25", "?", "%3F", "#", "%23", "&", "%26", "+", "%2B", "=", "%3D", "'", "%27", `\`, "%5C")
 	site, _ = weburl.SplitCredentials(site + "/wiki/")
 	for _, r := range answer.Query.Search {
-		found.items = append(found.items, Result{r.Title, site + escape.Replace(r.Title), htmlText(r.Snippet), day(r.Timestamp)})
+		found.items = append(found.items, Result{r.Title, site + escape.Replace(r.Title), htmlText(r.Snippet), r.Timestamp})
 	}
 	if answer.Continue.Sroffset > offset {
 		found.next = strconv.Itoa(answer.Continue.Sroffset)

@@ -1,15 +1,16 @@
-package websearch
+package site
 
 import (
 	"strings"
 	"unicode/utf8"
 
 	"awr/internal/base/rank"
+	"awr/internal/websearch"
 	"awr/reader"
 )
 
 // passageBytes is the most of a page that is matched as one. Two fit in a snippet.
-const passageBytes = maxSnippet / 2
+const passageBytes = websearch.MaxSnippet / 2
 
 // bestPassage returns the part of a page that best matches a query, or else its opening.
 func bestPassage(page *reader.Page, query string) string {
@@ -31,7 +32,7 @@ func bestPassage(page *reader.Page, query string) string {
 	// What follows is added, since a match is often a heading or the start of a thought.
 	var passage string
 	for _, piece := range pieces[best:] {
-		if passage != "" && len(passage)+len(piece) >= maxSnippet {
+		if passage != "" && len(passage)+len(piece) >= websearch.MaxSnippet {
 			break
 		}
 		passage += piece + " "

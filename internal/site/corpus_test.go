@@ -1,4 +1,4 @@
-package websearch_test
+package site_test
 
 import (
 	"context"
@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"awr/internal/site"
-	"awr/internal/websearch"
 	"awr/output"
 	"awr/reader"
 )
@@ -18,7 +17,7 @@ import (
 // document is a page that was asked for at source and found at url. With no body, it fails.
 type document struct{ source, url, body string }
 
-func corpusOf(t *testing.T, documents ...document) *websearch.Corpus {
+func corpusOf(t *testing.T, documents ...document) *site.Corpus {
 	t.Helper()
 	bySource := map[string]document{}
 	run := site.Batch{
@@ -37,7 +36,7 @@ func corpusOf(t *testing.T, documents ...document) *websearch.Corpus {
 	if _, err := run.Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	corpus, err := websearch.OpenCorpus(t.Context(), run.Dir)
+	corpus, err := site.OpenCorpus(t.Context(), run.Dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +100,7 @@ func TestCorpusFindsPagesByEveryAddress(t *testing.T) {
 func TestCorpusOfASingleConvert(t *testing.T) {
 	dir := t.TempDir()
 	for _, path := range []string{dir, filepath.Join(dir, "missing")} {
-		if _, err := websearch.OpenCorpus(t.Context(), path); !errors.Is(err, output.NotFound) {
+		if _, err := site.OpenCorpus(t.Context(), path); !errors.Is(err, output.NotFound) {
 			t.Errorf("%s gave %v", path, err)
 		}
 	}
@@ -115,7 +114,7 @@ func TestCorpusOfASingleConvert(t *testing.T) {
 	if _, err := page.SaveNext(dir); err != nil {
 		t.Fatal(err)
 	}
-	corpus, err := websearch.OpenCorpus(t.Context(), dir)
+	corpus, err := site.OpenCorpus(t.Context(), dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,7 +124,16 @@ func TestCorpusOfASingleConvert(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "page.json"), []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := websearch.OpenCorpus(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "notes") {
+	if _, err := site.OpenCorpus(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "notes") {
 		t.Errorf("a damaged page gave %v", err)
 	}
+}
+
+func search(t *testing.T, corpus *site.Corpus, query, cursor string) websearch.Results {
+	t.Helper()
+	results, err := corpus.Search(t.Context(), query, cursor)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return results
 }

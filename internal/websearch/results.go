@@ -3,6 +3,7 @@ package websearch
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/net/html"
 
@@ -16,18 +17,18 @@ const (
 	maxResults = 30
 	maxTitle   = 200
 	maxURL     = 2000
-	maxSnippet = 500
+	MaxSnippet = 500
 	maxDate    = 40
 )
 
-// pageSize is how many results are asked for, where there is a choice.
-const pageSize = 10
+// PageSize is how many results are asked for, where there is a choice.
+const PageSize = 10
 
-func errNoQuery() error { return output.Usage.Errorf("the search query is empty") }
-
-func errBadCursor() error {
-	return output.Usage.Errorf("the cursor is not one that this engine gave").WithHint("Search again from the first page.")
-}
+// The errors of any [Engine].
+var (
+	ErrNoQuery   = output.Usage.Errorf("the search query is empty")
+	ErrBadCursor = output.Usage.Errorf("the cursor is not one that this engine gave").WithHint("Search again from the first page.")
+)
 
 // number reads a position that is a count. The empty position is first.
 func number(position string, first int) (int, error) {
@@ -36,7 +37,7 @@ func number(position string, first int) (int, error) {
 	}
 	n, err := strconv.ParseUint(position, 10, 24)
 	if err != nil {
-		return 0, errBadCursor()
+		return 0, ErrBadCursor
 	}
 	return int(n), nil
 }
@@ -66,17 +67,21 @@ func tidy(items []Result) []Result {
 		}
 		item.URL, _ = weburl.SplitCredentials(address)
 		if page := weburl.WithoutFragment(item.URL); !seen[page] && len(kept) < maxResults {
-			seen[page], kept = true, append(kept, item.clipped())
+			seen[page], kept = true, append(kept, item.Clipped())
 		}
 	}
 	return kept
 }
 
-func (r Result) clipped() Result {
+// Clipped puts each part of a result on one line and within its limit, and cuts a timestamp to its day.
+func (r Result) Clipped() Result {
+	if n := len(time.DateOnly); len(r.Date) > n && r.Date[n] == 'T' && r.Date[4] == '-' {
+		r.Date = r.Date[:n]
+	}
 	if r.Title = text.Line(r.Title); r.Title == "" {
 		r.Title = r.URL
 	}
-	return Result{text.Clip(r.Title, maxTitle), r.URL, text.Clip(text.Line(r.Snippet), maxSnippet), text.Clip(text.Line(r.Date), maxDate)}
+	return Result{text.Clip(r.Title, maxTitle), r.URL, text.Clip(text.Line(r.Snippet), MaxSnippet), text.Clip(text.Line(r.Date), maxDate)}
 }
 
 // htmlText returns the text of a piece of HTML.

@@ -1,4 +1,4 @@
-package websearch
+package site
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 	"awr/internal/base/rank"
 	"awr/internal/base/text"
 	"awr/internal/base/weburl"
-	"awr/internal/site"
+	"awr/internal/websearch"
 	"awr/output"
 	"awr/reader"
 )
@@ -23,7 +23,7 @@ import (
 // corpusName is a corpus's name as an engine, and the scheme of pages with no address.
 const corpusName = "corpus"
 
-// Corpus is an [Engine] over saved pages. It holds only their index in memory.
+// Corpus is an [websearch.Engine] over saved pages. It holds only their index in memory.
 type Corpus struct {
 	index rank.Index
 	pages []savedPage
@@ -71,25 +71,25 @@ func OpenCorpus(ctx context.Context, dir string) (*Corpus, error) {
 }
 
 // recordsIn lists the pages of a batch, or else those in dir and in its folders.
-func recordsIn(dir string) ([]site.Record, error) {
+func recordsIn(dir string) ([]Record, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, output.NotFound.Errorf("%s is not a folder", dir).WithHint("Pass %s the folder that '%s' wrote.", output.Setting("corpus"), output.Command("convert %s", output.Setting("out")))
 	}
-	var records []site.Record
-	for record, err := range site.ReadIndex(dir) {
+	var records []Record
+	for record, err := range ReadIndex(dir) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return looseRecords(dir)
 		case err != nil:
 			return nil, err
 		case record.Dir != "": // A source that failed may have its last good copy.
-			records = append(records, site.Record{Source: record.Source, PageID: record.PageID, Dir: record.Dir})
+			records = append(records, Record{Source: record.Source, PageID: record.PageID, Dir: record.Dir})
 		}
 	}
 	return records, nil
 }
 
-func looseRecords(dir string) ([]site.Record, error) {
+func looseRecords(dir string) ([]Record, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func looseRecords(dir string) ([]site.Record, error) {
 			folders = append(folders, filepath.Join(dir, entry.Name()))
 		}
 	}
-	var records []site.Record
+	var records []Record
 	for _, folder := range folders {
 		content, err := os.ReadFile(filepath.Join(folder, "links.json"))
 		if errors.Is(err, fs.ErrNotExist) {
@@ -113,7 +113,7 @@ func looseRecords(dir string) ([]site.Record, error) {
 		if err != nil {
 			return nil, output.Failed.Errorf("cannot read the page in %s: %w", folder, err).WithHint("Convert the page again.")
 		}
-		records = append(records, site.Record{PageID: saved.PageID, Dir: folder})
+		records = append(records, Record{PageID: saved.PageID, Dir: folder})
 	}
 	return records, nil
 }
@@ -137,16 +137,17 @@ func (c *Corpus) add(dir string, page *reader.Page) int {
 
 // contentOf returns the lines that a page is found by. Menus would match every page of a
 // site, so they count only where there is nothing else.
-func contentOf(page *reader.Page) []string {
-	lines := linesOf(page, mainRegion, "Aside")
-	if len(lines) == 0 {
-		lines = linesOf(page, "Dialog", "Navigation", "Footer")
+func contentOf(page *reader.Page) (lines []string) {
+	content := page.Content("Main Content", "Aside")
+	if len(content) == 0 {
+		content = page.Content()
 	}
-	content := make([]string, len(lines))
-	for i, l := range lines {
-		content[i] = wordsOf(l)
+	for _, block := range content {
+		for line := range strings.Lines(block.TextWithout(reader.PartLinkID, reader.PartControlID, reader.PartLabel)) {
+			lines = append(lines, text.Line(line))
+		}
 	}
-	return content
+	return lines
 }
 
 // canonical returns the canonical form of an address, or "" if it is none.
@@ -160,27 +161,27 @@ func canonical(address string) string {
 }
 
 // Search ranks the pages by the words that they share with the query.
-func (c *Corpus) Search(ctx context.Context, query, cursor string) (Results, error) {
+func (c *Corpus) Search(ctx context.Context, query, cursor string) (websearch.Results, error) {
 	if query = text.Line(query); query == "" {
-		return Results{}, errNoQuery()
+		return websearch.Results{}, websearch.ErrNoQuery
 	}
 	position, ok := strings.CutPrefix(cursor, corpusName+":")
-	from, err := number(position, 0)
-	if err != nil || cursor != "" && !ok {
-		return Results{}, errBadCursor()
+	from, err := strconv.Atoi(cmp.Or(position, "0"))
+	if err != nil || from < 0 || from > len(c.pages) || cursor != "" && !ok {
+		return websearch.Results{}, websearch.ErrBadCursor
 	}
 	hits := c.index.Search(query)
-	results := Results{Engine: corpusName}
-	for _, hit := range hits[min(from, len(hits)):min(from+pageSize, len(hits))] {
+	results := websearch.Results{Engine: corpusName}
+	for _, hit := range hits[min(from, len(hits)):min(from+websearch.PageSize, len(hits))] {
 		page, err := c.load(ctx, hit.Index)
 		if err != nil {
-			return Results{}, err
+			return websearch.Results{}, err
 		}
 		snippet := cmp.Or(bestPassage(page, query), page.Description)
-		results.Items = append(results.Items, Result{page.Title, page.SourceURL, snippet, day(page.Published)}.clipped())
+		results.Items = append(results.Items, websearch.Result{Title: page.Title, URL: page.SourceURL, Snippet: snippet, Date: page.Published}.Clipped())
 	}
-	if from+pageSize < len(hits) {
-		results.Next = corpusName + ":" + strconv.Itoa(from+pageSize)
+	if from+websearch.PageSize < len(hits) {
+		results.Next = corpusName + ":" + strconv.Itoa(from+websearch.PageSize)
 	}
 	return results, ctx.Err()
 }
@@ -194,7 +195,7 @@ func (c *Corpus) Page(ctx context.Context, address string) (*reader.Page, error)
 			return c.load(ctx, place)
 		}
 	}
-	return nil, output.NotFound.Errorf("%s is not in the corpus", text.Clip(text.Line(cmp.Or(exact, address)), maxTitle)).
+	return nil, output.NotFound.Errorf("%s is not in the corpus", text.Clip(text.Line(cmp.Or(exact, address)), 200)).
 		WithHint("Only pages that were converted can be read.")
 }
 
