@@ -66,7 +66,7 @@ func (p *sortedPage) orLinkedBody(body string, source *formats.Document, options
 	}
 	linked = dom.Find(linked, atom.Body, atom.Frameset)
 	own, said := p.mainLength(), dom.Text(linked)
-	if length := text.Length(said); length <= own || own >= minContent && length < 4*own || strings.Contains(letters(dom.Text(p.doc.Root)), ending(letters(said))) {
+	if length := text.Length(said); length <= own || own >= minContent && length < 4*own || strings.Contains(text.Letters(dom.Text(p.doc.Root)), ending(text.Letters(said))) {
 		return p
 	}
 	// Cleaning has spent the first tree.
@@ -89,10 +89,6 @@ func (p *sortedPage) orLinkedBody(body string, source *formats.Document, options
 		}
 	}
 	return page
-}
-
-func letters(s string) string {
-	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !text.IsWordRune(r) }), "")
 }
 
 // ending is the part of a text that a teaser lacks.

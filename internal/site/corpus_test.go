@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"awr/internal/site"
+	"awr/internal/websearch"
 	"awr/output"
 	"awr/reader"
 )

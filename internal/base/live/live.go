@@ -10,6 +10,8 @@ const (
 	KeyAttribute = "awr-key"
 	// KindAttribute is "link", "button", "input" or "select".
 	KindAttribute = "awr-kind"
+	// NameAttribute is its name, which the tab alone works out, for reads, snapshots and replies.
+	NameAttribute = "awr-name"
 	// StateAttribute is "collapsed" or "covered".
 	StateAttribute = "awr-state"
 	// DialogAttribute marks an open dialog.

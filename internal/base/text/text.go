@@ -131,3 +131,8 @@ func JoinsWords(r rune) bool { return IsWordRune(r) && !IsCJK(r) && !IsUnspaced(
 func UnixLines(s string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
 }
+
+// Letters returns the letters and digits of s.
+func Letters(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !IsWordRune(r) }), "")
+}

@@ -2,29 +2,30 @@ package clean
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"awr/internal/base/live"
+	"awr/internal/base/text"
 	"awr/reader/internal/dom"
 )
 
 // Mark is what a live tab says of a link or a control. Other pages have none.
 type Mark struct {
 	Key string
+	// Called is the tab's name for it.
+	Called string
 	// State is "collapsed", "covered" or "".
 	State string
 }
 
 var (
 	// wordyAttributes hold text that may reach page.md.
-	wordyAttributes = []string{"value", "alt", "title", "aria-label", "placeholder", "label", "name", "content", "href", "src"}
+	wordyAttributes = []string{"value", "alt", "title", "aria-label", "placeholder", "label", "name", "content", "href", "src", live.NameAttribute}
 	// controlAttributes go from a scripted element to the standard control that stands for it.
-	controlAttributes = []string{
-		"aria-label", "aria-labelledby", "aria-pressed", "aria-selected", "aria-disabled", "aria-required",
-		"title", "class", "placeholder", "disabled",
-	}
+	controlAttributes = []string{"aria-pressed", "aria-selected", "aria-disabled", "aria-required", "disabled"}
 )
 
 // Mask hides a tab's secrets in its capture, before anything is clipped or escaped.
@@ -62,7 +63,7 @@ func (c *cleaner) adoptLive() {
 			control = standInField(n)
 		}
 		if key := dom.Attr(n, live.KeyAttribute); key != "" {
-			c.marks[control] = Mark{key, dom.Attr(n, live.StateAttribute)}
+			c.marks[control] = Mark{key, text.Clip(text.Line(dom.Attr(n, live.NameAttribute)), maxName), dom.Attr(n, live.StateAttribute)}
 		}
 		n.Attr = slices.DeleteFunc(n.Attr, func(attr html.Attribute) bool {
 			isRole := attr.Key == "role" && (roleKinds[attr.Val] == atom.Button || fieldRole(n) != "")
@@ -95,7 +96,7 @@ func standInButton(n *html.Node) *html.Node {
 				cell = child
 			}
 		}
-		dom.Set(button, "aria-label", "row")
+		dom.Set(n, live.NameAttribute, "row") // Its name is the row's text, which stands beside it.
 		cell.AppendChild(button)
 	case dom.Is(n, atom.Img, atom.Svg, atom.Area, atom.Table, atom.Ul, atom.Ol, atom.Dl, atom.Pre):
 		if isHidden(n) {
@@ -121,10 +122,7 @@ func standInField(n *html.Node) *html.Node {
 		if role := dom.Attr(n, "role"); role == "radio" || role == "menuitemradio" {
 			dom.Set(field, "type", "radio")
 		}
-		if !dom.Has(field, "aria-label") {
-			dom.Set(field, "aria-label", shown)
-		}
-		isShort = isShort && isBareButton(n)
+		isShort = isShort && isBareButton(n) && says(dom.Attr(n, live.NameAttribute), shown)
 	case "slider", "spinbutton":
 		dom.Set(field, "type", "range")
 		dom.Set(field, "value", dom.Attr(n, "aria-valuenow"))
@@ -138,4 +136,9 @@ func standInField(n *html.Node) *html.Node {
 	}
 	n.InsertBefore(field, n.FirstChild)
 	return field
+}
+
+// says reports whether a name holds all the letters and digits of some words, in order.
+func says(name, words string) bool {
+	return strings.Contains(strings.ToLower(text.Letters(name)), strings.ToLower(text.Letters(words)))
 }

@@ -73,6 +73,10 @@ func Decode(source Source) (*Document, error) {
 		label = "text/plain; charset=" + format.Charset
 	}
 	encoding, name, _ := charset.DetermineEncoding(source.Body, label)
+	if name == "utf-8" && utf8.Valid(source.Body) {
+		d.Body = bytes.TrimPrefix(source.Body, []byte("\ufeff"))
+		return d, nil
+	}
 	if d.Body, _, err = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), source.Body); err != nil {
 		return nil, output.Failed.Errorf("cannot decode the text as %s: %w", name, err).WithHint("Name its charset with %s.", output.Setting("charset"))
 	}

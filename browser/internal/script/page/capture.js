@@ -359,6 +359,7 @@ function createCapture(isSecret) {
     frames,
     recordedRows,
     write,
+    escape,
     sight: { isHidden, hidesItsText, generatedText, withoutFields, enter, startAt },
 
     /** @param {Annotator} [live] */

@@ -23,6 +23,10 @@ function createSight(rules, roles) {
   const MOST_PIECES = 60;
   const WORDLESS = /^(head|script|style|noscript|template|datalist|option|optgroup|title|desc|defs|path)$/;
   const NAMED_BY_CONTENT = /^(heading|checkbox|switch|radio|menuitem.*)$/;
+  const WORD = /[\p{L}\p{N}]/u;
+  const LONGEST_BESIDE = 60;
+  const ICON = /(?:^|[\s#])(?:fa|icon|bi|glyphicon)-(?!(?:solid|regular|brands|light|button|btn|link|only|wrapper|container|small|large|box)(?:\s|$))(\S{3,})/;
+  const PURPOSE = /close|search|prev|next|copy|share|menu|cart/;
 
   /** @type {Map<Element, Look>} */
   const looks = new Map();
@@ -125,6 +129,34 @@ function createSight(rules, roles) {
       .trim();
 
   /**
+   * Returns what labels a field by its place: the text after a box to tick, and for any other
+   * the text or the table cell before it.
+   * @param {Element} field
+   */
+  function textBeside(field) {
+    const isChoice = field.matches("[type=checkbox], [type=radio]");
+    const beside = isChoice ? field.nextSibling : field.previousSibling;
+    const cell = !isChoice && field.matches("td > *") && field.parentElement?.previousElementSibling;
+    const label = (beside instanceof Text && beside.data.trim()) || (cell && textOf(cell)) || "";
+    return label.length <= LONGEST_BESIDE && WORD.test(label) ? label : "";
+  }
+
+  /**
+   * Names what shows no words, by a picture's description, text for screen readers, or an icon's class.
+   * @param {Element} node
+   */
+  function graphicName(node) {
+    const { element } = look(node);
+    const described = element.matches("[alt], [title]") ? element : element.querySelector("[aria-label], [alt], [title]");
+    const description = ["alt", "aria-label", "title"].map((name) => described?.getAttribute(name)?.trim()).find(Boolean);
+    const unseen = element.querySelector("style, script") ? element.querySelector("svg title")?.textContent : element.textContent;
+    const classes = [element, ...element.querySelectorAll("i, span, svg, use")].map((inner) => inner.getAttribute(inner.localName === "use" ? "href" : "class"));
+    const drawn = () => (rules.generatedText(node, "::before") + rules.generatedText(node, "::after")).trim();
+    return description || (WORD.test(unseen ?? "") && unseen?.trim()) || drawn() || ICON.exec(classes.join(" "))?.[1].replace(/-/g, " ");
+  }
+
+  /**
+   * The one name of an element in a live tab: reads, snapshots and replies all show it.
    * @param {Element} node
    * @param {string} role
    */
@@ -138,12 +170,12 @@ function createSight(rules, roles) {
     if (node instanceof HTMLInputElement && kind === "button") return node.value || node.alt || (node.type === "reset" ? "Reset" : "Submit");
     if (element.matches("input, select, textarea")) {
       const labels = Array.from(/** @type {HTMLInputElement} */ (node).labels ?? []);
-      return textOfAll(labels) || attribute("placeholder") || attribute("title") || attribute("name");
+      return textOfAll(labels) || attribute("placeholder") || attribute("title") || textBeside(node) || attribute("name");
     }
-    if (kind !== "link" && kind !== "button" && !NAMED_BY_CONTENT.test(role)) return attribute("alt") || (kind && attribute("title"));
-    const icon = () => element.querySelector("[aria-label], [title]");
-    const drawn = () => element.querySelector("svg title")?.textContent ?? "";
-    return textOf(node) || attribute("alt") || attribute("title") || (icon()?.getAttribute("aria-label") ?? icon()?.getAttribute("title") ?? drawn());
+    if (kind !== "link" && kind !== "button" && !NAMED_BY_CONTENT.test(role)) return attribute("alt") || (kind && (attribute("placeholder") || attribute("title")));
+    const shown = textOf(node);
+    if (WORD.test(shown)) return shown;
+    return graphicName(node) || shown || ((kind === "button" && PURPOSE.exec(attribute("class").toLowerCase())?.[0]) || "");
   }
 
   /**

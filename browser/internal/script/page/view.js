@@ -116,7 +116,7 @@ function createView(capture, history, ticks) {
         if (!kind) return ` awr-key="${found.key}"`;
         const isCollapsed = found.hidden || element.matches("[aria-expanded=false], details:not([open]) > summary");
         const state = !found.hidden && sight.isCovered(node) ? "covered" : isCollapsed ? "collapsed" : "";
-        return ` awr-key="${found.key}" awr-kind="${kind}"${state && ` awr-state="${state}"`}`;
+        return ` awr-key="${found.key}" awr-kind="${kind}" awr-name="${capture.escape(found.name)}"${state && ` awr-state="${state}"`}`;
       }
       /** @param {Element} node */
       function awaitsHover(node) {
