@@ -64,7 +64,7 @@ func (w *Writer) item(it item) string {
 		return content // An item that is only a list adds no level.
 	}
 	part := Number
-	if it.marker == "- " {
+	if it.marker == "- " && w.cells == 0 { // In a cell, nothing else parts the items.
 		part = Syntax
 	}
 	if w.nesting > maxNesting {
