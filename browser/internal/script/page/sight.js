@@ -25,6 +25,7 @@ function createSight(rules, roles) {
   const NAMED_BY_CONTENT = /^(heading|checkbox|switch|radio|menuitem.*)$/;
   const WORD = /[\p{L}\p{N}]/u;
   const LONGEST_BESIDE = 60;
+  const LONGEST_UNSEEN = 200;
   const ICON = /(?:^|[\s#])(?:fa|icon|bi|glyphicon)-(?!(?:solid|regular|brands|light|button|btn|link|only|wrapper|container|small|large|box)(?:\s|$))(\S{3,})/;
   const PURPOSE = /close|search|prev|next|copy|share|menu|cart/;
 
@@ -149,10 +150,10 @@ function createSight(rules, roles) {
     const { element } = look(node);
     const described = element.matches("[alt], [title]") ? element : element.querySelector("[aria-label], [alt], [title]");
     const description = ["alt", "aria-label", "title"].map((name) => described?.getAttribute(name)?.trim()).find(Boolean);
-    const unseen = element.querySelector("style, script") ? element.querySelector("svg title")?.textContent : element.textContent;
+    const unseen = (element.querySelector("style, script") ? element.querySelector("svg title") : element)?.textContent?.trim() ?? "";
     const classes = [element, ...element.querySelectorAll("i, span, svg, use")].map((inner) => inner.getAttribute(inner.localName === "use" ? "href" : "class"));
     const drawn = () => (rules.generatedText(node, "::before") + rules.generatedText(node, "::after")).trim();
-    return description || (WORD.test(unseen ?? "") && unseen?.trim()) || drawn() || ICON.exec(classes.join(" "))?.[1].replace(/-/g, " ");
+    return description || (unseen.length <= LONGEST_UNSEEN && WORD.test(unseen) && unseen) || drawn() || ICON.exec(classes.join(" "))?.[1].replace(/-/g, " ");
   }
 
   /**
