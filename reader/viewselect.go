@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -159,7 +160,7 @@ func (o *outlined) path(plain bool) string {
 		if plain {
 			return text.Clip(sp.plain(), length)
 		}
-		return text.Clip(sp.marks.Slice(sp.from, sp.to).Omit(sp.content(), PartLinkID), length)
+		return text.Clip(cmp.Or(sp.marks.Slice(sp.from, sp.to).Omit(sp.content(), PartLinkID), sp.content()), length)
 	}
 	var names []string
 	for _, heading := range o.heading.headings() {

@@ -47,7 +47,7 @@ func fold(words string) string {
 		switch {
 		case strings.ContainsRune("*_`\\~", r):
 			continue
-		case unicode.IsSpace(r) || r == '|' || r == '^' && !(unicode.IsDigit(previous) && unicode.IsDigit(firstRune(strings.TrimLeft(folded[i+size:], "-−")))):
+		case unicode.IsSpace(r) || r == '|' || r == '^' && !isPower(previous, folded[i+size:]):
 			spaced = true
 			continue
 		case strings.ContainsRune(`"‘’‚“”„«»`, r):
@@ -128,6 +128,10 @@ func splitsWord(s string, at int) bool {
 // tidyQuote is a checked quote as the answer shows it.
 func tidyQuote(quote string) string {
 	return text.Line(quoting().copied.ReplaceAllString(strings.ReplaceAll(quote, "<br>", " "), ""))
+}
+
+func isPower(base rune, exponent string) bool {
+	return unicode.IsDigit(base) && unicode.IsDigit(firstRune(strings.TrimLeft(exponent, "-−")))
 }
 
 func firstRune(s string) rune {

@@ -134,7 +134,7 @@ func TestPanicAndInterruptLeaveAResumableFolder(t *testing.T) {
 	defer interrupt()
 	resumed := newBatch(dir, func(reader.Options, string) error { return nil }, addresses...)
 	resumed.Resume = true
-	_, err := newBatch(dir, func(options reader.Options, address string) error {
+	_, err := newBatch(dir, func(_ reader.Options, address string) error {
 		switch address {
 		case "http://a":
 			panic("bad page")

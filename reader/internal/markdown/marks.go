@@ -61,7 +61,7 @@ func (marks Marks) Omit(markdown string, parts ...Part) string {
 		switch {
 		case m.Part == Superscript:
 			out = append(out, '^')
-		case m.Part == Gap && !strings.Contains(" \n.,;:)", string(next)):
+		case m.Part == Gap && strings.IndexByte(" \n.,;:)", next) < 0:
 			out = append(out, ' ')
 		case m.Part == LinkID && last == ' ':
 			out = out[:len(out)-1]

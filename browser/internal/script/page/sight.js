@@ -143,17 +143,16 @@ function createSight(rules, roles) {
   }
 
   /**
-   * Names what shows no words, by a picture's description, text for screen readers, or an icon's class.
+   * Guesses what a wordless link or button is for, from text for screen readers or from its classes.
    * @param {Element} node
    */
-  function graphicName(node) {
-    const { element } = look(node);
-    const described = element.matches("[alt], [title]") ? element : element.querySelector("[aria-label], [alt], [title]");
-    const description = ["alt", "aria-label", "title"].map((name) => described?.getAttribute(name)?.trim()).find(Boolean);
-    const unseen = (element.querySelector("style, script") ? element.querySelector("svg title") : element)?.textContent?.trim() ?? "";
-    const classes = [element, ...element.querySelectorAll("i, span, svg, use")].map((inner) => inner.getAttribute(inner.localName === "use" ? "href" : "class"));
-    const drawn = () => (rules.generatedText(node, "::before") + rules.generatedText(node, "::after")).trim();
-    return description || (unseen.length <= LONGEST_UNSEEN && WORD.test(unseen) && unseen) || drawn() || ICON.exec(classes.join(" "))?.[1].replace(/-/g, " ");
+  function guessedName(node) {
+    const { element, kind } = look(node);
+    const unseen = element.querySelector("style, script") ? "" : (element.textContent?.trim() ?? "");
+    if (unseen.length <= LONGEST_UNSEEN && WORD.test(unseen)) return unseen;
+    const classes = [element, ...element.querySelectorAll("i, span, svg, use")].map((inner) => inner.getAttribute(inner.localName === "use" ? "href" : "class") ?? "");
+    const drawn = (rules.generatedText(node, "::before") + rules.generatedText(node, "::after")).trim();
+    return drawn || ICON.exec(classes.join(" "))?.[1].replace(/-/g, " ") || (kind === "button" && !textOf(node) && PURPOSE.exec(classes[0].toLowerCase())?.[0]);
   }
 
   /**
@@ -162,6 +161,15 @@ function createSight(rules, roles) {
    * @param {string} role
    */
   function nameOf(node, role) {
+    const stated = statedName(node, role);
+    return (!WORD.test(stated) && /link|button/.test(look(node).kind ?? "") && guessedName(node)) || stated;
+  }
+
+  /**
+   * @param {Element} node
+   * @param {string} role
+   */
+  function statedName(node, role) {
     const { element, kind } = look(node);
     const attribute = (/** @type {string} */ name) => element.getAttribute(name)?.trim() ?? "";
     const root = /** @type {Document} */ (element.getRootNode());
@@ -176,7 +184,9 @@ function createSight(rules, roles) {
     if (kind !== "link" && kind !== "button" && !NAMED_BY_CONTENT.test(role)) return attribute("alt") || (kind && (attribute("placeholder") || attribute("title")));
     const shown = textOf(node);
     if (WORD.test(shown)) return shown;
-    return graphicName(node) || shown || ((kind === "button" && PURPOSE.exec(attribute("class").toLowerCase())?.[0]) || "");
+    const icon = element.querySelector("[aria-label], [title]");
+    const drawn = icon?.getAttribute("aria-label") ?? icon?.getAttribute("title") ?? element.querySelector("svg title")?.textContent;
+    return attribute("alt") || attribute("title") || drawn || shown;
   }
 
   /**
@@ -225,5 +235,5 @@ function createSight(rules, roles) {
     return layerOf(stack[0], node) !== null;
   }
 
-  return { look, parentOf, childrenOf, holds, isShown, showsText, piecesOf, textOf, nameOf, isCovered };
+  return { look, parentOf, childrenOf, holds, isShown, showsText, piecesOf, textOf, nameOf, statedName, isCovered };
 }

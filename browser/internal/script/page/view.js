@@ -181,8 +181,14 @@ function createView(capture, history, ticks) {
     return { ...look.describe(node), value: look.sight.textOf(node) };
   }
 
-  /** @param {Element[]} nodes */
-  const describeAll = (nodes) => nodes.map(begin().describe);
+  /**
+   * Describes a form's controls. What they may set off is judged from this, so no name is a guess.
+   * @param {Element[]} nodes
+   */
+  function describeAll(nodes) {
+    const { sight, describe } = begin();
+    return nodes.map(describe).map((found, i) => ({ ...found, name: sight.statedName(nodes[i], found.role) }));
+  }
 
   return { methods, element, describe, describeAll };
 }
