@@ -125,6 +125,9 @@ func TestEveryFormatStopsWithItsContext(t *testing.T) {
 }
 
 func TestABombHiddenFromTheForecastIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills the heap to its limit")
+	}
 	var page strings.Builder
 	page.WriteString("<svg><![CDATA[ > <!-- ]]></svg><p>")
 	for i := range 400 {
