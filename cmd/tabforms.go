@@ -36,6 +36,8 @@ func (f *tabFlags) shellForm(kind string) shellForm {
 		"scroll":   {"scroll down\nscroll B7\nscroll bottom '#list'", readScroll, "[up|down|left|right|top|bottom] [ID]", []string{"direction"}},
 		"resize":   {example: "resize 390 844"},
 		"wait":     {"wait 'Order placed'\nwait --gone Loading --timeout 60s\nwait 500", readWait, "[TEXT|MILLISECONDS]", []string{"timeMs"}},
+		"dialog":   {example: "dialog accept --prompt-text Ada"},
+		"command":  {example: `command add_node --params '{"type": "input"}'`},
 		"upload":   {example: "upload I4 receipt.pdf"},
 		"download": {example: "download L4\ndownload --timeout 2m"},
 		"evaluate": {example: "eval document.title\neval 'link => link.href' L3"},
