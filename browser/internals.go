@@ -69,9 +69,7 @@ func (t internals) Record() live.Recording { return record.Record(t.page) }
 func (t internals) SignInState(ctx context.Context) (logins.Sight, error) {
 	return inTurn(ctx, t.Tab, page.CallLimit, func(ctx context.Context) (logins.Sight, error) {
 		seen, err := login.Look(ctx, t.page)
-		for _, shown := range []*string{&seen.URL, &seen.Heading, &seen.Text, &seen.Alert} {
-			*shown = t.page.Mask.Apply(*shown)
-		}
+		t.page.Hide(&seen.URL, &seen.Heading, &seen.Text, &seen.Alert)
 		return seen.Sight, err
 	})
 }

@@ -3,6 +3,8 @@ package browser
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
+	"strings"
 	"time"
 
 	"awr/browser/internal/act"
@@ -146,7 +148,8 @@ func Kinds() []Kind {
 				{Name: "ref", Or: "selector", Help: "the control's ID, or none for the next file chooser"},
 				{Name: "paths", Help: "the files to send, in the file folder", Required: true},
 			},
-			with:   func(a Action) act.Action { return act.Upload{Target: a.target(), Paths: a.Paths} },
+			check: func(a *Action) error { return a.needs(!slices.Contains(a.Paths, ""), "paths, the files to send") },
+			with:  func(a Action) act.Action { return act.Upload{Target: a.target(), Paths: a.Paths} },
 		},
 		{
 			Name: "download", Help: "Click for a file, or save one that is under way or on offer", limit: navigationLimit,
@@ -182,7 +185,10 @@ func Kinds() []Kind {
 		{
 			Name: "evaluate", Help: "Run JavaScript, and give its result as JSON", limit: waitLimit,
 			Params: []Param{{Name: "fn", Help: "an expression, or a function that gets the element", Required: true}, maybeElement},
-			with:   func(a Action) act.Action { return act.Evaluate{Target: a.target(), Fn: a.Fn} },
+			check: func(a *Action) error {
+				return a.needs(strings.TrimSpace(a.Fn) != "", "fn, an expression or a function")
+			},
+			with: func(a Action) act.Action { return act.Evaluate{Target: a.target(), Fn: a.Fn} },
 		},
 		{
 			Name: "command", Help: "Send one of the commands that a page offers", ForAgents: true, limit: navigationLimit,

@@ -27,6 +27,8 @@ func TestActionsAreChecked(t *testing.T) {
 		"timeMs must be":       {Kind: "wait", TimeMS: 1 << 30},
 		"timeoutMs must be":    {Kind: "back", TimeoutMS: -1},
 		"wait needs one of":    {Kind: "wait"},
+		"evaluate needs fn":    {Kind: "evaluate", Fn: " "},
+		"upload needs paths":   {Kind: "upload", Paths: []string{""}},
 		"accept, dismiss":      {Kind: "dialog", Dialog: "maybe"},
 		"is not a web address": {Kind: "navigate", URL: "ferry times"},
 	} {

@@ -155,8 +155,9 @@ func eventsOf(ctx context.Context, seen events.Events) Events {
 	}
 	for _, file := range seen.Downloads {
 		path, err := file.Wait(ctx)
-		download := Download{URL: file.URL, SuggestedFilename: file.Name, Path: path, Offered: errors.Is(err, events.ErrOffered)}
-		if err != nil && !download.Offered && ctx.Err() == nil {
+		isOnOffer := errors.Is(err, events.ErrOffered)
+		download := Download{URL: file.URL, SuggestedFilename: file.Name, Path: path, Offered: isOnOffer || errors.Is(err, events.ErrDiscarded)}
+		if err != nil && !isOnOffer && !errors.Is(err, ctx.Err()) {
 			download.Error = err.Error()
 		}
 		told.Downloads = append(told.Downloads, download)
@@ -185,11 +186,7 @@ func (r *run) finish() *Result {
 	for _, remark := range r.step.Remarks {
 		result.Remarks = append(result.Remarks, text.Printable(mask.Apply(remark)))
 	}
-	for _, notices := range [][]string{result.Notices, result.Earlier.Notices} {
-		for i, notice := range notices {
-			notices[i] = mask.Apply(notice)
-		}
-	}
+	r.hideSecrets()
 	for _, download := range result.Downloads {
 		if download.Path != "" {
 			result.Download = &download
@@ -202,4 +199,33 @@ func (r *run) finish() *Result {
 	}
 	result.Changes = text.Printable(mask.Apply(strings.Join(lines, "\n")))
 	return result
+}
+
+// hideSecrets masks the page's words once more. What a page has made of a secret is known only when
+// its field has been read back, which is after they were gathered.
+func (r *run) hideSecrets() {
+	result, hide := &r.result, r.tab.page.Hide
+	hide(&result.URL, &result.Thrown)
+	if n := result.Navigation; n != nil {
+		hide(&n.URL, &n.Title, &n.Error)
+	}
+	for _, items := range [][]Item{result.Updated.Items, result.Appeared.Items, result.Gone.Items} {
+		for i := range items {
+			hide(&items[i].Name, &items[i].Value, &items[i].Change)
+		}
+	}
+	for i := range result.Requests {
+		hide(&result.Requests[i].URL)
+	}
+	for _, e := range []Events{result.Earlier, result.Events} {
+		for i := range e.Dialogs {
+			hide(&e.Dialogs[i].Message)
+		}
+		for i := range e.Notices {
+			hide(&e.Notices[i])
+		}
+		for i := range e.Downloads {
+			hide(&e.Downloads[i].URL, &e.Downloads[i].SuggestedFilename)
+		}
+	}
 }

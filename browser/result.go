@@ -1,6 +1,8 @@
 package browser
 
-import "encoding/json"
+import (
+	"encoding/json"
+)
 
 // Result says what an action did, once the page has settled.
 type Result struct {
@@ -105,7 +107,8 @@ type Download struct {
 	SuggestedFilename string `json:"suggestedFilename"`
 	Path              string `json:"path,omitempty"`
 	Error             string `json:"error,omitempty"`
-	// Offered is set if the page began it by itself. A download action with no target saves it.
+	// Offered is set if the page began it by itself. A download action with no target saves it,
+	// unless it has an Error.
 	Offered bool `json:"offered,omitempty"`
 }
 

@@ -129,6 +129,8 @@ func (d Download) sentence() string {
 	switch name := `"` + text.Clip(d.SuggestedFilename, 200) + `"`; {
 	case d.Path != "":
 		return "Downloaded " + d.Path
+	case d.Offered && d.Error != "":
+		return "The page began a download of " + name + " by itself, which was not saved."
 	case d.Offered:
 		return "The page began a download of " + name + " by itself, which is not saved. To save it, use download with no target."
 	case d.Error != "":

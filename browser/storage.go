@@ -34,7 +34,7 @@ func (t *Tab) Cookies(ctx context.Context) ([]Cookie, error) {
 	}
 	cookies, err := pw.Recode[[]Cookie](found)
 	for i := range cookies {
-		cookies[i].Name, cookies[i].Value = t.page.Mask.Apply(cookies[i].Name), t.page.Mask.Apply(cookies[i].Value)
+		t.page.Hide(&cookies[i].Name, &cookies[i].Value)
 	}
 	return append([]Cookie{}, cookies...), err
 }

@@ -194,7 +194,7 @@ func (v *supervisor) hold(held live.Held, otherwise bool, tell func(agreed bool)
 		tell(otherwise)
 		return
 	}
-	held.Message, held.URL, held.Body = v.tab.page.Mask.Apply(held.Message), v.tab.page.Mask.Apply(held.URL), v.tab.page.Mask.Apply(held.Body)
+	v.tab.page.Hide(&held.Message, &held.URL, &held.Body)
 	up := &heldUp{held, make(chan bool, 1), make(chan struct{})}
 	v.waiting = append(v.waiting, up)
 	v.pause()

@@ -40,9 +40,9 @@ func (d Download) Await(ctx context.Context, s *Step) (file *events.Download, pa
 	if !pw.Poll(ctx, s.Timeout, func() bool { file = s.Journal.Claim(); return file != nil }) {
 		return nil, "", output.Timeout.Errorf("no download began within %s", s.Timeout).WithHint("Read the page to see what it did instead.")
 	}
-	if _, err = file.Wait(ctx); err == nil {
+	if path, err = file.Wait(ctx); err == nil && !d.isSet() { // It may have begun before its path was named.
 		path, err = file.MoveTo(wanted)
-	} else if ctx.Err() != nil {
+	} else if err != nil && ctx.Err() != nil {
 		s.Journal.Unclaim(file)
 		err = output.Timeout.Errorf("the download of %s is still under way", s.Quote(file.Name)).WithHint("Use download, with no target, to wait for it.")
 	}

@@ -94,6 +94,29 @@ func TestEveryFileOfAnExportIsSaved(t *testing.T) {
 	}
 }
 
+func TestAClickForTwoFilesTellsWhereTheyAre(t *testing.T) {
+	t.Parallel()
+	tab, _ := bt.Open(t, bt.Routes{"/": exporter + `<button onclick="send('left'); send('right'); for (const end = Date.now() + 500; Date.now() < end;);">Both</button>`})
+	result := bt.Act(t, tab, browser.Action{Kind: "download", Selector: "button", Path: "pair.txt"})
+	if len(result.Downloads) != 2 {
+		t.Fatal(result.Changes)
+	}
+	for _, file := range result.Downloads {
+		bt.Must[os.FileInfo](t)(os.Stat(file.Path))
+	}
+}
+
+func TestAnOfferEndsWithItsPage(t *testing.T) {
+	t.Parallel()
+	tab, s := bt.Open(t, bt.Routes{"/": exporter, "/next": "<p>Next"})
+	page := tab.Internals().View()
+	bt.Must[any](t)(page.ExpectDownload(func() error {
+		_, err := page.Evaluate("send('late')")
+		return err
+	}))
+	bt.Run(t, tab, bt.OK(browser.Action{Kind: "navigate", URL: s.URL + "/next"}, `"late.txt" by itself, which was not saved`, "!To save it"))
+}
+
 func TestAPagesOwnDownloadIsSavedOnRequest(t *testing.T) {
 	scratch, dir := t.TempDir(), t.TempDir()
 	t.Setenv("TMPDIR", scratch)

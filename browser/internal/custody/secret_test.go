@@ -2,6 +2,7 @@ package custody_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -62,7 +63,7 @@ func TestSecrets(t *testing.T) {
 	defer s.browser.Stop()
 	for name, run := range map[string]func(*testing.T){
 		"keychain": s.keychain, "outputs": s.outputs, "origins": s.origins, "focus": s.focus,
-		"scripts": s.scripts, "copying": s.copying, "pictures": s.pictures, "unmaskable": s.unmaskable,
+		"scripts": s.scripts, "copying": s.copying, "pictures": s.pictures, "unmaskable": s.unmaskable, "reformatted": s.reformatted,
 	} {
 		t.Run(name, run)
 	}
@@ -208,4 +209,13 @@ func (s secretSuite) unmaskable(t *testing.T) {
 		}
 		tab.Close()
 	}
+}
+
+// A page may rewrite a secret once its field is left, and that form is known only when it is read back.
+func (s secretSuite) reformatted(t *testing.T) {
+	tab, _ := s.open(t, bt.Routes{"/": secretForm + `<script>plain.onblur = () => {
+		const v = plain.value = plain.value.replace(/\W/g, "");
+		echo.textContent = show.textContent = v; history.replaceState(null, "", "?" + v); fetch("/" + v); alert(v); throw Error(v) }</script>`})
+	result := bt.Act(t, tab, browser.Action{Kind: "fill", Fields: []browser.Field{{Selector: "#plain", Secret: "PW"}}})
+	bt.Expect(t, string(bt.Must[[]byte](t)(json.Marshal(result))), `"appeared"`, `"dialogs"`, `"requests"`, `"thrown"`, "!Zq7xKWv9tail")
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/mxschmitt/playwright-go"
@@ -23,17 +22,20 @@ import (
 // longestFileName, in bytes, leaves room for a number within what file systems allow.
 const longestFileName = 200
 
-// ErrOffered is the outcome of a download that the page began by itself, and that nobody has asked for.
-var ErrOffered = errors.New("the page began it by itself")
+// The outcomes of a download that the page began by itself: while it can still be asked for, and afterwards.
+var (
+	ErrOffered   = errors.New("the page began it by itself")
+	ErrDiscarded = errors.New("it was not saved")
+)
 
 // Download is a file that waits in the browser until it is saved or discarded.
 type Download struct {
 	// Name is the one that the page suggests.
 	URL, Name string
 
-	raw      playwright.Download
-	isWanted atomic.Bool
-	ending   sync.Once
+	raw playwright.Download
+	// isEnding is set once it is being saved or discarded.
+	isEnding atomic.Bool
 	// askedPath is where a caller had asked for it to go. path and err are set once done is closed.
 	askedPath, path string
 	err             error
@@ -43,7 +45,6 @@ type Download struct {
 // save starts moving the file into the folder, to a path or else under the page's name for it.
 func (d *Download) save(folder guard.Folder, path string) {
 	d.askedPath = path
-	d.isWanted.Store(true)
 	d.end(func() (err error) {
 		if path, err = folder.Path(cmp.Or(path, safeFileName(d.Name))); err != nil {
 			return err
@@ -56,24 +57,25 @@ func (d *Download) save(folder guard.Folder, path string) {
 	})
 }
 
-func (d *Download) discard() { d.end(func() error { return ErrOffered }) }
+func (d *Download) discard() { d.end(func() error { return ErrDiscarded }) }
 
 // end settles the download once, and leaves the browser no copy.
 func (d *Download) end(settle func() error) {
-	d.ending.Do(func() {
-		go func() {
-			defer close(d.done)
-			if d.err = settle(); d.err != nil {
-				_ = d.raw.Cancel() // It may have ended already.
-			}
-			_ = d.raw.Delete() // At the latest, the copy goes with the browser.
-		}()
-	})
+	if d.isEnding.Swap(true) {
+		return
+	}
+	go func() {
+		defer close(d.done)
+		if d.err = settle(); d.err != nil {
+			_ = d.raw.Cancel() // It may have ended already.
+		}
+		_ = d.raw.Delete() // At the latest, the copy goes with the browser.
+	}()
 }
 
 // Wait returns where the file was saved. It tells of a download that has ended even if ctx has too.
 func (d *Download) Wait(ctx context.Context) (path string, err error) {
-	if !d.isWanted.Load() {
+	if !d.isEnding.Load() {
 		return "", ErrOffered
 	}
 	select {

@@ -133,6 +133,13 @@ func (p *Page) Quote(shown string) string {
 	return `"` + text.Clip(text.Line(p.Mask.Apply(shown)), 200) + `"`
 }
 
+// Hide masks texts in place.
+func (p *Page) Hide(texts ...*string) {
+	for _, shown := range texts {
+		*shown = p.Mask.Apply(*shown)
+	}
+}
+
 // StorageCall is the argument of storage.js.
 type StorageCall struct {
 	Kind  string            `json:"kind"`
