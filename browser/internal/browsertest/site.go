@@ -25,6 +25,7 @@ type Site struct {
 	requests []*http.Request
 }
 
+// Serve starts a site that ends with the test.
 func Serve(t *testing.T, pages Routes) *Site {
 	t.Helper()
 	s := &Site{}
@@ -76,10 +77,13 @@ func Reply(status int, body string, header ...string) http.HandlerFunc {
 	}
 }
 
+// Plain answers 200 with a body.
 func Plain(body string) http.HandlerFunc { return Reply(http.StatusOK, body) }
 
+// Hang never answers.
 var Hang http.HandlerFunc = func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
+// Convert reads an address with the shared renderer, unless the options say otherwise.
 func Convert(t *testing.T, address string, options reader.Options) (*reader.Page, error) {
 	t.Helper()
 	if options.Renderer == nil {
@@ -91,6 +95,7 @@ func Convert(t *testing.T, address string, options reader.Options) (*reader.Page
 	return reader.ConvertURL(t.Context(), address, options)
 }
 
+// MarkdownOf is [Convert] for a page that must load.
 func MarkdownOf(t *testing.T, address string, options reader.Options) string {
 	t.Helper()
 	page, err := Convert(t, address, options)
@@ -125,6 +130,7 @@ type PageCase struct {
 	Want    []string
 }
 
+// RunPages serves and checks each case, beside other tests.
 func RunPages(t *testing.T, cases map[string]PageCase) {
 	t.Helper()
 	t.Parallel()
@@ -139,12 +145,15 @@ func RunPages(t *testing.T, cases map[string]PageCase) {
 		})
 	}
 }
+
+// FreePort returns a loopback port on which nothing listens.
 func FreePort(t *testing.T) int {
 	listener := Must[net.Listener](t)(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()
 	return listener.Addr().(*net.TCPAddr).Port
 }
 
+// Eventually fails the test unless something comes to hold.
 func Eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(50 * time.Millisecond) {

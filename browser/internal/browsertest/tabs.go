@@ -21,6 +21,7 @@ func Open(t *testing.T, pages Routes) (*browser.Tab, *Site) {
 	return tab, s
 }
 
+// Read returns a tab's Markdown.
 func Read(t *testing.T, tab *browser.Tab) string {
 	t.Helper()
 	page, err := tab.Read(t.Context())
@@ -30,6 +31,7 @@ func Read(t *testing.T, tab *browser.Tab) string {
 	return page.Markdown()
 }
 
+// Act carries out an action that must succeed.
 func Act(t *testing.T, tab *browser.Tab, action browser.Action) *browser.Result {
 	t.Helper()
 	result, err := tab.Do(t.Context(), action)
@@ -39,7 +41,7 @@ func Act(t *testing.T, tab *browser.Tab, action browser.Action) *browser.Result 
 	return result
 }
 
-// Must returns a function that fails the test on an error, as in must[T](t)(call()).
+// Must returns a function that fails the test on an error, as in Must[T](t)(call()).
 func Must[T any](t *testing.T) func(T, error) T {
 	return func(value T, err error) T {
 		t.Helper()
@@ -49,6 +51,8 @@ func Must[T any](t *testing.T) func(T, error) T {
 		return value
 	}
 }
+
+// Own returns a headless browser that ends with the test.
 func Own(t *testing.T, options browser.Options) *browser.Browser {
 	t.Helper()
 	options.Headless = true
@@ -57,6 +61,7 @@ func Own(t *testing.T, options browser.Options) *browser.Browser {
 	return b
 }
 
+// OpenIn opens a tab that must load.
 func OpenIn(t *testing.T, b *browser.Browser, address string) *browser.Tab {
 	t.Helper()
 	tab, _, err := b.OpenTab(t.Context(), address)
@@ -74,8 +79,10 @@ type Step struct {
 	want   []string
 }
 
+// OK is a step that succeeds.
 func OK(action browser.Action, want ...string) Step { return Step{action, "", want} }
 
+// Fails is a step that ends in an error of a kind.
 func Fails(action browser.Action, kind output.Kind, want ...string) Step {
 	return Step{action, kind, want}
 }
@@ -85,12 +92,15 @@ func Holds(fn, json string) Step {
 	return OK(browser.Action{Kind: "evaluate", Fn: fn}, "result="+json+" ")
 }
 
+// Click is the action that clicks an element.
 func Click(selector string) browser.Action { return browser.Action{Kind: "click", Selector: selector} }
 
+// Type is the action that types into a field.
 func Type(selector, text string) browser.Action {
 	return browser.Action{Kind: "type", Selector: selector, Text: text}
 }
 
+// Run carries out steps and checks each.
 func Run(t *testing.T, tab *browser.Tab, steps ...Step) {
 	t.Helper()
 	for _, s := range steps {
@@ -115,6 +125,7 @@ func RunOn(t *testing.T, html string, steps ...Step) {
 	Run(t, tab, steps...)
 }
 
+// SecretInto is the action that types the secret PW into a field.
 func SecretInto(selector string) browser.Action {
 	return browser.Action{Kind: "type", Selector: selector, Secret: "PW"}
 }
