@@ -77,14 +77,10 @@ func (t internals) SignInState(ctx context.Context) (logins.Sight, error) {
 // HandOff gives the tab, and any that it opens, to a person, who is shown the message.
 func (t internals) HandOff(message string) (live.Handoff, error) {
 	p := t.process
-	given, err := handoff.Start(handoff.Browser{
+	return handoff.Start(handoff.Browser{
 		Pages: p.pages, IsAlive: p.isAlive, Headless: t.options().Headless, Current: &p.handoff,
 		Resume: func(last *page.Page) { p.use(p.tabOf(last.Page)) },
 	}, t.page, message)
-	if err != nil {
-		return nil, err
-	}
-	return given, nil
 }
 
 // View is the tab's page as the packages within this one see it, for their tests.

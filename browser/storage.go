@@ -28,15 +28,11 @@ type Cookie struct {
 
 // Cookies returns all the cookies of the tab's browser.
 func (t *Tab) Cookies(ctx context.Context) ([]Cookie, error) {
-	found, err := pw.Await(ctx, func() ([]playwright.Cookie, error) { return t.page.Context().Cookies() })
-	if err != nil {
-		return nil, pw.Explain(err)
-	}
-	cookies, err := pw.Recode[[]Cookie](found)
+	cookies, err := pw.Cookies[Cookie](ctx, t.page.Context())
 	for i := range cookies {
 		t.page.Hide(&cookies[i].Name, &cookies[i].Value)
 	}
-	return append([]Cookie{}, cookies...), err
+	return append([]Cookie{}, cookies...), pw.Explain(err)
 }
 
 // SetCookie adds a cookie. One that names no URL or domain is for the tab's address.
@@ -66,22 +62,22 @@ func (t *Tab) ClearCookies(ctx context.Context) error {
 
 // Storage returns the page's "local" or "session" storage.
 func (t *Tab) Storage(ctx context.Context, kind string) (map[string]string, error) {
-	return t.useStorage(ctx, page.StorageCall{Kind: kind})
+	return t.useStorage(ctx, script.Storage{Kind: kind})
 }
 
 // SetStorage sets a key of the page's "local" or "session" storage.
 func (t *Tab) SetStorage(ctx context.Context, kind, key, value string) error {
-	_, err := t.useStorage(ctx, page.StorageCall{Kind: kind, Set: map[string]string{key: value}})
+	_, err := t.useStorage(ctx, script.Storage{Kind: kind, Set: map[string]string{key: value}})
 	return err
 }
 
 // ClearStorage empties the page's "local" or "session" storage.
 func (t *Tab) ClearStorage(ctx context.Context, kind string) error {
-	_, err := t.useStorage(ctx, page.StorageCall{Kind: kind, Clear: true})
+	_, err := t.useStorage(ctx, script.Storage{Kind: kind, Clear: true})
 	return err
 }
 
-func (t *Tab) useStorage(ctx context.Context, request page.StorageCall) (map[string]string, error) {
+func (t *Tab) useStorage(ctx context.Context, request script.Storage) (map[string]string, error) {
 	if request.Kind != "local" && request.Kind != "session" {
 		return nil, output.Usage.Errorf("unknown storage %q", request.Kind).WithHint("Use local or session.")
 	}

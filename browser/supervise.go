@@ -50,14 +50,10 @@ func (t internals) Supervise(ctx context.Context) (*supervisor, error) {
 		return nil, pw.Explain(err)
 	}
 	v := &supervisor{tab: t.Tab, session: session}
-	session.On("Fetch.requestPaused", func(event map[string]any) { go v.gate(event) })
 	session.On("Page.javascriptDialogOpening", v.noteDialog)
 	go session.Send("Page.enable", nil) //nolint:errcheck // A hung page must not hold up the set-up.
-	var patterns []any
-	for _, kind := range []string{"Document", "XHR", "Fetch", "Ping"} {
-		patterns = append(patterns, map[string]any{"resourceType": kind})
-	}
-	if _, err := pw.Send[any](ctx, session, "Fetch.enable", map[string]any{"patterns": patterns}); err != nil {
+	patterns := []map[string]any{{"resourceType": "Document"}, {"resourceType": "XHR"}, {"resourceType": "Fetch"}, {"resourceType": "Ping"}}
+	if err := pw.Intercept(ctx, session, patterns, v.gate); err != nil {
 		v.Close()
 		return nil, pw.Explain(err)
 	}
@@ -66,14 +62,14 @@ func (t internals) Supervise(ctx context.Context) (*supervisor, error) {
 
 // Close refuses whatever is held, and ends the watch.
 func (v *supervisor) Close() {
-	v.end()
+	v.Refuse()
 	_ = pw.Within(pw.CloseTimeout, v.session.Detach) // It fails only if the tab is gone.
 }
 
 // Do is [Tab.Do], but returns early, with no result, at what needsAnswer picks. A dialog that it
 // does not pick is dismissed, and such a request is sent.
 func (v *supervisor) Do(ctx context.Context, action Action, needsAnswer func(live.Held) bool) (*Result, live.Progress, error) {
-	v.end()
+	v.Refuse()
 	v.mu.Lock()
 	v.writes, v.run = nil, v.tab.newRun()
 	v.mu.Unlock()
@@ -116,7 +112,7 @@ func (v *supervisor) advance(ctx context.Context, needsAnswer func(live.Held) bo
 	if progress.Held = v.held(); progress.Held != nil && ctx.Err() == nil {
 		return nil, progress, nil
 	}
-	defer v.end()
+	defer v.Refuse()
 	if start := v.run.step.Start; start != nil {
 		progress.Unanswered = v.unansweredSince(start.Time)
 	}
@@ -134,24 +130,18 @@ func (v *supervisor) unansweredSince(start time.Time) (writes []live.Held) {
 	return writes
 }
 
-func (v *supervisor) gate(event map[string]any) {
-	request, _ := event["request"].(map[string]any)
-	var held live.Held
-	held.Method, _ = request["method"].(string)
-	held.URL, _ = request["url"].(string)
-	held.Body, _ = request["postData"].(string)
+func (v *supervisor) gate(paused pw.Paused) {
+	held := live.Held{Method: paused.Request.Method, URL: paused.Request.URL, Body: paused.Request.PostData}
 	v.hold(held, true, func(agreed bool) {
 		if agreed && held.Method != http.MethodGet {
 			v.noteWrite(held)
 		}
-		pw.Resolve(v.session, event, agreed)
+		paused.Resolve(agreed)
 	})
 }
 
 // Refuse dismisses or aborts all that is held.
-func (v *supervisor) Refuse() { v.end() }
-
-func (v *supervisor) end() {
+func (v *supervisor) Refuse() {
 	v.tab.journal.AskAboutDialogs(nil)
 	v.mu.Lock()
 	v.needsAnswer, v.opened = nil, nil

@@ -20,7 +20,7 @@ func watchValidation(ctx context.Context, s *Step, e *view.Element) {
 	}
 	s.checks = append(s.checks, func(ctx context.Context) {
 		for _, field := range s.related(ctx, e.Frame, "invalidFields", nil) {
-			if state, _ := script.Ask[control](ctx, field, "inspect", nil); state.Problem != "" {
+			if state, _ := inspect(ctx, field); state.Problem != "" {
 				s.remark("Validation stopped the form at %s: %s", s.LabelOf(ctx, e.Frame, field), s.Quote(state.Problem))
 			}
 		}
@@ -46,7 +46,7 @@ func watchValue(s *Step, e *view.Element, before control) {
 		return
 	}
 	s.checks = append(s.checks, func(ctx context.Context) {
-		if after, err := script.Ask[control](ctx, e, "inspect", nil); err == nil && !after.Gone && after.Value != before.Value {
+		if after, err := inspect(ctx, e); err == nil && !after.Gone && after.Value != before.Value {
 			after.Secret = after.Secret || before.Secret
 			s.remarkChange("%s %s.", nameOf(ctx, s, e), describeValue(s, after))
 			s.readBack = append(s.readBack, e.Label)

@@ -27,7 +27,7 @@ type Field struct {
 	submits, mustBeSelect bool
 }
 
-func (f Field) secretRef() (ref secret.Ref, named bool) { return f.Secret, f.Secret != secret.Ref{} }
+func (f Field) isSecret() bool { return f.Secret != secret.Ref{} }
 
 const mostListedOptions = 30
 
@@ -46,6 +46,10 @@ type control struct {
 type selectOption struct {
 	Label, Value string
 	Disabled     bool
+}
+
+func inspect(ctx context.Context, element script.Scope) (control, error) {
+	return script.Ask[control](ctx, element, "inspect", nil)
 }
 
 func (c control) takesText() bool { return c.Kind == "line" || c.Kind == "lines" || c.Kind == "editor" }
@@ -72,10 +76,9 @@ func prepare(ctx context.Context, s *Step, field Field, values ...string) (_ *en
 	if e.Element, err = s.find(ctx, field.Target); err != nil {
 		return nil, err
 	}
-	if e.before, err = script.Ask[control](ctx, e, "inspect", nil); err != nil {
+	if e.before, err = inspect(ctx, e); err != nil {
 		return nil, err
 	}
-	ref, isSecret := field.secretRef()
 	switch state := e.before; {
 	case field.mustBeSelect && state.Kind != "select":
 		err = output.NotActionable.Errorf("%s is not a select", e.Label).WithHint("Click it, and then click the option that appears.")
@@ -87,8 +90,8 @@ func prepare(ctx context.Context, s *Step, field Field, values ...string) (_ *en
 		err = disabledError(e.Element)
 	case state.ReadOnly:
 		err = output.NotActionable.Errorf("%s is read-only", e.Label).WithHint("If it opens a picker, click it.")
-	case isSecret:
-		err = admitSecret(ctx, s, e, ref)
+	case field.isSecret():
+		err = admitSecret(ctx, s, e)
 	case state.Kind == "select":
 		err = matchOptions(s, e, values)
 	case state.toggles():
@@ -172,10 +175,9 @@ func listOptions(s *Step, options []selectOption) string {
 
 // enter gives a field its value.
 func enter(ctx context.Context, s *Step, e *entry) (err error) {
-	if ref, isSecret := e.field.secretRef(); isSecret {
-		return enterSecret(ctx, s, e, ref)
-	}
 	switch {
+	case e.field.isSecret():
+		return enterSecret(ctx, s, e)
 	case e.before.takesText():
 		err = typeInto(ctx, s, e)
 	case e.before.Kind == "picker":

@@ -30,7 +30,7 @@ func (p Press) Run(ctx context.Context, s *Step) error {
 	watchScroll(ctx, s)
 	if active := watchFocus(ctx, s); active != nil {
 		watchValidation(ctx, s, active)
-		if before, err := script.Ask[control](ctx, active, "inspect", nil); err == nil {
+		if before, err := inspect(ctx, active); err == nil {
 			if err := p.refuseEdit(s, before); err != nil {
 				return err
 			}
@@ -54,7 +54,7 @@ func (p Press) focus(ctx context.Context, s *Step) error {
 	if err != nil {
 		return err
 	}
-	if state, err := script.Ask[control](ctx, e, "inspect", nil); err == nil && state.Disabled {
+	if state, err := inspect(ctx, e); err == nil && state.Disabled {
 		return disabledError(e)
 	}
 	if _, err := reach(ctx, s, e, true); err != nil {

@@ -9,7 +9,6 @@ import (
 	"awr/browser/internal/pw"
 	"awr/browser/internal/script"
 	"awr/browser/internal/view"
-	"awr/internal/base/secret"
 	"awr/internal/base/text"
 	"awr/output"
 )
@@ -19,8 +18,8 @@ import (
 const shortestPart = 4
 
 // admitSecret checks that a field may be given its secret.
-func admitSecret(ctx context.Context, s *Step, e *entry, ref secret.Ref) error {
-	bound := s.Secrets[ref]
+func admitSecret(ctx context.Context, s *Step, e *entry) error {
+	ref, bound := e.field.Secret, s.Secrets[e.field.Secret]
 	origin, err := s.TrueOrigin(ctx, e.Frame)
 	if err != nil {
 		return err
@@ -42,8 +41,9 @@ func admitSecret(ctx context.Context, s *Step, e *entry, ref secret.Ref) error {
 }
 
 // enterSecret sends the value to the element's own document, in a call that fails if that is gone.
-func enterSecret(ctx context.Context, s *Step, e *entry, ref secret.Ref) error {
-	if err := admitSecret(ctx, s, e, ref); err != nil {
+func enterSecret(ctx context.Context, s *Step, e *entry) error {
+	ref := e.field.Secret
+	if err := admitSecret(ctx, s, e); err != nil {
 		return err
 	}
 	if err := s.Hold(s.Secrets[ref].Origin(), e.want); err != nil {
@@ -76,13 +76,10 @@ func hidePart(s *Step, e *entry, held string) {
 // readBackSecret says only whether the field kept its secret, and not even how long that is.
 func readBackSecret(s *Step, e *entry, now control) {
 	hidePart(s, e, now.Value)
-	switch s.readBack = append(s.readBack, e.Label); {
+	switch {
 	case now.Value == "":
 		s.remark("The page did not take the value: %s is empty.", e.Label)
 	case now.Value != e.want:
 		s.remark("The page cut or altered the value of %s.", e.Label)
-	}
-	if now.Problem != "" && !e.field.submits {
-		s.remark("%s is not valid: %s", e.Label, s.Quote(now.Problem))
 	}
 }

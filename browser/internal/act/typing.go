@@ -71,26 +71,33 @@ func hide(s *Step, password string) {
 
 // readBack says what a field holds now, and how that differs from what it was given.
 func readBack(ctx context.Context, s *Step, e *entry) {
-	now, err := script.Ask[control](ctx, e, "inspect", nil)
+	now, err := inspect(ctx, e)
 	if err == nil && now.Gone {
 		brief, cancel := context.WithTimeout(ctx, page.FrameTimeout)
 		defer cancel()
 		if twin, missing := s.find(brief, e.field.Target); missing == nil {
-			now, err = script.Ask[control](ctx, twin, "inspect", nil)
+			now, err = inspect(ctx, twin)
 		}
 	}
 	if err != nil || now.Gone {
 		s.remarkChange("%s left the page before it could be read back.", e.Label)
 		return
 	}
-	if _, isSecret := e.field.secretRef(); isSecret {
+	if s.readBack = append(s.readBack, e.Label); e.field.isSecret() {
 		readBackSecret(s, e, now)
-		return
+	} else {
+		readBackValue(s, e, now)
 	}
+	if now.Problem != "" && !e.field.submits {
+		s.remark("%s is not valid: %s", e.Label, s.Quote(now.Problem))
+	}
+}
+
+func readBackValue(s *Step, e *entry, now control) {
 	if now.Secret = now.Secret || e.before.Secret; now.Secret && now.Value != e.before.Value {
 		hide(s, now.Value)
 	}
-	s.Changed, s.readBack = s.Changed || now.Value != e.before.Value, append(s.readBack, e.Label)
+	s.Changed = s.Changed || now.Value != e.before.Value
 	switch held, wanted := e.comparable(now.Value), e.comparable(e.want); {
 	case held == wanted:
 		s.remark("%s %s.", e.Label, describeValue(s, now))
@@ -100,9 +107,6 @@ func readBack(ctx context.Context, s *Step, e *entry) {
 		s.remark("The page did not take the value: %s %s, as before.", e.Label, describeValue(s, now))
 	default:
 		s.remark("The page altered the value: %s %s.", e.Label, describeValue(s, now))
-	}
-	if now.Problem != "" && !e.field.submits {
-		s.remark("%s is not valid: %s", e.Label, s.Quote(now.Problem))
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/browser/internal/handoff/liveview"
 	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
 	"awr/internal/base/live"
@@ -24,6 +25,9 @@ import (
 
 //go:embed banner.js
 var bannerScript string
+
+// followInterval is how often a hand-off looks which tab the person is in.
+const followInterval = 100 * time.Millisecond
 
 // Browser is what a hand-off is told of the browser that it gives away.
 type Browser struct {
@@ -53,7 +57,7 @@ type Handoff struct {
 
 // Start gives a page, and any that it opens, to a person, who is shown the message. It ends
 // when they press Done or close those pages.
-func Start(b Browser, t *page.Page, message string) (*Handoff, error) {
+func Start(b Browser, t *page.Page, message string) (live.Handoff, error) {
 	h := &Handoff{
 		Browser: b, ended: make(chan struct{}), lastURL: t.Address(),
 		message:    cmp.Or(text.Clip(text.Line(t.Mask.Apply(message)), 1000), "Please take over, and press Done when you have finished."),
@@ -76,9 +80,6 @@ func Start(b Browser, t *page.Page, message string) (*Handoff, error) {
 
 // URL implements [live.Handoff].
 func (h *Handoff) URL() string { return h.url }
-
-// followInterval is how often a hand-off looks which tab the person is in.
-const followInterval = 100 * time.Millisecond
 
 // Ended implements [live.Handoff].
 func (h *Handoff) Ended() <-chan struct{} { return h.ended }
@@ -147,7 +148,7 @@ func (h *Handoff) noteAddress(address string) {
 	h.lastURL = address
 	h.mu.Unlock()
 	if changed && h.remote != nil {
-		h.remote.showAddress(address)
+		h.remote.Update(func(s *liveview.Scene) { s.URL = address })
 	}
 }
 
@@ -174,7 +175,7 @@ func (h *Handoff) enter(t *page.Page) (leave func()) {
 		if h.remote != nil {
 			h.remote.answer(false, "")
 		}
-		_, _ = pw.Send[any](ctx, session, "Runtime.evaluate", map[string]any{"expression": fmt.Sprintf("document.getElementById(%q)?.remove()", id)})
+		_ = pw.Tell(ctx, session, "Runtime.evaluate", map[string]any{"expression": fmt.Sprintf("document.getElementById(%q)?.remove()", id)})
 		_ = pw.Do(ctx, session.Detach)
 	}
 }
@@ -185,14 +186,14 @@ func (h *Handoff) showBanner(ctx context.Context, session playwright.CDPSession,
 			h.end(live.HandoffDone)
 		}
 	})
-	_, _ = pw.Send[any](ctx, session, "Runtime.enable", nil)
-	_, _ = pw.Send[any](ctx, session, "Runtime.addBinding", map[string]any{"name": "awrDone", "executionContextName": id})
+	_ = pw.Tell(ctx, session, "Runtime.enable", nil)
+	_ = pw.Tell(ctx, session, "Runtime.addBinding", map[string]any{"name": "awrDone", "executionContextName": id})
 	message, _ := json.Marshal(h.message) // A string always encodes.
 	runInEveryDocument(ctx, session, id, fmt.Sprintf("%s\nshowBanner(%q, %s, (payload) => awrDone(payload))", bannerScript, id, message))
 }
 
 // runInEveryDocument runs a script now and after each navigation, in a world of its own.
 func runInEveryDocument(ctx context.Context, session playwright.CDPSession, world, source string) {
-	_, _ = pw.Send[any](ctx, session, "Page.enable", nil)
-	_, _ = pw.Send[any](ctx, session, "Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": source, "worldName": world, "runImmediately": true})
+	_ = pw.Tell(ctx, session, "Page.enable", nil)
+	_ = pw.Tell(ctx, session, "Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": source, "worldName": world, "runImmediately": true})
 }

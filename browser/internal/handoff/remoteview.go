@@ -64,10 +64,6 @@ func (h *Handoff) serveRemoteView() error {
 	return nil
 }
 
-func (v *remoteView) showAddress(address string) {
-	v.Update(func(s *liveview.Scene) { s.URL = address })
-}
-
 // watch sends a tab's pictures to the view, and its input to that tab.
 func (v *remoteView) watch(ctx context.Context, t *page.Page, session playwright.CDPSession, id string) {
 	v.tab.Store(t)
@@ -80,7 +76,7 @@ func (v *remoteView) watch(ctx context.Context, t *page.Page, session playwright
 		}()
 	})
 	runInEveryDocument(ctx, session, id, fmt.Sprintf(inlineSelects, id))
-	_, _ = pw.Send[any](ctx, session, "Page.startScreencast", map[string]any{"format": "jpeg", "quality": 75})
+	_ = pw.Tell(ctx, session, "Page.startScreencast", map[string]any{"format": "jpeg", "quality": 75})
 }
 
 // Ask leaves a page's question to the person. In a window, the browser itself asks it.

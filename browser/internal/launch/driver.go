@@ -33,10 +33,8 @@ var playwrightSetup sync.Mutex
 
 func runOptions(dir string) *playwright.RunOptions {
 	// The defaults write to stdout, which belongs to awr's results.
-	return &playwright.RunOptions{DriverDirectory: dir, Stdout: io.Discard, Stderr: io.Discard, Logger: quietLogger}
+	return &playwright.RunOptions{DriverDirectory: dir, Stdout: io.Discard, Stderr: io.Discard, Logger: slog.New(slog.DiscardHandler)}
 }
-
-var quietLogger = slog.New(slog.DiscardHandler)
 
 func newDriver(dir string) (*playwright.PlaywrightDriver, error) {
 	playwrightSetup.Lock()

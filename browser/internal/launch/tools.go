@@ -6,9 +6,17 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
 
 	"awr/output"
+)
+
+const (
+	executableVariable = "BROWSER_EXECUTABLE_PATH"
+	nodeVariable       = "PLAYWRIGHT_NODEJS_PATH"
 )
 
 // Tools are the driver and the program from which a browser is started.
@@ -44,7 +52,7 @@ func (t *Tools) Install(ctx context.Context) error {
 func (t *Tools) fetch(ctx context.Context) (err error) {
 	progress := cmp.Or(t.Progress, io.Discard)
 	if !t.Attaches {
-		if t.Executable, err = t.findBrowser(); err != nil {
+		if t.Executable, err = findBrowser(t.Chosen, !t.NeedsFull); err != nil {
 			return err
 		}
 	}
@@ -59,13 +67,75 @@ func (t *Tools) fetch(ctx context.Context) (err error) {
 	return err
 }
 
-func (t *Tools) findBrowser() (string, error) {
-	if t.Chosen == "" {
-		return findBrowser(!t.NeedsFull)
+// findBrowser returns the path of the chosen or else an installed Chrome, Chromium or Edge, or "".
+// The headless shell starts fastest, but is easily told from a visitor's browser.
+func findBrowser(chosen string, allowShell bool) (string, error) {
+	if program := cmp.Or(chosen, os.Getenv(executableVariable)); program != "" {
+		if path, err := exec.LookPath(program); err == nil {
+			return path, nil
+		}
+		if chosen != "" {
+			return "", output.NoBrowser.Errorf("%s is not a program", chosen).WithHint("Name a Chrome, Chromium or Edge, or leave the choice to awr.")
+		}
+		return "", output.NoBrowser.Errorf("%s names no program", executableVariable).WithHint("Point it at Chrome, Chromium or Edge, or unset it.")
 	}
-	path, err := exec.LookPath(t.Chosen)
+	candidates := browserCandidates()
+	if allowShell {
+		candidates = append([]string{"chromium-headless-shell", "chrome-headless-shell"}, candidates...)
+	}
+	return firstProgram(candidates...), nil
+}
+
+// firstProgram returns the path of the first of the candidates that can be run, or "".
+func firstProgram(candidates ...string) string {
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+func browserCandidates() []string {
+	var paths []string
+	switch runtime.GOOS {
+	case "darwin":
+		for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge"} {
+			program := filepath.Join("/Applications", app+".app", "Contents", "MacOS", app)
+			paths = append(paths, program, filepath.Join(os.Getenv("HOME"), program))
+		}
+	case "windows":
+		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
+			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
+				paths = append(paths, filepath.Join(os.Getenv(root), program))
+			}
+		}
+	}
+	return append(paths, "google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge")
+}
+
+// findNode returns the Node.js that will run the driver in dir, or "".
+func findNode(dir string) string {
+	return firstProgram(os.Getenv(nodeVariable), filepath.Join(dir, "node"), "node")
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Find returns the browser, the Node.js and the driver that would be used, and fetches none. One
+// that is missing is "".
+func Find() (browser, node, driverDir string, err error) {
+	d, err := locateDriver()
 	if err != nil {
-		return "", output.NoBrowser.Errorf("%s is not a program", t.Chosen).WithHint("Name a Chrome, Chromium or Edge, or leave the choice to awr.")
+		return "", "", "", err
 	}
-	return path, nil
+	if exists(d.cli()) {
+		driverDir = d.dir
+	}
+	if browser, err = findBrowser("", true); err == nil && browser == "" {
+		browser = d.downloadedBrowser()
+	}
+	return browser, findNode(d.dir), driverDir, err
 }

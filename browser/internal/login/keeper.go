@@ -75,9 +75,8 @@ type signInReport struct {
 
 // Keep restores the service's login, if it has one, and keeps it from then on.
 func Keep(b Browser) (*Keeper, error) {
-	service := b.Service
-	file, _ := logins.Find(service) // Load tells of a failure.
-	login, err := logins.Load(service)
+	file, _ := logins.Find(b.Service) // Load tells of a failure.
+	login, err := logins.Load(b.Service)
 	if errors.Is(err, output.NotFound) {
 		login = &logins.Login{}
 	} else if err != nil {
@@ -85,12 +84,12 @@ func Keep(b Browser) (*Keeper, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), page.CallLimit)
 	defer cancel()
-	restored, err := pw.Await(ctx, func() (*logins.Login, error) { return restore(ctx, b.Context, login) })
+	restored, err := restore(ctx, b.Context, login)
 	if err != nil {
-		return nil, pw.Explain(err)
+		return nil, err
 	}
 	k := &Keeper{
-		Browser: b, visit: logins.NewVisit(service, login, restored),
+		Browser: b, visit: logins.NewVisit(b.Service, login, restored),
 		nudges: make(chan struct{}, 1), reports: make(chan signInReport, mostReports),
 	}
 	k.state.Store(restored)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
 	"awr/browser/internal/script"
 	"awr/internal/base/logins"
@@ -26,11 +25,12 @@ const seedSessionStorage = `try {
 // restore puts a login into a context that has shown no page yet, and returns it as the browser
 // now has it, so that later differences are the site's doing.
 func restore(ctx context.Context, into playwright.BrowserContext, saved *logins.Login) (*logins.Login, error) {
-	if err := cmp.Or(restoreCookies(into, saved), restoreStorage(ctx, into, saved)); err != nil {
-		return nil, err
-	}
 	restored := *saved
-	return &restored, readCookies(ctx, into, &restored)
+	err := pw.Do(ctx, func() error { return cmp.Or(restoreCookies(into, saved), restoreStorage(ctx, into, saved)) })
+	if err == nil {
+		err = readCookies(ctx, into, &restored)
+	}
+	return &restored, pw.Explain(err)
 }
 
 func restoreCookies(into playwright.BrowserContext, saved *logins.Login) error {
@@ -44,10 +44,8 @@ func restoreCookies(into playwright.BrowserContext, saved *logins.Login) error {
 			cookies[i].Expires = nil
 		}
 	}
-	if len(cookies) > 0 {
-		if err := into.AddCookies(cookies); err != nil {
-			return output.Failed.Errorf("the browser refused a cookie of the saved login").WithHint("Forget the login, and sign in again.")
-		}
+	if len(cookies) > 0 && into.AddCookies(cookies) != nil {
+		return output.Failed.Errorf("the browser refused a cookie of the saved login").WithHint("Forget the login, and sign in again.")
 	}
 	return nil
 }
@@ -88,7 +86,7 @@ func restoreLocalStorage(ctx context.Context, into playwright.BrowserContext, or
 		}
 		if err == nil && weburl.IsWeb(origin.Origin) {
 			if _, err = visitor.Goto(origin.Origin); err == nil {
-				_, err = script.Call[any](ctx, visitor.MainFrame(), "storage", page.StorageCall{Kind: "local", Set: items})
+				_, err = script.Call[any](ctx, visitor.MainFrame(), "storage", script.Storage{Kind: "local", Set: items})
 			}
 		}
 	}

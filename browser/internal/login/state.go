@@ -46,9 +46,9 @@ func Read(ctx context.Context, t *render.Tab, request reader.RenderRequest, serv
 	if err != nil {
 		return nil, err
 	}
-	before, err := pw.Await(ctx, func() (*logins.Login, error) { return restore(ctx, t.Context(), saved) })
+	before, err := restore(ctx, t.Context(), saved)
 	if err != nil {
-		return nil, pw.Explain(err)
+		return nil, err
 	}
 	var signedOut atomic.Bool
 	t.OnRequest(func(r playwright.Request) { signedOut.CompareAndSwap(false, signsOut(r)) })
@@ -76,9 +76,9 @@ func signsOut(request playwright.Request) bool {
 }
 
 func readCookies(ctx context.Context, from playwright.BrowserContext, into *logins.Login) error {
-	cookies, err := pw.Await(ctx, func() ([]playwright.Cookie, error) { return from.Cookies() })
+	cookies, err := pw.Cookies[logins.Cookie](ctx, from)
 	if err == nil {
-		into.Cookies, err = pw.Recode[[]logins.Cookie](cookies)
+		into.Cookies = cookies
 	}
 	return err
 }
@@ -87,7 +87,7 @@ func readStorage(ctx context.Context, frame playwright.Frame, into *logins.Login
 	origin := weburl.Origin(frame.URL())
 	storage := into.Storage(origin)
 	for kind, items := range map[string]*[]logins.Item{"local": &storage.LocalStorage, "session": &storage.SessionStorage} {
-		reply, err := script.Call[struct{ Values map[string]string }](ctx, frame, "storage", page.StorageCall{Kind: kind})
+		reply, err := script.Call[struct{ Values map[string]string }](ctx, frame, "storage", script.Storage{Kind: kind})
 		if err != nil {
 			return err
 		}

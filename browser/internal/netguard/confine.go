@@ -39,7 +39,7 @@ func (g *Guard) Confine(ctx context.Context, p *page.Page, fence Fence) (release
 	for _, watch := range []struct {
 		open    func() (playwright.CDPSession, error)
 		pattern map[string]any
-		judge   func(playwright.CDPSession, pausedRequest) error
+		judge   func(playwright.CDPSession, pw.Paused) error
 	}{
 		{p.Context().Browser().NewBrowserCDPSession, map[string]any{"resourceType": "Document"}, c.judgePage},
 		{func() (playwright.CDPSession, error) { return p.Context().NewCDPSession(p.Page) }, map[string]any{"urlPattern": "http*"}, c.judgePart},
@@ -47,13 +47,7 @@ func (g *Guard) Confine(ctx context.Context, p *page.Page, fence Fence) (release
 		session, err := pw.Await(ctx, watch.open)
 		if err == nil {
 			sessions = append(sessions, session)
-			session.On("Fetch.requestPaused", func(event map[string]any) {
-				go func() {
-					paused, err := pw.Recode[pausedRequest](event)
-					pw.Resolve(session, event, err == nil && watch.judge(session, paused) == nil)
-				}()
-			})
-			_, err = pw.Send[any](ctx, session, "Fetch.enable", map[string]any{"patterns": []any{watch.pattern}})
+			err = pw.Intercept(ctx, session, []map[string]any{watch.pattern}, func(paused pw.Paused) { paused.Resolve(watch.judge(session, paused) == nil) })
 		}
 		if err != nil {
 			release()
@@ -84,19 +78,14 @@ type confinement struct {
 	members sync.Map
 }
 
-type pausedRequest struct {
-	FrameID string
-	Request struct{ URL string }
-}
-
-func (c *confinement) judgePart(_ playwright.CDPSession, paused pausedRequest) error {
+func (c *confinement) judgePart(_ playwright.CDPSession, paused pw.Paused) error {
 	if paused.FrameID == c.page.ID && c.page.AwaitedDocument() == paused.Request.URL {
 		return nil // It is for judgePage, which tells of a refusal.
 	}
 	return c.Admit(paused.Request.URL, false)
 }
 
-func (c *confinement) judgePage(session playwright.CDPSession, paused pausedRequest) error {
+func (c *confinement) judgePage(session playwright.CDPSession, paused pw.Paused) error {
 	ctx, cancel := context.WithTimeout(context.Background(), page.ReadyLimit)
 	defer cancel()
 	// A tab's main frame has the tab's ID. A frame within a page is no target, or not of that type.

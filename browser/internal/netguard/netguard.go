@@ -126,7 +126,7 @@ func (g *Guard) trustsOrigin(address string) (isShown bool) {
 		return false
 	}
 	for _, raw := range (*g.context.Load()).Pages() {
-		if slices.ContainsFunc(raw.Frames(), func(frame playwright.Frame) bool { return page.ReachOf(frame) == origin }) {
+		if page.ShowsOrigin(raw, origin) {
 			if isShown = !g.isConfined(raw); !isShown {
 				return false
 			}

@@ -8,8 +8,15 @@ import (
 	"awr/browser/internal/script"
 )
 
+// command makes a DevTools call within a time of its own, since its caller's has run out.
+func (p *Page) command(limit time.Duration, method string, parameters map[string]any) error {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	return pw.Tell(ctx, p.Session, method, parameters)
+}
+
 func (p *Page) isHung(patience time.Duration) bool {
-	return pw.IsLate(pw.Command(patience, p.Session, "Runtime.evaluate", map[string]any{"expression": "0"}))
+	return pw.IsLate(p.command(patience, "Runtime.evaluate", map[string]any{"expression": "0"}))
 }
 
 // UnlessHung returns a timeout's own error, or a bare deadline if the page is hung, which the
@@ -27,13 +34,10 @@ func (p *Page) EndHungScript(patience time.Duration) bool {
 	if !p.isHung(patience) {
 		return false
 	}
-	command := func(method, name string, value any) {
-		_ = pw.Command(FrameTimeout, p.Session, method, map[string]any{name: value})
-	}
-	command("Emulation.setScriptExecutionDisabled", "value", true)
-	defer command("Emulation.setScriptExecutionDisabled", "value", false)
-	err := pw.Command(HangLimit, p.Session, "Runtime.terminateExecution", nil)
-	command("Runtime.evaluate", "expression", "for (let id = setTimeout(Object, 1e6); id > 0; id--) clearTimeout(id)")
+	_ = p.command(FrameTimeout, "Emulation.setScriptExecutionDisabled", map[string]any{"value": true})
+	err := p.command(HangLimit, "Runtime.terminateExecution", nil)
+	_ = p.command(FrameTimeout, "Runtime.evaluate", map[string]any{"expression": "for (let id = setTimeout(Object, 1e6); id > 0; id--) clearTimeout(id)"})
+	_ = p.command(FrameTimeout, "Emulation.setScriptExecutionDisabled", map[string]any{"value": false})
 	return err == nil
 }
 
@@ -44,17 +48,12 @@ func (p *Page) StopIfHung(ctx context.Context) bool {
 	if _, _ = script.Call[activity](limited, p.MainFrame(), "sample", nil); limited.Err() == nil {
 		return false
 	}
-	return pw.Do(ctx, func() error {
-		if _, err := p.Session.Send("Emulation.setScriptExecutionDisabled", map[string]any{"value": true}); err != nil {
-			return err
-		}
-		_, err := p.Session.Send("Runtime.terminateExecution", nil)
-		return err
-	}) == nil
+	return pw.Tell(ctx, p.Session, "Emulation.setScriptExecutionDisabled", map[string]any{"value": true}) == nil &&
+		pw.Tell(ctx, p.Session, "Runtime.terminateExecution", nil) == nil
 }
 
 // StopLoading ends a navigation, if one is under way.
-func (p *Page) StopLoading() { _ = pw.Command(time.Second, p.Session, "Page.stopLoading", nil) }
+func (p *Page) StopLoading() { _ = p.command(time.Second, "Page.stopLoading", nil) }
 
 // ClosedItself reports whether a call failed because its page closed, in a browser that lives.
 func (p *Page) ClosedItself(err error) bool {

@@ -113,9 +113,6 @@ func (p *Page) OnNewDocument(then func()) {
 	})
 }
 
-// AwaitedDocument is the masked address of a navigation whose server has yet to answer, or "".
-func (p *Page) AwaitedDocument() string { return p.Mask.Apply(p.Traffic.awaitedURL()) }
-
 // Failure returns why a request failed: what the proxy knows, or else the browser's error.
 func (p *Page) Failure(address string, err error) error {
 	if p.Proxy != nil && pw.IsHangUp(err) {
@@ -138,13 +135,6 @@ func (p *Page) Hide(texts ...*string) {
 	for _, shown := range texts {
 		*shown = p.Mask.Apply(*shown)
 	}
-}
-
-// StorageCall is the argument of storage.js.
-type StorageCall struct {
-	Kind  string            `json:"kind"`
-	Set   map[string]string `json:"set"`
-	Clear bool              `json:"clear"`
 }
 
 // RefuseLocal keeps callers from the files and settings that an attached browser may show.

@@ -67,14 +67,10 @@ func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 		if t.answer(request); !isDocument(request) || status/100 == 3 || status == http.StatusNoContent {
 			return
 		}
-		header := http.Header{}
-		for name, value := range response.Headers() {
-			header.Set(name, value)
-		}
 		t.update(func() {
 			// The requests of the document before this one may never be reported as ended.
 			t.pending = map[playwright.Request]struct{}{request: {}}
-			t.latest = Document{Number: t.latest.Number + 1, Status: status, Header: header}
+			t.latest = Document{Number: t.latest.Number + 1, Status: status, Header: pw.Header(response.Headers())}
 			if t.latest.Number > mostDocuments {
 				giveUp(output.Network.Errorf("redirect loop: the page moved on more than %d times", mostDocuments))
 			}
@@ -130,13 +126,14 @@ func (t *Traffic) Document() Document {
 	return t.latest
 }
 
-func (t *Traffic) awaitedURL() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.awaited == nil {
+// AwaitedDocument is the masked address of a navigation whose server has yet to answer, or "".
+func (p *Page) AwaitedDocument() string {
+	p.Traffic.mu.Lock()
+	defer p.Traffic.mu.Unlock()
+	if p.Traffic.awaited == nil {
 		return ""
 	}
-	return t.awaited.URL()
+	return p.Mask.Apply(p.Traffic.awaited.URL())
 }
 
 // answer notes that a request has had its response, or will have none.

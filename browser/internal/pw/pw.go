@@ -4,6 +4,7 @@ package pw
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -56,6 +57,12 @@ func Send[T any](ctx context.Context, session playwright.CDPSession, method stri
 	})
 }
 
+// Tell is [Send] for a call whose reply is of no interest.
+func Tell(ctx context.Context, session playwright.CDPSession, method string, parameters map[string]any) error {
+	_, err := Await(ctx, func() (any, error) { return session.Send(method, parameters) })
+	return err
+}
+
 // Recode copies between two types that have the same JSON form.
 func Recode[T any](from any) (to T, err error) {
 	encoded, err := json.Marshal(from)
@@ -94,14 +101,6 @@ func Within(limit time.Duration, work func() error) error {
 	return Do(ctx, work)
 }
 
-// Command is [Within] for a DevTools call whose reply is of no interest.
-func Command(limit time.Duration, session playwright.CDPSession, method string, parameters map[string]any) error {
-	return Within(limit, func() error {
-		_, err := session.Send(method, parameters)
-		return err
-	})
-}
-
 // NewSession opens a DevTools session with a page, or with a frame that runs in a process of its own.
 func NewSession(ctx context.Context, in playwright.BrowserContext, target any) (playwright.CDPSession, error) {
 	return Await(ctx, func() (playwright.CDPSession, error) { return in.NewCDPSession(target) })
@@ -110,11 +109,62 @@ func NewSession(ctx context.Context, in playwright.BrowserContext, target any) (
 // Detach ends a session without waiting for its page.
 func Detach(session playwright.CDPSession) { go func() { _ = session.Detach() }() }
 
-// Resolve lets a paused request go on, or aborts it so that the tab stays where it is.
-func Resolve(session playwright.CDPSession, paused map[string]any, isAllowed bool) {
-	method, parameters := "Fetch.continueRequest", map[string]any{"requestId": paused["requestId"]}
-	if !isAllowed {
-		method, parameters["errorReason"] = "Fetch.failRequest", "Aborted"
+// Paused is a request that waits in the browser until it is answered.
+type Paused struct {
+	RequestID, FrameID, ResourceType string
+	Request                          struct {
+		Method, URL, PostData string
+		Headers               map[string]string
 	}
-	_, _ = session.Send(method, parameters) // It fails only if the request is gone.
+
+	session playwright.CDPSession
+}
+
+// Intercept pauses the requests that match any of the patterns, and has judge answer each in a
+// goroutine of its own.
+func Intercept(ctx context.Context, session playwright.CDPSession, patterns []map[string]any, judge func(Paused)) error {
+	session.On("Fetch.requestPaused", func(event map[string]any) {
+		go func() {
+			paused, err := Recode[Paused](event)
+			if paused.session = session; err != nil {
+				paused.Resolve(false)
+			} else {
+				judge(paused)
+			}
+		}()
+	})
+	return Tell(ctx, session, "Fetch.enable", map[string]any{"patterns": patterns})
+}
+
+// Answer ends the pause with a method of DevTools' Fetch domain.
+func (p Paused) Answer(method string, parameters map[string]any) {
+	parameters["requestId"] = p.RequestID
+	_, _ = p.session.Send(method, parameters) // It fails only if the request or its tab is gone.
+}
+
+// Resolve lets the request go on, or aborts it so that the tab stays where it is.
+func (p Paused) Resolve(isAllowed bool) {
+	if isAllowed {
+		p.Answer("Fetch.continueRequest", map[string]any{})
+	} else {
+		p.Answer("Fetch.failRequest", map[string]any{"errorReason": "Aborted"})
+	}
+}
+
+// Cookies returns all of a browser's, as a type with the JSON form of Playwright's.
+func Cookies[T any](ctx context.Context, from playwright.BrowserContext) ([]T, error) {
+	cookies, err := Await(ctx, func() ([]playwright.Cookie, error) { return from.Cookies() })
+	if err != nil {
+		return nil, err
+	}
+	return Recode[[]T](cookies)
+}
+
+// Header converts headers as the browser lists them.
+func Header(lines map[string]string) http.Header {
+	header := http.Header{}
+	for name, value := range lines {
+		header.Set(name, value)
+	}
+	return header
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
 	"awr/internal/base/live"
 )
 
@@ -32,19 +33,19 @@ type recording struct {
 	pending   map[playwright.Request]*live.Exchange
 	size      int
 	missed    int
-	// ended is signalled whenever a pending request ends.
-	ended chan struct{}
 }
 
 // Record starts a recording, which lasts across navigations until it is stopped.
 func Record(t *page.Page) live.Recording {
-	r := &recording{pending: map[playwright.Request]*live.Exchange{}, ended: make(chan struct{}, 1)}
+	r := &recording{pending: map[playwright.Request]*live.Exchange{}}
 	t.OnRequest(r.begin)
 	t.OnResponse(r.receive)
 	t.OnRequestFailed(func(request playwright.Request) {
-		if !r.isAnswered(request) {
-			r.end(request)
-		}
+		r.update(func() {
+			if exchange := r.pending[request]; exchange != nil && exchange.Status == 0 { // Else complete ends it.
+				delete(r.pending, request)
+			}
+		})
 	})
 	return r
 }
@@ -90,11 +91,6 @@ func (r *recording) header(lines map[string]string) http.Header {
 	return header
 }
 
-func (r *recording) isAnswered(request playwright.Request) (answered bool) {
-	r.update(func() { answered = r.pending[request] != nil && r.pending[request].Status != 0 })
-	return answered
-}
-
 func (r *recording) receive(response playwright.Response) {
 	r.update(func() {
 		if exchange := r.pending[response.Request()]; exchange != nil {
@@ -106,7 +102,7 @@ func (r *recording) receive(response playwright.Response) {
 
 // complete fetches what events leave out. It ends with the reply or with the page.
 func (r *recording) complete(exchange *live.Exchange, response playwright.Response) {
-	defer r.end(response.Request())
+	defer r.update(func() { delete(r.pending, response.Request()) })
 	if lines, err := response.Request().AllHeaders(); err == nil { // Only these have the cookies.
 		r.update(func() { exchange.Header = r.header(lines) })
 	}
@@ -117,23 +113,8 @@ func (r *recording) complete(exchange *live.Exchange, response playwright.Respon
 	}
 }
 
-func (r *recording) end(request playwright.Request) {
-	r.update(func() { delete(r.pending, request) })
-	select {
-	case r.ended <- struct{}{}:
-	default:
-	}
-}
-
 func (r *recording) Exchanges(ctx context.Context) (exchanges []live.Exchange, missed int) {
-	ctx, cancel := context.WithTimeout(ctx, recordingPatience)
-	defer cancel()
-	for ctx.Err() == nil && r.isWaiting() {
-		select {
-		case <-r.ended:
-		case <-ctx.Done():
-		}
-	}
+	pw.Poll(ctx, recordingPatience, func() bool { return !r.isWaiting() })
 	r.update(func() {
 		for _, exchange := range r.exchanges {
 			exchanges = append(exchanges, *exchange)

@@ -23,7 +23,7 @@ import (
 // Tab is a page that is loaded once, read and closed.
 type Tab struct {
 	*page.Page
-	// Conceal, if it is set, takes pictures that show no secret.
+	// Conceal takes a picture. A browser that was given secrets sets one that hides them.
 	Conceal func(context.Context, func() ([]byte, error)) ([]byte, error)
 	// isolated is the tab's own context, or nil.
 	isolated playwright.BrowserContext
@@ -40,7 +40,7 @@ func Open(ctx context.Context, in *launch.Chromium, request reader.RenderRequest
 			return nil, err
 		}
 		opened <- t
-		return t, t.prepare(request, t.isolated == nil || in.IsAttached)
+		return t, t.prepare(ctx, request, t.isolated == nil || in.IsAttached)
 	})
 	if err != nil {
 		go func() { // ctx may have ended before the tab was there.
@@ -54,7 +54,7 @@ func Open(ctx context.Context, in *launch.Chromium, request reader.RenderRequest
 }
 
 func newTab(in *launch.Chromium, request reader.RenderRequest) (_ *Tab, err error) {
-	t, home := &Tab{}, in.Context
+	t, home := &Tab{Conceal: pw.Await[[]byte]}, in.Context
 	if home == nil || request.Proxy != nil {
 		options := playwright.BrowserNewContextOptions{
 			Viewport: &playwright.Size{Width: 1280, Height: 900}, AcceptDownloads: new(false), Proxy: launch.ProxyFor(request.URL, request.Proxy),
@@ -85,26 +85,24 @@ func (t *Tab) Discard() {
 	}
 }
 
-func (t *Tab) prepare(request reader.RenderRequest, isShared bool) error {
+func (t *Tab) prepare(ctx context.Context, request reader.RenderRequest, isShared bool) (err error) {
 	t.SetDefaultTimeout(0) // Contexts set the deadlines.
 	t.OnPopup(func(popup playwright.Page) { go popup.Close() })
 	if err := t.AddInitScript(playwright.Script{Content: new(script.Page())}); err != nil {
 		return err
 	}
-	session, err := t.Context().NewCDPSession(t.Page.Page)
-	if err != nil {
+	if t.Session, err = t.Context().NewCDPSession(t.Page.Page); err != nil {
 		return err
 	}
-	t.Session = session
 	if isShared && request.UserAgent != "" {
-		if _, err := session.Send("Emulation.setUserAgentOverride", map[string]any{"userAgent": request.UserAgent}); err != nil {
+		if _, err := t.Session.Send("Emulation.setUserAgentOverride", map[string]any{"userAgent": request.UserAgent}); err != nil {
 			return err
 		}
 	}
 	if request.Served != nil {
 		t.standInForServer(request, isShared)
 	}
-	return intercept(session, request)
+	return intercept(ctx, t.Session, request)
 }
 
 // standInForServer gives the tab what it would have gained by requesting the page itself.
