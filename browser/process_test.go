@@ -80,7 +80,10 @@ func TestRunningBrowserIsLeftAsItWas(t *testing.T) {
 	port := bt.FreePort(t)
 	theirs := bt.Own(t, browser.Options{CDPPort: port, ExecutablePath: bt.Program(t, true)})
 	theirTab := bt.OpenIn(t, theirs, s.URL+"/login")
-	response := bt.Must[*http.Response](t)(http.Get(fmt.Sprintf("http://127.0.0.1:%d/json/version", port)))
+	response, err := http.Get(fmt.Sprintf("http://127.0.0.1:%d/json/version", port))
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	var version struct{ WebSocketDebuggerURL string }
 	if err := json.NewDecoder(response.Body).Decode(&version); err != nil {

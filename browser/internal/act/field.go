@@ -97,7 +97,7 @@ func prepare(ctx context.Context, s *Step, field Field, values ...string) (_ *en
 	case state.toggles():
 		err = e.parseToggle()
 	case state.Kind == "picker" || state.Type == "number":
-		err = checkFormat(ctx, s, e)
+		err = checkFormat(ctx, e)
 	}
 	if err == nil {
 		_, err = reach(ctx, s, e.Element, !e.before.toggles())
@@ -117,7 +117,7 @@ func (e *entry) parseToggle() error {
 	return nil
 }
 
-func checkFormat(ctx context.Context, s *Step, e *entry) error {
+func checkFormat(ctx context.Context, e *entry) error {
 	e.want = strings.TrimSpace(e.want)
 	if fits, err := script.Ask[bool](ctx, e, "accepts", e.want); err != nil || fits {
 		return err

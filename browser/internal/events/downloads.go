@@ -65,11 +65,12 @@ func (j *Journal) receive(raw playwright.Download) {
 	mask := j.page.Mask.Apply
 	d := &Download{raw: raw, done: make(chan struct{}), URL: text.Clip(mask(raw.URL()), page.LongestEntry), Name: text.Line(mask(raw.SuggestedFilename()))}
 	j.update(func() {
-		if j.refusesAll {
+		switch {
+		case j.refusesAll:
 			d.discard()
-		} else if j.isInvited {
+		case j.isInvited:
 			j.accept(d)
-		} else {
+		default:
 			go j.offer(d)
 		}
 	})

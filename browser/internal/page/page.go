@@ -18,9 +18,11 @@ import (
 
 const (
 	// BlankURL is what a new tab shows, and ErrorURL a navigation that failed.
-	BlankURL, ErrorURL = "about:blank", "chrome-error://chromewebdata/"
+	BlankURL = "about:blank"
+	ErrorURL = "chrome-error://chromewebdata/"
 	// CallLimit bounds a call on a page that has no limit of its own, and ReadyLimit its set-up.
-	CallLimit, ReadyLimit = 30 * time.Second, 10 * time.Second
+	CallLimit  = 30 * time.Second
+	ReadyLimit = 10 * time.Second
 	// LongestEntry is the most characters that are kept of an address, a value or a line of a log.
 	LongestEntry = 2000
 )
