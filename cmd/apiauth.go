@@ -14,7 +14,6 @@ import (
 	"awr/browser"
 	"awr/internal/apitool"
 	"awr/internal/base/logins"
-	"awr/internal/base/secret"
 	"awr/internal/base/weburl"
 	"awr/output"
 )
@@ -170,9 +169,6 @@ func checkCredential(command *cobra.Command, credential *apitool.Credential, ori
 		_, err := logins.Find(credential.Session)
 		return err
 	}
-	found, err := secret.Lookup(command.Context(), secret.Ref{Name: credential.Secret, Service: credential.KeychainService, Account: credential.KeychainAccount})
-	if err == nil && !found.Allows(origin) {
-		return output.Forbidden.Errorf("the credential (%s) is bound to %s, not to %s", credential, found.Origin(), origin).WithHint("Use one that is bound to %s.", origin)
-	}
+	_, err := credential.Lookup(command.Context(), origin)
 	return err
 }

@@ -40,7 +40,7 @@ you close the window or press Done. Without a display, it prints the address of 
   awr login --bind shop-password me https://shop.example.com
   awr login --list
   awr login --forget wiki`,
-		Args:              func(command *cobra.Command, args []string) error { return f.operands()(command, args) },
+		Args:              f.checkArgs,
 		ValidArgsFunction: completeServices,
 		RunE:              f.run,
 	}
@@ -56,10 +56,7 @@ you close the window or press Done. Without a display, it prints the address of 
 	return command
 }
 
-func (f *loginFlags) operands() cobra.PositionalArgs {
-	refuse := func(why string) cobra.PositionalArgs {
-		return func(*cobra.Command, []string) error { return errors.New(why) }
-	}
+func (f *loginFlags) checkArgs(command *cobra.Command, args []string) error {
 	modes := 0
 	for _, chosen := range []bool{f.auto, f.list, f.forget, f.store, f.bind} {
 		if chosen {
@@ -68,17 +65,17 @@ func (f *loginFlags) operands() cobra.PositionalArgs {
 	}
 	switch {
 	case modes > 1:
-		return refuse("choose one of --auto, --list, --forget, --store and --bind")
+		return errors.New("choose one of --auto, --list, --forget, --store and --bind")
 	case f.account != "" && !f.store:
-		return refuse("--account goes with --store")
+		return errors.New("--account goes with --store")
 	case f.list:
-		return exactArgs()
+		return exactArgs()(command, args)
 	case f.forget:
-		return exactArgs("SERVICE")
+		return exactArgs("SERVICE")(command, args)
 	case f.bind:
-		return exactArgs("KEYCHAIN_SERVICE", "ACCOUNT", "URL")
+		return exactArgs("KEYCHAIN_SERVICE", "ACCOUNT", "URL")(command, args)
 	}
-	return exactArgs("SERVICE", "URL")
+	return exactArgs("SERVICE", "URL")(command, args)
 }
 
 func completeServices(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -107,14 +104,6 @@ func (f *loginFlags) run(command *cobra.Command, args []string) error {
 		return f.storeCredentials(command, args[0], address)
 	}
 	return f.signIn(command, args[0], address)
-}
-
-func (f *loginFlags) print(command *cobra.Command, machine any, format string, args ...any) error {
-	if f.json {
-		return printJSON(command.OutOrStdout(), machine)
-	}
-	_, err := io.WriteString(command.OutOrStdout(), text.Printable(fmt.Sprintf(format, args...)))
-	return err
 }
 
 func (f *loginFlags) signIn(command *cobra.Command, service, address string) error {
@@ -164,7 +153,7 @@ func (f *loginFlags) signIn(command *cobra.Command, service, address string) err
 	if err != nil {
 		return err
 	}
-	return f.print(command, map[string]any{"service": service, "saved": true, "path": path}, "Saved the login for %s in %s.\n", service, path)
+	return printResult(command, f.json, map[string]any{"service": service, "saved": true, "path": path}, fmt.Sprintf("Saved the login for %s in %s.", service, path))
 }
 
 // waitForPerson returns once they are done, have closed the window or have pressed Ctrl-C.
@@ -215,7 +204,7 @@ func (f *loginFlags) listLogins(command *cobra.Command) error {
 		rows = append(rows, row)
 	}
 	_ = table.Flush() // A builder takes any write.
-	return f.print(command, map[string]any{"logins": rows}, "%s", &shown)
+	return printResult(command, f.json, map[string]any{"logins": rows}, shown.String())
 }
 
 func (f *loginFlags) forgetLogin(command *cobra.Command, service string) error {
@@ -225,5 +214,5 @@ func (f *loginFlags) forgetLogin(command *cobra.Command, service string) error {
 	if other, err := logins.Find(service); err == nil {
 		fmt.Fprintln(command.ErrOrStderr(), text.Printable("Another program's "+other+" remains, and is used from now on."))
 	}
-	return f.print(command, map[string]any{"service": service, "forgotten": true}, "Forgot the login for %s.\n", service)
+	return printResult(command, f.json, map[string]any{"service": service, "forgotten": true}, "Forgot the login for "+service+".")
 }

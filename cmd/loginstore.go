@@ -25,8 +25,8 @@ func (f *loginFlags) bindEntry(command *cobra.Command, service, account, address
 		return err
 	}
 	origin := weburl.Origin(address)
-	return f.print(command, map[string]string{"keychainService": service, "account": account, "origin": origin},
-		"The keychain entry %s/%s may be typed into %s.\n", service, account, origin)
+	return printResult(command, f.json, map[string]string{"keychainService": service, "account": account, "origin": origin},
+		fmt.Sprintf("The keychain entry %s/%s may be typed into %s.", service, account, origin))
 }
 
 func (f *loginFlags) storeCredentials(command *cobra.Command, service, address string) error {
@@ -38,24 +38,21 @@ func (f *loginFlags) storeCredentials(command *cobra.Command, service, address s
 		}
 	}
 	var account, password string
-	reading, finish := context.WithCancelCause(ctx)
-	answers := make(chan [2]string, 1)
-	go func() {
-		account, password, err := read(command, f.account)
-		if err != nil {
-			finish(err)
-			return
-		}
-		answers <- [2]string{account, password}
+	answered := make(chan error, 1)
+	go func() { // A read from the terminal cannot be interrupted.
+		var err error
+		account, password, err = read(command, f.account)
+		answered <- err
 	}()
-	defer finish(nil)
 	select {
-	case answer := <-answers:
-		account, password = strings.TrimSpace(answer[0]), answer[1]
-	case <-reading.Done():
-		return context.Cause(reading)
+	case err := <-answered:
+		if err != nil {
+			return err
+		}
+	case <-ctx.Done():
+		return context.Cause(ctx)
 	}
-	if account == "" || password == "" {
+	if account = strings.TrimSpace(account); account == "" || password == "" {
 		return output.Usage.Errorf("the account or the password is empty").WithHint("On stdin, give the account and the password on a line each, or the password alone with --account.")
 	}
 	entry := signin.KeychainService(service)

@@ -103,19 +103,16 @@ func (c *Collection) Put(source *Source) Report {
 
 // name gives new tools names that are plain and that nothing in the collection has.
 func (c *Collection) name(tools []*Tool) (conflicts []Conflict) {
-	taken, tries, renamed := map[string]bool{}, map[string]int{}, map[string]string{}
+	taken, renamed := NameSet{}, map[string]string{}
 	for _, tool := range c.Tools() {
-		taken[tool.Name] = true
+		taken.Claim(tool.Name)
 	}
 	for _, tool := range tools {
 		given, wanted := tool.Name, plainName(tool.Name)
 		if wanted == "" {
 			wanted = plainName(strings.ToLower(tool.Method()) + " " + strings.ReplaceAll(tool.Path(), "/", " "))
 		}
-		for tool.Name = wanted; taken[tool.Name]; tool.Name = wanted + "_" + strconv.Itoa(tries[wanted]+1) {
-			tries[wanted]++
-		}
-		if taken[tool.Name] = true; tool.Name != wanted {
+		if tool.Name = taken.Claim(wanted); tool.Name != wanted {
 			conflicts = append(conflicts, Conflict{wanted, tool.Name})
 		}
 		if _, seen := renamed[given]; !seen {
@@ -130,6 +127,20 @@ func (c *Collection) name(tools []*Tool) (conflicts []Conflict) {
 		}
 	}
 	return conflicts
+}
+
+// NameSet holds the names that are taken, each with the last number that was put after it.
+type NameSet map[string]int
+
+// Claim takes a name, with a number if it is taken already.
+func (s NameSet) Claim(wanted string) string {
+	name := wanted
+	for s[name] > 0 {
+		s[wanted]++
+		name = wanted + "_" + strconv.Itoa(s[wanted])
+	}
+	s[name] = 1
+	return name
 }
 
 // plainName makes a name that needs no quoting in a shell or a prompt.

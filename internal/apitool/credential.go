@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"awr/internal/base/guard"
 	"awr/internal/base/logins"
@@ -35,6 +36,16 @@ func (c Credential) ref() secret.Ref {
 	return secret.Ref{Name: c.Secret, Service: c.KeychainService, Account: c.KeychainAccount}
 }
 
+// Lookup returns the secret of a credential that is no login, if it is bound to the origin.
+func (c Credential) Lookup(ctx context.Context, origin string) (secret.Secret, error) {
+	found, err := secret.Lookup(ctx, c.ref())
+	if err == nil && !found.Allows(origin) {
+		return secret.Secret{}, output.Forbidden.Errorf("the credential (%s) is bound to %s, not to %s", c, found.Origin(), origin).
+			WithHint("Use one that is bound to %s.", origin)
+	}
+	return found, err
+}
+
 // caller sends requests to one origin, with that origin's credential, and to no other.
 type caller struct {
 	origin string
@@ -46,6 +57,8 @@ type caller struct {
 	credential *Credential
 	mask       secret.Mask
 	transport  http.RoundTripper
+	// refused notes a 401, which the MCP SDK reports only in words.
+	refused atomic.Bool
 }
 
 func newCaller(address string, rule guard.Rule) *caller {
@@ -90,7 +103,11 @@ func (c *caller) RoundTrip(request *http.Request) (*http.Response, error) {
 		others := slices.DeleteFunc(strings.Split(request.URL.RawQuery, "&"), func(pair string) bool { return pair == "" || strings.HasPrefix(pair, name+"=") })
 		request.URL.RawQuery = strings.Join(append(others, c.query), "&")
 	}
-	return c.transport.RoundTrip(request)
+	response, err := c.transport.RoundTrip(request)
+	if err == nil && response.StatusCode == http.StatusUnauthorized {
+		c.refused.Store(true)
+	}
+	return response, err
 }
 
 // signIn takes up the credential of a call, or else the one that is stored for the origin.
@@ -109,13 +126,9 @@ func (c *caller) signIn(ctx context.Context, tool *Tool, given *Credential) erro
 		auth = tool.HTTP.Auth
 	}
 	if credential.Session == "" {
-		found, err := secret.Lookup(ctx, credential.ref())
+		found, err := credential.Lookup(ctx, c.origin)
 		if err != nil {
 			return err
-		}
-		if !found.Allows(c.origin) {
-			return output.Forbidden.Errorf("the credential (%s) is bound to %s, not to %s", credential, found.Origin(), c.origin).
-				WithHint("Use one that is bound to %s.", c.origin)
 		}
 		return c.present(found.Reveal(), auth)
 	}

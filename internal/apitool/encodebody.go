@@ -26,7 +26,7 @@ func (t *Tool) body(rest map[string]any, options CallOptions) (data []byte, cont
 		if operation.OperationName != "" {
 			message["operationName"] = operation.OperationName
 		}
-		return marshal(message), "application/json", nil
+		return marshal(message), MediaJSON, nil
 	}
 	body := t.HTTP.Body
 	if body == nil || len(rest) == 0 && (!body.Required || body.Argument != "") {
@@ -49,10 +49,10 @@ func (t *Tool) body(rest map[string]any, options CallOptions) (data []byte, cont
 		}
 		return data, body.ContentType, err
 	case isOpen:
-		return marshal(value), "application/json", nil
+		return marshal(value), MediaJSON, nil
 	case strings.HasSuffix(kind, "json"), strings.HasSuffix(kind, "yaml") && !isString: // JSON is YAML too.
 		return marshal(value), body.ContentType, nil
-	case isObject && kind == "application/x-www-form-urlencoded":
+	case isObject && kind == MediaForm:
 		var pairs []string
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			encoding := body.Fields[name]
@@ -102,7 +102,7 @@ func (t *Tool) multipart(kind string, fields map[string]any, schema Schema, opti
 					partType = typeOfFile(path)
 				}
 			} else if _, isObject := item.(map[string]any); isObject {
-				partType = cmp.Or(declared, "application/json")
+				partType = cmp.Or(declared, MediaJSON)
 			}
 			header := textproto.MIMEHeader{"Content-Disposition": {disposition}}
 			if partType != "" {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"awr/internal/base/schema"
@@ -29,16 +28,16 @@ func PlainDefName(name string) string {
 }
 
 type exporter struct {
-	paths                    map[string]map[string]any
-	schemas, securitySchemes map[string]any
-	operationIDs             map[string]any
+	paths                     map[string]map[string]any
+	schemas, securitySchemes  map[string]any
+	schemaNames, operationIDs NameSet
 	// defNames are the components' names for the definitions of the source being exported.
 	defNames map[string]string
 }
 
 // Export describes the tools as OpenAPI 3.1, and says which it had to leave out.
 func (c Catalog) Export() (document map[string]any, skipped []string) {
-	e := exporter{paths: map[string]map[string]any{}, schemas: map[string]any{}, securitySchemes: map[string]any{}, operationIDs: map[string]any{}}
+	e := exporter{paths: map[string]map[string]any{}, schemas: map[string]any{}, securitySchemes: map[string]any{}, schemaNames: NameSet{}, operationIDs: NameSet{}}
 	var names []string
 	for _, collection := range c {
 		names = append(names, collection.Name)
@@ -56,7 +55,7 @@ func (e *exporter) addSource(source *Source) (skipped []string) {
 	e.defNames = map[string]string{}
 	if slices.ContainsFunc(source.Tools, func(t *Tool) bool { return e.obstacle(t) == "" }) {
 		for _, name := range slices.Sorted(maps.Keys(source.Defs)) {
-			e.defNames[name] = claim(e.schemas, PlainDefName(name))
+			e.defNames[name] = e.schemaNames.Claim(PlainDefName(name))
 		}
 		for name, schema := range source.Defs {
 			e.schemas[e.defNames[name]] = e.schema(schema)
@@ -90,36 +89,16 @@ func (e *exporter) obstacle(tool *Tool) string {
 	return ""
 }
 
-// claim reserves a name, with a number if it is taken.
-func claim(taken map[string]any, wanted string) string {
-	name := wanted
-	for n := 2; taken[name] != nil; n++ {
-		name = wanted + "_" + strconv.Itoa(n)
-	}
-	taken[name] = true
-	return name
-}
-
 // schema copies a schema, with its references pointed at the components.
-func (e *exporter) schema(value any) any {
-	switch value := value.(type) {
-	case Schema:
-		copied := Schema{}
-		for key, field := range value {
-			copied[key] = e.schema(field)
+func (e *exporter) schema(described Schema) any {
+	return schema.Rewrite(described, func(value any) any {
+		part, _ := value.(Schema)
+		ref, _ := part["$ref"].(string)
+		if name, isDef := strings.CutPrefix(ref, schema.DefsPrefix); isDef {
+			part["$ref"] = "#/components/schemas/" + e.defNames[name]
 		}
-		if ref, _ := value["$ref"].(string); strings.HasPrefix(ref, schema.DefsPrefix) {
-			copied["$ref"] = "#/components/schemas/" + e.defNames[strings.TrimPrefix(ref, schema.DefsPrefix)]
-		}
-		return copied
-	case []any:
-		copied := make([]any, len(value))
-		for i, entry := range value {
-			copied[i] = e.schema(entry)
-		}
-		return copied
-	}
-	return value
+		return value
+	})
 }
 
 func (e *exporter) operation(tool *Tool) map[string]any {
@@ -127,7 +106,7 @@ func (e *exporter) operation(tool *Tool) map[string]any {
 	if len(tool.Output) > 0 {
 		response["content"] = jsonContent(e.schema(tool.Output))
 	}
-	operation := map[string]any{"operationId": claim(e.operationIDs, tool.Name), "responses": map[string]any{"200": response}}
+	operation := map[string]any{"operationId": e.operationIDs.Claim(tool.Name), "responses": map[string]any{"200": response}}
 	setUnlessZero(operation, "summary", tool.Summary)
 	setUnlessZero(operation, "description", tool.Description)
 	setUnlessZero(operation, "deprecated", tool.Deprecated)

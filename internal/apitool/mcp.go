@@ -14,6 +14,7 @@ import (
 
 	"awr/internal/base/guard"
 	"awr/internal/base/schema"
+	"awr/internal/base/secret"
 	"awr/internal/base/text"
 	"awr/output"
 )
@@ -101,32 +102,17 @@ func (c *caller) callMCP(ctx context.Context, tool *Tool, address string, args m
 
 var errUnauthorized = errors.New("unauthorized")
 
-// refusalWatcher notes a 401, which the SDK reports only in words.
-type refusalWatcher struct {
-	http.RoundTripper
-	refused atomic.Bool
-}
-
-func (w *refusalWatcher) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := w.RoundTripper.RoundTrip(request)
-	if err == nil && response.StatusCode == http.StatusUnauthorized {
-		w.refused.Store(true)
-	}
-	return response, err
-}
-
 // withSession connects to a server for one piece of work. A process that it starts ends with it.
 func (c *caller) withSession(ctx context.Context, server MCPServer, work func(*mcp.ClientSession) error) error {
-	client, watcher, stderr := c.client(), &refusalWatcher{RoundTripper: c}, &lastWords{}
-	client.Transport = watcher
-	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: server.URL, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true}
+	stderr := &lastWords{}
+	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: server.URL, HTTPClient: c.client(), MaxRetries: -1, DisableStandaloneSSE: true}
 	name := c.origin
 	if server.URL == "" {
 		name = server.Command[0]
 		process := exec.CommandContext(ctx, name, server.Command[1:]...)
 		process.Dir, process.Stderr, process.WaitDelay = server.Dir, stderr, exitGrace
 		// A secret is for its origin, and a command has none.
-		process.Env = slices.DeleteFunc(process.Environ(), func(entry string) bool { return strings.HasPrefix(strings.ToUpper(entry), "AWR_SECRET_") })
+		process.Env = slices.DeleteFunc(process.Environ(), secret.IsVariable)
 		defer endWithChildren(process)()
 		transport = &mcp.CommandTransport{Command: process, TerminateDuration: exitGrace, MaxLineLength: maxDownload}
 	}
@@ -139,7 +125,7 @@ func (c *caller) withSession(ctx context.Context, server MCPServer, work func(*m
 	switch {
 	case err == nil:
 		return nil
-	case watcher.refused.Load():
+	case c.refused.Load():
 		return errUnauthorized
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return output.Timeout.Errorf("%s did not answer as an MCP server in time", name).WithHint("Check that it speaks MCP, over stdio or streamable HTTP.")

@@ -71,11 +71,7 @@ func union(a, b Schema) Schema {
 	types := slices.Concat(schema.ListOf[string]([]any{a["type"], b["type"]}), schema.ListOf[string](a["type"]), schema.ListOf[string](b["type"]))
 	slices.Sort(types)
 	if types = slices.Compact(types); len(types) > 1 {
-		var list []any
-		for _, name := range types {
-			list = append(list, name)
-		}
-		both["type"] = list
+		both["type"] = schema.Enum(types)
 	}
 	return both
 }

@@ -72,8 +72,8 @@ func Load(name string) (*Collection, error) {
 	return file.Collection, nil
 }
 
-// LoadOrNew reads a collection, or returns an empty one that is not saved.
-func LoadOrNew(name string) (*Collection, error) {
+// loadOrNew reads a collection, or returns an empty one that is not saved.
+func loadOrNew(name string) (*Collection, error) {
 	collection, err := Load(name)
 	if errors.Is(err, output.NotFound) {
 		return &Collection{Name: strings.ToLower(name)}, nil
@@ -144,7 +144,7 @@ func Update(name string, change func(*Collection) error) error {
 		return err
 	}
 	defer lock.Close()
-	collection, err := LoadOrNew(name)
+	collection, err := loadOrNew(name)
 	if err == nil {
 		err = change(collection)
 	}
@@ -162,7 +162,7 @@ func Update(name string, change func(*Collection) error) error {
 // with no tools changes nothing.
 func Add(name string, source *Source, preview bool) (report Report, err error) {
 	if preview {
-		collection, err := LoadOrNew(name)
+		collection, err := loadOrNew(name)
 		if err != nil {
 			return report, err
 		}

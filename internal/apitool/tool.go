@@ -97,6 +97,13 @@ type Encoding struct {
 	ContentType string `json:"contentType,omitempty"`
 }
 
+// The media types of bodies that have fields.
+const (
+	MediaJSON      = "application/json"
+	MediaForm      = "application/x-www-form-urlencoded"
+	MediaMultipart = "multipart/form-data"
+)
+
 // Body is the request's body.
 type Body struct {
 	ContentType string `json:"contentType"`

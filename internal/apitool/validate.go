@@ -35,9 +35,7 @@ func (t *Tool) arguments(raw json.RawMessage) (map[string]any, error) {
 		if err := json.Unmarshal(raw, new(json.RawMessage)); err != nil {
 			return nil, output.Usage.Errorf("the arguments are not JSON: %w", err).WithHint(`Write an object, as {"id": 7}.`)
 		}
-		decoder := json.NewDecoder(bytes.NewReader(raw))
-		decoder.UseNumber()
-		_ = decoder.Decode(&decoded) // It is valid.
+		decoded, _ = schema.Parse(raw) // It is valid.
 	}
 	args, isObject := decoded.(map[string]any)
 	if decoded == nil {

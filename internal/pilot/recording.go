@@ -15,6 +15,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"awr/internal/base/schema"
 	"awr/internal/base/text"
 	"awr/internal/base/weburl"
 	"awr/output"
@@ -185,32 +186,19 @@ func (s RecordedStep) rewritten(change func(string) string) RecordedStep {
 	s.Params, _ = rewriteJSON(s.Params, change).(map[string]any)
 	s.Text, s.Option, s.URL, s.Path = change(s.Text), change(s.Option), change(s.URL), all(s.Path)
 	s.Effect.Path, s.Effect.Appeared, s.Effect.Gone = change(s.Effect.Path), all(s.Effect.Appeared), all(s.Effect.Gone)
-	var arguments any
-	decoder := json.NewDecoder(bytes.NewReader(s.Arguments))
-	if decoder.UseNumber(); decoder.Decode(&arguments) == nil {
+	if arguments, err := schema.Parse(s.Arguments); err == nil {
 		s.Arguments, _ = json.Marshal(rewriteJSON(arguments, change)) // What was decoded encodes.
 	}
 	return s
 }
 
 func rewriteJSON(value any, change func(string) string) any {
-	switch typed := value.(type) {
-	case string:
-		return change(typed)
-	case []any:
-		typed = slices.Clone(typed)
-		for i := range typed {
-			typed[i] = rewriteJSON(typed[i], change)
+	return schema.Rewrite(value, func(value any) any {
+		if written, isText := value.(string); isText {
+			return change(written)
 		}
-		return typed
-	case map[string]any:
-		typed = maps.Clone(typed)
-		for key := range typed {
-			typed[key] = rewriteJSON(typed[key], change)
-		}
-		return typed
-	}
-	return value
+		return value
+	})
 }
 
 // Set gives a variable another value.

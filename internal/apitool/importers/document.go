@@ -2,6 +2,7 @@ package importers
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -103,20 +104,16 @@ func parse(data []byte) (any, error) {
 		}
 		return value, nil
 	}
-	var syntax *json.SyntaxError
-	isBadJSON := apitool.StartsAsJSON(data) && errors.As(json.Unmarshal(data, &ignored{}), &syntax)
+	var notJSON error // For a file that was meant as JSON, it says more than YAML's complaint.
+	if syntax := (*json.SyntaxError)(nil); apitool.StartsAsJSON(data) && errors.As(json.Unmarshal(data, &ignored{}), &syntax) {
+		notJSON = errAtOffset(data, syntax.Offset, syntax.Error())
+	}
 	if countYAMLValues(data) > mostYAMLValues {
-		if isBadJSON {
-			return nil, errAtOffset(data, syntax.Offset, syntax.Error())
-		}
-		return nil, errTooManyYAMLValues()
+		return nil, cmp.Or(notJSON, errTooManyYAMLValues())
 	}
 	var root yaml.Node
 	if err := yaml.Unmarshal(data, &root); err != nil {
-		if isBadJSON {
-			return nil, errAtOffset(data, syntax.Offset, syntax.Error())
-		}
-		return nil, output.Failed.Errorf("%w", err)
+		return nil, cmp.Or[error](notJSON, output.Failed.Errorf("%w", err))
 	}
 	if len(root.Content) == 0 {
 		return nil, errUnrecognised

@@ -92,11 +92,11 @@ func (o *openAPI) addContract(contract object) error {
 		"servers":    []any{object{"url": bare(&url.URL{Scheme: address.Scheme, Host: address.Host})}},
 	}
 	if schema := firstOf(contract, "requestschema", "request", "requestbody", "body"); schema != nil {
-		mediaType := cmp.Or(asText(contract["contenttype"]), mediaJSON)
+		mediaType := cmp.Or(asText(contract["contenttype"]), apitool.MediaJSON)
 		operation["requestBody"] = object{"required": true, "content": object{mediaType: object{"schema": unwrapSchema(schema)}}}
 	}
 	if schema := firstOf(contract, "responseschema", "response"); schema != nil {
-		operation["responses"] = object{strconv.Itoa(http.StatusOK): object{"content": object{mediaJSON: object{"schema": unwrapSchema(schema)}}}}
+		operation["responses"] = object{strconv.Itoa(http.StatusOK): object{"content": object{apitool.MediaJSON: object{"schema": unwrapSchema(schema)}}}}
 	}
 	before := len(o.source.Tools)
 	if o.add(method, path, nil, operation); len(o.source.Tools) > before {

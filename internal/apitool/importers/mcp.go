@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -83,47 +82,15 @@ func shareMCPDefs(source *apitool.Source, owner string, described any) apitool.S
 	if !isObject {
 		return nil
 	}
-	var rewrite func(any)
-	rewrite = func(value any) {
-		switch value := value.(type) {
-		case []any:
-			for _, item := range value {
-				rewrite(item)
-			}
-		case apitool.Schema:
-			for _, child := range value {
-				rewrite(child)
-			}
-			if ref, isRef := value["$ref"].(string); isRef {
-				delete(value, "$ref") // One that leads nowhere allows anything.
-				if target := mcpRefTarget(root, ref); target != nil {
-					name := strings.NewReplacer("#/$defs/", ".", "#", "", "/", ".", "~", "_", "%", "_").Replace(owner + ref)
-					source.Defs[name], value["$ref"] = target, schema.DefsPrefix+name
-				}
-			}
+	eachRef(root, func(part object, ref string) {
+		delete(part, "$ref") // One that leads nowhere allows anything.
+		unescaped, _ := url.PathUnescape(ref)
+		pointer, isWithin := strings.CutPrefix(unescaped, "#")
+		if target := asObject(pointedAt(root, pointer)); isWithin && target != nil {
+			name := strings.NewReplacer("#/$defs/", ".", "#", "", "/", ".", "~", "_", "%", "_").Replace(owner + ref)
+			source.Defs[name], part["$ref"] = target, schema.DefsPrefix+name
 		}
-	}
-	rewrite(root)
+	})
 	maps.DeleteFunc(root, func(key string, _ any) bool { return key == "$defs" || key == "definitions" || key == "$schema" })
 	return root
-}
-
-// mcpRefTarget follows a JSON pointer within a schema.
-func mcpRefTarget(root apitool.Schema, ref string) apitool.Schema {
-	ref, _ = url.PathUnescape(ref)
-	steps := strings.Split(ref, "/")
-	if steps[0] != "#" {
-		return nil
-	}
-	var at any = root
-	for _, step := range steps[1:] {
-		list, _ := at.([]any)
-		object, _ := at.(apitool.Schema)
-		at = object[strings.NewReplacer("~1", "/", "~0", "~").Replace(step)]
-		if i, err := strconv.Atoi(step); err == nil && 0 <= i && i < len(list) {
-			at = list[i]
-		}
-	}
-	target, _ := at.(apitool.Schema)
-	return target
 }

@@ -34,7 +34,7 @@ func newOpenAPI(refs *references, kind string) *openAPI {
 	source := &apitool.Source{Kind: kind, Title: asText(asObject(refs.root["info"])["title"]), Defs: map[string]apitool.Schema{}}
 	return &openAPI{
 		references: refs, source: source, isSwagger: kind == "swagger", warned: map[string]bool{},
-		schemas: &schemas{refs: refs, defs: source.Defs, names: map[string]string{}, tries: map[string]int{}},
+		schemas: &schemas{refs: refs, defs: source.Defs, names: map[string]string{}, taken: apitool.NameSet{}},
 	}
 }
 

@@ -9,12 +9,6 @@ import (
 	"awr/internal/apitool"
 )
 
-const (
-	mediaJSON      = "application/json"
-	mediaForm      = "application/x-www-form-urlencoded"
-	mediaMultipart = "multipart/form-data"
-)
-
 // parameters lists a path's parameters, overridden and followed by those of its operation.
 func (o *openAPI) parameters(item, operation object) (parameters []object, _ error) {
 	places := map[[2]string]int{}
@@ -122,7 +116,7 @@ func collectionEncoding(parameter object) apitool.Encoding {
 
 // preferredType chooses the media type that arguments in JSON fit best.
 func preferredType(offered []string) string {
-	for _, wanted := range []string{mediaJSON, "merge-patch+json", "json", mediaForm, mediaMultipart, "*/*", ""} {
+	for _, wanted := range []string{apitool.MediaJSON, "merge-patch+json", "json", apitool.MediaForm, apitool.MediaMultipart, "*/*", ""} {
 		for _, mediaType := range offered {
 			if essence, _, _ := strings.Cut(strings.ToLower(mediaType), ";"); strings.HasSuffix(strings.TrimSpace(essence), wanted) {
 				return mediaType
@@ -136,7 +130,7 @@ func preferredType(offered []string) string {
 func concreteType(mediaType string) string {
 	switch {
 	case mediaType == "" || mediaType == "*/*" || mediaType == "application/*" || mediaType == "application/*+json":
-		return mediaJSON
+		return apitool.MediaJSON
 	case strings.Contains(mediaType, "*"):
 		return "application/octet-stream"
 	}
@@ -153,8 +147,8 @@ func (o *openAPI) body(operation object) (*apitool.Body, apitool.Schema, error) 
 		return nil, nil, err
 	}
 	mediaType := preferredType(keysOf(content))
-	if mediaType == mediaForm && content[mediaMultipart] != nil {
-		mediaType = mediaMultipart // Only it carries files.
+	if mediaType == apitool.MediaForm && content[apitool.MediaMultipart] != nil {
+		mediaType = apitool.MediaMultipart // Only it carries files.
 	}
 	media := asObject(content[mediaType])
 	body := &apitool.Body{ContentType: concreteType(mediaType), Required: declared["required"] == true, Fields: map[string]apitool.Encoding{}}
@@ -168,9 +162,9 @@ func (o *openAPI) body(operation object) (*apitool.Body, apitool.Schema, error) 
 // swaggerBody makes a body of a "body" parameter, or of the "formData" ones.
 func (o *openAPI) swaggerBody(operation object, parameters []object) (*apitool.Body, apitool.Schema) {
 	consumes := asTexts(inherited("consumes", operation, o.root))
-	form := &apitool.Body{ContentType: mediaForm, Fields: map[string]apitool.Encoding{}}
-	if slices.Contains(consumes, mediaMultipart) && !slices.Contains(consumes, mediaForm) {
-		form.ContentType = mediaMultipart
+	form := &apitool.Body{ContentType: apitool.MediaForm, Fields: map[string]apitool.Encoding{}}
+	if slices.Contains(consumes, apitool.MediaMultipart) && !slices.Contains(consumes, apitool.MediaForm) {
+		form.ContentType = apitool.MediaMultipart
 	}
 	properties, required := object{}, []any{}
 	for _, parameter := range parameters {
@@ -181,7 +175,7 @@ func (o *openAPI) swaggerBody(operation object, parameters []object) (*apitool.B
 		case "formdata":
 			schema, encoding := o.parameter(parameter)
 			if properties[name] = schema; schema["format"] == "binary" {
-				form.ContentType = mediaMultipart
+				form.ContentType = apitool.MediaMultipart
 			}
 			if encoding != (apitool.Encoding{}) {
 				form.Fields[name] = encoding

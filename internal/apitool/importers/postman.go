@@ -189,7 +189,7 @@ func (b *postmanBody) fill(request *traffic.Exchange) {
 		if plain := postmanJSON(b.Raw); json.Valid([]byte(plain)) {
 			request.Body = plain
 		} else if b.Options.Raw.Language != "" && request.Header.Get("Content-Type") == "" {
-			request.Header.Set("Content-Type", map[string]string{"json": traffic.JSON, "xml": "application/xml"}[b.Options.Raw.Language])
+			request.Header.Set("Content-Type", map[string]string{"json": apitool.MediaJSON, "xml": "application/xml"}[b.Options.Raw.Language])
 		}
 	case "urlencoded", "formdata":
 		var fields []traffic.Field

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"awr/internal/base/schema"
 	"awr/internal/base/text"
-
 	"awr/output"
 )
 
@@ -89,20 +89,23 @@ func (r *references) read(ctx context.Context, address *url.URL) (data []byte, e
 }
 
 // rebase makes the references of another file absolute. One from the web cannot name a local file.
-func rebase(value any, base *url.URL) {
-	for key, field := range asObject(value) {
-		if ref, isText := field.(string); isText && key == "$ref" {
-			if target, err := base.Parse(ref); err == nil && (isWeb(target) || !isWeb(base)) {
-				asObject(value)[key] = target.String()
-			} else {
-				asObject(value)[key] = "invalid:" + ref
-			}
+func rebase(root any, base *url.URL) {
+	eachRef(root, func(owner object, ref string) {
+		if target, err := base.Parse(ref); err == nil && (isWeb(target) || !isWeb(base)) {
+			owner["$ref"] = target.String()
+		} else {
+			owner["$ref"] = "invalid:" + ref
 		}
-		rebase(field, base)
-	}
-	for _, entry := range asList(value) {
-		rebase(entry, base)
-	}
+	})
+}
+
+// eachRef visits the references within a value, each with the object that holds it.
+func eachRef(root any, visit func(owner object, ref string)) {
+	schema.Walk("", root, func(_ string, value any) {
+		if ref, isRef := asObject(value)["$ref"].(string); isRef {
+			visit(asObject(value), ref)
+		}
+	})
 }
 
 // find returns what a reference names, and a key that is the same for all ways to write it.
@@ -125,7 +128,18 @@ func (r *references) find(ref string) (value any, key string, err error) {
 			return nil, "", fmt.Errorf("the reference %s cannot be read: %w", shown, err)
 		}
 	}
+	if value = pointedAt(value, pointer); value == nil {
+		return nil, "", fmt.Errorf("the reference %s leads nowhere", text.Clip(shown, 200))
+	}
+	return value, file + "#" + pointer, nil
+}
+
+// pointedAt follows a JSON pointer. It returns nil for one that leads nowhere.
+func pointedAt(value any, pointer string) any {
 	steps := strings.Split(pointer, "/")
+	if steps[0] != "" {
+		return nil
+	}
 	for _, step := range steps[1:] {
 		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(asList(value)) {
 			value = asList(value)[index]
@@ -133,10 +147,7 @@ func (r *references) find(ref string) (value any, key string, err error) {
 			value = asObject(value)[strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")]
 		}
 	}
-	if value == nil || steps[0] != "" {
-		return nil, "", fmt.Errorf("the reference %s leads nowhere", text.Clip(shown, 200))
-	}
-	return value, file + "#" + pointer, nil
+	return value
 }
 
 // follow returns the object that a value is, or that its references lead to.

@@ -6,7 +6,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"awr/internal/apitool"
@@ -20,7 +19,7 @@ type schemas struct {
 	defs map[string]apitool.Schema
 	// names are those of the definitions, by their references' keys.
 	names map[string]string
-	tries map[string]int
+	taken apitool.NameSet
 	// pending definitions are named but not converted, so that long chains need no deep recursion.
 	pending []definition
 	// budget counts the definitions, and the tools that refer to them.
@@ -53,9 +52,7 @@ func (s *schemas) define(ref string) (name string, err error) {
 	file, pointer, _ := strings.Cut(key, "#")
 	file, _, _ = strings.Cut(file, "?")
 	wanted := apitool.PlainDefName(path.Base(cmp.Or(pointer, strings.TrimSuffix(file, path.Ext(file)))))
-	for name = wanted; s.defs[name] != nil; name = wanted + "_" + strconv.Itoa(s.tries[wanted]+1) {
-		s.tries[wanted]++
-	}
+	name = s.taken.Claim(wanted)
 	s.names[key], s.defs[name] = name, apitool.Schema{}
 	s.pending = append(s.pending, definition{name, value})
 	return name, nil
@@ -137,11 +134,8 @@ func (s *schemas) keyword(keyword string, value any) any {
 		}
 		return ifType[bool](value)
 	case "required":
-		var names []any
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(asTexts(value)))) {
-			names = append(names, name)
-		}
-		return unlessEmpty(names)
+		names := slices.Compact(slices.Sorted(slices.Values(asTexts(value))))
+		return unlessEmpty(schema.Enum(names))
 	case "enum", "examples":
 		return unlessEmpty(slices.Clone(asList(value)))
 	case "default":
@@ -218,17 +212,14 @@ func pruneDefs(source *apitool.Source) {
 	for _, tool := range source.Tools {
 		queue = append(queue, tool.Input, tool.Output)
 	}
-	for len(queue) > 0 {
-		value := queue[len(queue)-1]
-		queue = append(queue[:len(queue)-1], asList(value)...)
-		for _, field := range asObject(value) {
-			queue = append(queue, field)
-		}
-		name := strings.TrimPrefix(asText(asObject(value)["$ref"]), schema.DefsPrefix)
-		if target := source.Defs[name]; target != nil && reached[name] == nil {
-			reached[name] = target
-			queue = append(queue, target)
-		}
+	for ; len(queue) > 0; queue = queue[1:] {
+		eachRef(queue[0], func(_ object, ref string) {
+			name := strings.TrimPrefix(ref, schema.DefsPrefix)
+			if target := source.Defs[name]; target != nil && reached[name] == nil {
+				reached[name] = target
+				queue = append(queue, target)
+			}
+		})
 	}
 	source.Defs = reached
 }

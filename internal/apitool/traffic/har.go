@@ -125,7 +125,7 @@ func (e *harEntry) exchange() Exchange {
 	}
 	x.Header.Set("Content-Type", cmp.Or(x.Header.Get("Content-Type"), request.PostData.MimeType))
 	if fields := request.PostData.Params; x.Body == "" && len(fields) > 0 {
-		x.SetForm(fields, strings.HasPrefix(x.Header.Get("Content-Type"), Multipart) || slices.ContainsFunc(fields, func(f Field) bool { return f.FileName != "" }))
+		x.SetForm(fields, strings.HasPrefix(x.Header.Get("Content-Type"), apitool.MediaMultipart) || slices.ContainsFunc(fields, func(f Field) bool { return f.FileName != "" }))
 	}
 	if content.Encoding == "base64" {
 		decoded, _ := base64.StdEncoding.DecodeString(content.Text) // A broken reply only has no schema.
@@ -147,7 +147,7 @@ func (x *Exchange) SetForm(fields []Field, isMultipart bool) {
 	}
 	_ = parts.Close()
 	x.Body = form.Encode()
-	if x.Header.Set("Content-Type", Form); isMultipart {
+	if x.Header.Set("Content-Type", apitool.MediaForm); isMultipart {
 		x.Body = body.String()
 		x.Header.Set("Content-Type", parts.FormDataContentType())
 	}

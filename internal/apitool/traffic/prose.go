@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"awr/internal/base/schema"
 )
 
 const (
@@ -60,20 +62,11 @@ func isBlankToFill(value string) bool {
 }
 
 func (p *Prose) learn(field string, value any) {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, child := range value {
-			p.learn(key, child)
-		}
-	case []any:
-		for _, child := range value {
-			p.learn(field, child)
-		}
-	default:
+	schema.Walk(field, value, func(field string, value any) {
 		if written, _ := scalar(value); IsSecretName(field) {
 			p.Hide(written)
 		}
-	}
+	})
 }
 
 func (p *Prose) learnSample(s *sample) {

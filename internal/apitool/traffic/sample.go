@@ -9,13 +9,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-)
 
-// The media types of bodies that have fields.
-const (
-	JSON      = "application/json"
-	Form      = "application/x-www-form-urlencoded"
-	Multipart = "multipart/form-data"
+	"awr/internal/apitool"
 )
 
 // longestPath is more than servers take.
@@ -57,7 +52,7 @@ func newSample(example Example) *sample {
 			delete(s.query, word)
 		}
 	}
-	if s.Body != "" || strings.HasPrefix(s.Header.Get("Content-Type"), Multipart) {
+	if s.Body != "" || strings.HasPrefix(s.Header.Get("Content-Type"), apitool.MediaMultipart) {
 		s.readBody()
 	}
 	return s
@@ -68,15 +63,15 @@ func (s *sample) readBody() {
 	s.bodyType = cmp.Or(mediaType, "text/plain")
 	if value, ok := decodeJSON(s.Body); ok {
 		if s.body = value; !strings.HasSuffix(mediaType, "json") {
-			s.bodyType = JSON
+			s.bodyType = apitool.MediaJSON
 		}
 		return
 	}
 	switch {
-	case mediaType == Form:
+	case mediaType == apitool.MediaForm:
 		fields, _ := url.ParseQuery(s.Body) // The readable fields are enough.
 		s.body = formFields(fields)
-	case mediaType == Multipart:
+	case mediaType == apitool.MediaMultipart:
 		s.body = partsOf(s.Body, parameters["boundary"])
 	case mediaType == "application/graphql":
 		s.body = map[string]any{"query": s.Body}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"awr/internal/apitool"
+	"awr/internal/base/schema"
 )
 
 // deepest is the depth below which a value is not described.
@@ -71,38 +72,35 @@ func (v values) merge(s *shape, field string, value any, depth int) *shape {
 
 // schema requires nothing, since samples cannot show that a field is needed.
 func (s *shape) schema() apitool.Schema {
-	schema := apitool.Schema{}
+	described := apitool.Schema{}
 	if s == nil {
-		return schema
+		return described
 	}
 	names := map[string]bool{}
 	for name := range s.types {
 		names[strings.NewReplacer("text", "string", "file", "string").Replace(name)] = true
 	}
-	var types []any
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		types = append(types, name)
-	}
+	types := schema.Enum(slices.Sorted(maps.Keys(names)))
 	if len(types) > 1 {
-		schema["type"] = types
+		described["type"] = types
 	} else if !names["null"] { // A field that was only ever null may hold anything.
-		schema["type"] = types[0]
+		described["type"] = types[0]
 	}
 	if s.types["file"] {
-		schema["format"] = "binary"
+		described["format"] = "binary"
 	}
 	if s.items != nil {
-		schema["items"] = s.items.schema()
+		described["items"] = s.items.schema()
 	}
 	if s.others != nil {
-		schema["additionalProperties"] = s.others.schema()
+		described["additionalProperties"] = s.others.schema()
 	}
 	if len(s.fields) > 0 {
 		properties := map[string]any{}
 		for name, field := range s.fields {
 			properties[name] = field.schema()
 		}
-		schema["properties"] = properties
+		described["properties"] = properties
 	}
-	return schema
+	return described
 }

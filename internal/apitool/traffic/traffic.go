@@ -8,11 +8,11 @@ import (
 	"net/http"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"awr/internal/apitool"
+	"awr/internal/base/live"
 )
 
 // A request that comes pollRepeats times within pollWindow is polling.
@@ -21,16 +21,8 @@ const (
 	pollWindow  = 2 * time.Minute
 )
 
-// Exchange is a request with its reply. Status is 0 if none came.
-type Exchange struct {
-	Time        time.Time
-	Method, URL string
-	Header      http.Header
-	Body        string
-	Status      int
-	ReplyType   string
-	Reply       string
-}
+// Exchange is a request with its reply, whether a tab made it or a file tells of it.
+type Exchange live.Exchange
 
 // Example is a request that somebody described. Its URL is what follows BaseURL, and may
 // have a {name} for a part of the path.
@@ -182,7 +174,7 @@ func (a *analysis) cleanProse() {
 }
 
 func (a *analysis) source() *apitool.Source {
-	source, byKey, names := &apitool.Source{}, map[string]*operation{}, map[string]int{}
+	source, byKey, names := &apitool.Source{}, map[string]*operation{}, apitool.NameSet{}
 	var operations []*operation
 	for _, s := range a.samples {
 		s.route = a.values.route(s.url, a.recorded)
@@ -201,9 +193,7 @@ func (a *analysis) source() *apitool.Source {
 	a.cleanProse()
 	for _, o := range operations {
 		o.build(source)
-		if names[o.tool.Name]++; names[o.tool.Name] > 1 {
-			o.tool.Name += "_" + strconv.Itoa(names[o.tool.Name])
-		}
+		o.tool.Name = names.Claim(o.tool.Name)
 		if g := o.samples[0].graphQL; g != nil && g.guessed {
 			source.Warnings = append(source.Warnings, o.tool.Name+" had literals, and the GraphQL types of their variables are guessed.")
 		}

@@ -14,7 +14,7 @@ import (
 
 func seen(request, body, reply string) Exchange {
 	method, path, _ := strings.Cut(request, " ")
-	header := http.Header{"Cookie": {"sid=opensesame"}, "Content-Type": {JSON}}
+	header := http.Header{"Cookie": {"sid=opensesame"}, "Content-Type": {apitool.MediaJSON}}
 	return Exchange{Method: method, URL: "https://shop.test" + path, Header: header, Body: body, Status: 200, Reply: reply}
 }
 

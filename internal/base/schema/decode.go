@@ -46,10 +46,9 @@ func ReadObject(source io.Reader) (map[string]any, error) {
 		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
 		return nil, output.Usage.Errorf("bad JSON in line %d: %v", line, syntax).WithHint("JSON needs double quotes, and allows no comments or trailing commas.")
 	}
-	var object map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	if decoder.Decode(&object) != nil || object == nil {
+	value, _ := Parse(data) // It is valid.
+	object, isObject := value.(map[string]any)
+	if !isObject {
 		return nil, output.Usage.Errorf("the JSON is not an object").WithHint(`Write it as {"name": value}.`)
 	}
 	return object, nil
@@ -123,12 +122,9 @@ func assignStruct(to reflect.Value, object map[string]any, name string) error {
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		at := slices.IndexFunc(members, func(m Member) bool { return strings.EqualFold(m.Name, key) })
 		if at < 0 {
-			var known []string
-			for _, m := range members {
-				known = append(known, m.Name)
-			}
+			known := Join(members, ", ", func(m Member) string { return m.Name })
 			return output.Usage.Errorf("unknown field %q", text.Clip(path(key), 80)).
-				WithHint("The fields are: %s.", cmp.Or(strings.Join(known, ", "), "none"))
+				WithHint("The fields are: %s.", cmp.Or(known, "none"))
 		}
 		m := members[at]
 		if given[m.Name] {

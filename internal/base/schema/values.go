@@ -1,8 +1,11 @@
 package schema
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 
 	"awr/internal/base/text"
@@ -37,6 +40,49 @@ func ListOf[T any](value any) []T {
 		}
 	}
 	return list
+}
+
+// Parse decodes the JSON value that a text starts with. Numbers stay as they were written.
+func Parse(data []byte) (value any, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	err = decoder.Decode(&value)
+	return value, err
+}
+
+// Walk visits a decoded value and all within it, inner ones first and fields in order of name.
+// Each comes with the name of the field that holds it or its list.
+func Walk(name string, value any, visit func(name string, value any)) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			Walk(key, value[key], visit)
+		}
+	case []any:
+		for _, item := range value {
+			Walk(name, item, visit)
+		}
+	}
+	visit(name, value)
+}
+
+// Rewrite copies a decoded value, with it and all within it passed through change, inner ones first.
+func Rewrite(value any, change func(any) any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		copied := make(map[string]any, len(value))
+		for key, field := range value {
+			copied[key] = Rewrite(field, change)
+		}
+		return change(copied)
+	case []any:
+		copied := make([]any, len(value))
+		for i, item := range value {
+			copied[i] = Rewrite(item, change)
+		}
+		return change(copied)
+	}
+	return change(value)
 }
 
 // JSON writes a value that is known to have a JSON form.

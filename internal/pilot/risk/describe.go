@@ -2,7 +2,6 @@ package risk
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 	"sync"
 
 	"awr/internal/base/live"
+	"awr/internal/base/schema"
 	"awr/internal/base/secret"
 	"awr/internal/base/text"
 )
@@ -109,31 +109,17 @@ func URL(raw string) string {
 
 // JSON is the arguments of a call, whole but for the secrets in them.
 func JSON(arguments []byte) string {
-	decoder := json.NewDecoder(strings.NewReader(string(arguments)))
-	decoder.UseNumber()
-	var decoded any
-	if decoder.Decode(&decoded) != nil {
+	decoded, err := schema.Parse(arguments)
+	if err != nil {
 		return ""
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(withoutSecrets(decoded)) // What was decoded encodes.
-	return MaskCards(text.Line(out.String()))
-}
-
-func withoutSecrets(value any) any {
-	switch typed := value.(type) {
-	case map[string]any:
-		for key, inner := range typed {
-			if typed[key] = withoutSecrets(inner); identifier(key).has("secret") {
-				typed[key] = secret.Hidden
+	schema.Walk("", decoded, func(_ string, value any) {
+		fields, _ := value.(map[string]any)
+		for name := range fields {
+			if identifier(name).has("secret") {
+				fields[name] = secret.Hidden
 			}
 		}
-	case []any:
-		for i := range typed {
-			typed[i] = withoutSecrets(typed[i])
-		}
-	}
-	return value
+	})
+	return MaskCards(text.Line(schema.JSON(decoded)))
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"awr/internal/base/live"
+	"awr/internal/base/schema"
 )
 
 // mostValues bounds the work on one request.
@@ -261,13 +262,18 @@ var multipartValue = sync.OnceValue(func() *regexp.Regexp {
 
 // valuesIn reads a body as JSON or a form.
 func valuesIn(body string) (values []pair) {
-	decoder := json.NewDecoder(strings.NewReader(body))
-	decoder.UseNumber()
-	var decoded any
+	decoded, err := schema.Parse([]byte(body))
 	switch {
 	case body == "":
-	case strings.ContainsAny(body[:1], "{[") && decoder.Decode(&decoded) == nil:
-		flatten("", decoded, &values)
+	case strings.ContainsAny(body[:1], "{[") && err == nil:
+		schema.Walk("", decoded, func(name string, value any) {
+			switch value.(type) {
+			case string, json.Number, bool, nil:
+				if len(values) < mostValues {
+					values = append(values, pair{name, fmt.Sprint(cmp.Or(value, any("null")))})
+				}
+			}
+		})
 	case strings.HasPrefix(body, "--"):
 		for _, match := range multipartValue().FindAllStringSubmatch(body, mostValues) {
 			values = append(values, pair{match[1], match[2]})
@@ -279,21 +285,4 @@ func valuesIn(body string) (values []pair) {
 		values = []pair{{"body", body}}
 	}
 	return values
-}
-
-func flatten(name string, value any, into *[]pair) {
-	switch typed := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(typed)) {
-			flatten(key, typed[key], into)
-		}
-	case []any:
-		for _, item := range typed {
-			flatten(name, item, into)
-		}
-	default:
-		if len(*into) < mostValues {
-			*into = append(*into, pair{name, fmt.Sprint(cmp.Or(value, any("null")))})
-		}
-	}
 }
