@@ -5,10 +5,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"awr/internal/base/text"
 )
@@ -23,7 +21,7 @@ const (
 )
 
 // maskedKey matches a key as OpenAI echoes it, with both ends showing.
-var maskedKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]+\*{3,}[\w-]+`) })
+var maskedKey = text.Pattern(`[\w-]+\*{3,}[\w-]+`)
 
 // quote makes a server's words one short line without secrets.
 func (c *Client) quote(said string) string { return text.Clip(c.redact(text.Line(said)), maxQuote) }

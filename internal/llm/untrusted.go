@@ -1,11 +1,10 @@
 package llm
 
 import (
-	"regexp"
-	"sync"
+	"awr/internal/base/text"
 )
 
-var dataTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<(\s*/?\s*untrusted)`) })
+var dataTag = text.Pattern(`(?i)<(\s*/?\s*untrusted)`)
 
 // Untrusted marks text in a prompt as data, with tags that the text cannot close.
 func Untrusted(data string) string {

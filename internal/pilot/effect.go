@@ -3,10 +3,8 @@ package pilot
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"awr/internal/base/live"
 	"awr/internal/base/text"
@@ -109,7 +107,7 @@ func lacking(some, others []string) (found []string) {
 	return found
 }
 
-var serials = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[0-9a-fA-F-]*\d[0-9a-fA-F-]*\b|\d+`) })
+var serials = text.Pattern(`\b[0-9a-fA-F-]*\d[0-9a-fA-F-]*\b|\d+`)
 
 // maskSerials is a text without the numbers and IDs that may differ from run to run. Those that
 // are named may not.

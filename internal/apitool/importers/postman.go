@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"awr/internal/apitool"
 	"awr/internal/apitool/traffic"
+	"awr/internal/base/text"
 	"awr/output"
 )
 
@@ -22,12 +21,10 @@ const (
 )
 
 var (
-	postmanVariable    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*\$?([^{}]*?)\s*\}\}`) })
-	postmanPathSegment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/:([\w-]+)`) })
+	postmanVariable    = text.Pattern(`\{\{\s*\$?([^{}]*?)\s*\}\}`)
+	postmanPathSegment = text.Pattern(`/:([\w-]+)`)
 	// postmanJSONToken matches a string, a comment or a variable, so that none is looked for in another.
-	postmanJSONToken = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//.*|/\*(?s:.*?)\*/|\{\{[^{}"]*\}\}`)
-	})
+	postmanJSONToken = text.Pattern(`"(?:[^"\\]|\\.)*"|//.*|/\*(?s:.*?)\*/|\{\{[^{}"]*\}\}`)
 )
 
 // postmanReader turns a collection's requests into examples, of which only the structure is kept.

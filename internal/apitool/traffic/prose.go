@@ -2,33 +2,29 @@ package traffic
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"awr/internal/base/schema"
+	"awr/internal/base/text"
 )
 
 const (
 	hidden = "…"
 	// A value outside these lengths is not looked for in text.
 	shortestSecret, longestSecret = 5, 4096
-	secretNames                   = " key apikey token secret password passwd pwd pass passphrase auth authorization signature sig session sid cookie credential jwt "
+	// inAddress matches a character that does not end an address.
+	inAddress   = "[^\\s\"'`<>()]"
+	secretNames = " key apikey token secret password passwd pwd pass passphrase auth authorization signature sig session sid cookie credential jwt "
 )
 
 var (
 	// addressPattern matches a word that has a scheme, a host with a path, or a query.
-	addressPattern = sync.OnceValue(func() *regexp.Regexp {
-		const rest = "[^\\s\"'`<>()]"
-		return regexp.MustCompile(rest + `*(?:://|(?:\w\.\w+|localhost|\}\})(?::\d+)?/|\?[\w.%\[\]-]+=|\w:[^\s@/]+@\w)` + rest + `*|\B/\w` + rest + `*`)
-	})
+	addressPattern = text.Pattern(inAddress + `*(?:://|(?:\w\.\w+|localhost|\}\})(?::\d+)?/|\?[\w.%\[\]-]+=|\w:[^\s@/]+@\w)` + inAddress + `*|\B/\w` + inAddress + `*`)
 	// credentialPattern matches a value with the word before it that may say what it is.
-	credentialPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:(?:key|token|secret|password|passwd|pwd|signature|authorization)["'*]*\s*[:=]\s*(?:bearer |basic |token )?|\bbearer |\s(?:-u|--user) )["'` + "`" + `]?([^\s"'` + "`" + `<>,;&()]+)`)
-	})
-	longWordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]{16,}`) })
+	credentialPattern = text.Pattern(`(?i)(?:(?:key|token|secret|password|passwd|pwd|signature|authorization)["'*]*\s*[:=]\s*(?:bearer |basic |token )?|\bbearer |\s(?:-u|--user) )["'` + "`" + `]?([^\s"'` + "`" + `<>,;&()]+)`)
+	longWordPattern   = text.Pattern(`[\w-]{16,}`)
 )
 
 // Prose takes credentials out of the names and descriptions that people give to requests.
@@ -63,7 +59,7 @@ func isBlankToFill(value string) bool {
 
 func (p *Prose) learn(field string, value any) {
 	schema.Walk(field, value, func(field string, value any) {
-		if written, _ := scalar(value); IsSecretName(field) {
+		if written, isScalar := scalar(value); isScalar && IsSecretName(field) {
 			p.Hide(written)
 		}
 	})

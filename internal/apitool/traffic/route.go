@@ -3,20 +3,20 @@ package traffic
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
+
+	"awr/internal/base/text"
 )
 
 // peopleResources are followed in a path by somebody's name.
 const peopleResources = " u user users people person profile profiles member members account accounts author authors customer customers contact contacts employees patients orgs "
 
 var (
-	versionPattern     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(v\d{1,2}(\.\d)?((alpha|beta)\d?)?|\d\.\d)$`) })
-	placeholderPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[\pL\d_.-]+\}`) })
+	versionPattern     = text.Pattern(`^(v\d{1,2}(\.\d)?((alpha|beta)\d?)?|\d\.\d)$`)
+	placeholderPattern = text.Pattern(`\{[\pL\d_.-]+\}`)
 )
 
 // route is a path with its values taken out.

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"awr/internal/base/text"
 	"awr/internal/base/weburl"
@@ -18,7 +16,7 @@ import (
 const briefText = 400
 
 func pattern(expression string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expression) })
+	compiled := text.Pattern("(?i)" + expression)
 	return func(s string) bool { return compiled().MatchString(s) }
 }
 

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"awr/internal/base/live"
 	"awr/internal/base/schema"
@@ -20,7 +18,7 @@ const (
 	longestValue = 1500
 )
 
-var digitRuns = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[2-6](?:[ -]?\d){12,18}\b`) })
+var digitRuns = text.Pattern(`\b[2-6](?:[ -]?\d){12,18}\b`)
 
 func isCardNumber(run string) bool {
 	digits, sum := strings.NewReplacer(" ", "", "-", "").Replace(run), 0

@@ -8,13 +8,12 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"awr/internal/base/live"
 	"awr/internal/base/schema"
+	"awr/internal/base/text"
 )
 
 // mostValues bounds the work on one request.
@@ -32,7 +31,7 @@ type address struct {
 	query    []pair
 }
 
-var ids = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_-]{0,4}\d[\w-]*$|^[0-9a-fA-F-]{16,}$`) })
+var ids = text.Pattern(`^[\pL_-]{0,4}\d[\w-]*$|^[0-9a-fA-F-]{16,}$`)
 
 func parseAddress(raw string) (a address) {
 	parsed, err := url.Parse(raw)
@@ -138,8 +137,8 @@ func (r request) isQuery() bool {
 }
 
 var (
-	graphQuery    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(query\b|\{)`) })
-	graphMutation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*mutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)`) })
+	graphQuery    = text.Pattern(`^\s*(query\b|\{)`)
+	graphMutation = text.Pattern(`^\s*mutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)`)
 )
 
 func (r request) stake() Stake {
@@ -256,9 +255,7 @@ func (r request) operationStake(isWrite bool) Stake {
 	return None
 }
 
-var multipartValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s); name="([^"]*)"\r\n\r\n(.*?)\r\n--`)
-})
+var multipartValue = text.Pattern(`(?s); name="([^"]*)"\r\n\r\n(.*?)\r\n--`)
 
 // valuesIn reads a body as JSON or a form.
 func valuesIn(body string) (values []pair) {

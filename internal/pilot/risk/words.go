@@ -2,7 +2,6 @@ package risk
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -83,7 +82,7 @@ type phrase string
 
 func phraseOf(s string) phrase { return phrase("^ " + fold(s) + " $") }
 
-var camelCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\p{Ll})(\p{Lu})`) })
+var camelCase = text.Pattern(`(\p{Ll})(\p{Lu})`)
 
 // identifier is [phraseOf] for a name such as deleteAccount.
 func identifier(s string) phrase { return phraseOf(camelCase().ReplaceAllString(s, "$1 $2")) }
@@ -178,8 +177,6 @@ func labelStake(label string) Stake {
 	return None
 }
 
-var prices = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\p{Sc} ?\d|\d ?(\p{Sc}|원|円|元|zł|kr\b|Kč|руб|(USD|EUR|GBP|CHF|KRW|JPY|CNY)\b)|\b(USD|EUR|GBP|CHF|KRW|JPY|CNY) ?\d`)
-})
+var prices = text.Pattern(`\p{Sc} ?\d|\d ?(\p{Sc}|원|円|元|zł|kr\b|Kč|руб|(USD|EUR|GBP|CHF|KRW|JPY|CNY)\b)|\b(USD|EUR|GBP|CHF|KRW|JPY|CNY) ?\d`)
 
 func hasPrice(s string) bool { return prices().MatchString(s) }
