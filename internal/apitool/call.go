@@ -100,14 +100,20 @@ func (t *Tool) server(chosen string) (string, error) {
 			return "", nil
 		}
 	}
+	giveOne := "Give one with '" + withBaseURL("import") + "' or '" + withBaseURL("call") + "'."
 	if chosen == "" {
-		return "", output.Usage.Errorf("%s has no server address", t.Name).WithHint("Give %s to 'awr api import' or 'awr api call'.", output.Setting("base-url"))
+		return "", output.Usage.Errorf("%s has no server address", t.Name).WithHint("%s", giveOne)
 	}
 	address, ok := weburl.FromTyped(chosen)
 	if !ok || !weburl.IsWeb(address) {
-		return "", output.Usage.Errorf("the server address of %s is no http or https URL", t.Name).WithHint("Give %s to 'awr api import' or 'awr api call'.", output.Setting("base-url"))
+		return "", output.Usage.Errorf("the server address of %s is no http or https URL", t.Name).WithHint("%s", giveOne)
 	}
 	return weburl.WithoutFragment(address), nil
+}
+
+// withBaseURL spells an api command that names a server.
+func withBaseURL(command string) string {
+	return output.Command("api %s %s", command, output.Setting("base-url URL"))
 }
 
 // masked returns an error that does not show the credential.
@@ -158,7 +164,7 @@ func (c *caller) judge(tool *Tool, response *http.Response, data []byte) (*Reply
 		return reply, c.refusal(tool)
 	case status/100 == 3 && status != http.StatusNotModified:
 		return reply, output.HTTPStatus.Errorf("%s answered %s, which was not followed", c.origin, reply.statusLine()).
-			WithHint("A call stays at its origin and stops at a loop. If the API has moved, give %s to 'awr api import'.", output.Setting("base-url"))
+			WithHint("A call stays at its origin and stops at a loop. If the API has moved, run '%s'.", withBaseURL("import"))
 	case status >= http.StatusBadRequest:
 		return reply, output.HTTPStatus.Errorf("%s answered %s", c.origin, reply.statusLine()).WithHint("The reply may say why.")
 	}

@@ -62,6 +62,22 @@ func wantParts(t *testing.T, got string, parts ...string) {
 	}
 }
 
+func TestHintsOfOtherCommandsReachEveryFrontEnd(t *testing.T) {
+	refusing := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
+	moved := serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, refusing, http.StatusFound) })
+	t.Setenv("AWR_SECRET_OLD", "expired-token")
+	t.Setenv("AWR_SECRET_OLD_ORIGIN", refusing)
+	withoutSettings := output.Dialect{Spell: func(string, string) string { return "" }}
+	for base, want := range map[string]string{
+		refusing: "awr api auth --as", moved: "awr api import --base-url", "": "awr api import --base-url", "ftp://127.0.0.1": "awr api call --base-url",
+	} {
+		tool := toolOf(HTTP{Method: http.MethodGet, BaseURL: base, Path: "/"}, nil)
+		tool.Collection.Credentials = map[string]Credential{refusing: {Secret: "OLD"}}
+		_, err := tool.Call(t.Context(), nil, CallOptions{})
+		wantParts(t, withoutSettings.HintOf(err), want)
+	}
+}
+
 func TestParameterStyles(t *testing.T) {
 	base := serve(t, echo)
 	const list, object = `["a","b,c"]`, `{"x":1,"y":"z"}`

@@ -164,7 +164,7 @@ func (s *Source) readiness() (blockers, warnings []string) {
 	if len(s.Tools) == 0 {
 		blockers = append(blockers, "There is no operation to make a tool of.")
 	}
-	note(&blockers, "%s no server address. Give one with '"+output.Command("api import %s", output.Setting("base-url URL"))+"'.", func(t *Tool) bool { return t.HTTP != nil && t.HTTP.BaseURL == "" })
+	note(&blockers, "%s no server address. Give one with '"+withBaseURL("import")+"'.", func(t *Tool) bool { return t.HTTP != nil && t.HTTP.BaseURL == "" })
 	note(&warnings, "%s no description, which makes search harder.", func(t *Tool) bool { return t.Summary+t.Description == "" })
 	note(&warnings, "%s no schema of the reply.", func(t *Tool) bool { return t.HTTP != nil && len(t.Output) == 0 })
 	return blockers, warnings

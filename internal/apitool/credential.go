@@ -243,5 +243,5 @@ func (c *caller) refusal(tool *Tool) error {
 		return output.LoginExpired.Errorf(refused+" to %s", c.origin, c.credential).WithHint("Sign in again with 'awr login %s URL'.", c.credential.Session)
 	}
 	return output.HTTPStatus.Errorf(refused+" to the credential (%s)", c.origin, c.credential).
-		WithHint("Renew it, or say how it is sent with the %s of 'awr api auth'.", output.Setting("as"))
+		WithHint("Renew it, or say how it is sent with '%s'.", output.Command("api auth %s", output.Setting("as")))
 }

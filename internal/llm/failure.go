@@ -164,7 +164,7 @@ func (c *Client) explain(f *failure) error {
 			WithHint("Try again«, or choose a faster model with %s».", output.Setting("model"))
 	case f.status == 0:
 		return output.Network.Errorf("cannot reach %s at %s: %s", name, c.base.Host, said).
-			WithHint("Check %s, that the server is running, and any proxy settings.", output.Setting("base-url"))
+			WithHint("Check« %s,» that the server is running, and any proxy settings.", output.Setting("base-url"))
 	case f.isQuota():
 		return permanentError{output.Forbidden.Errorf("%s is out of quota or credit: %s", name, said).
 			WithHint("Check the account's billing and limits«, or use another %s».", output.Setting("provider"))}
@@ -179,7 +179,7 @@ func (c *Client) explain(f *failure) error {
 			WithHint("Check %s, and %s, which usually ends in /v1.", output.Setting("model"), output.Setting("base-url"))}
 	case f.status < http.StatusMultipleChoices:
 		return output.Network.Errorf("%s gave no complete answer: %s", name, said).
-			WithHint("Try again, and check that %s names an OpenAI-compatible API.", output.Setting("base-url"))
+			WithHint("Try again«, and check that %s names an OpenAI-compatible API».", output.Setting("base-url"))
 	}
 	return output.HTTPStatus.Errorf("%s answered HTTP %d: %s", name, f.status, said).
 		WithHint("Try again later«, or choose another model with %s or %s».", output.Setting("model"), output.Setting("provider"))
