@@ -34,7 +34,7 @@ var spellings = map[string]struct {
 	params     map[string]llm.Field
 }{
 	"select": {help: "Choose an option.", params: map[string]llm.Field{"values": field("option", llm.String, "its label")}},
-	"scroll": {help: "Scroll, to make the page load more.", params: map[string]llm.Field{"direction": field("direction", llm.Enum("down", "up", "bottom"), "")}},
+	"scroll": {help: "Scroll, to make the page load more."},
 	"wait":   {help: "Wait for text to be shown, or for a moment."},
 	"command": {canvasCommand, "Edit a canvas of nodes, on a page that has one. Begin with get_canvas_state.", map[string]llm.Field{
 		"command": field("name", llm.String, "get_canvas_state, add_node, remove_node, connect, disconnect, update_node_param, save, or one that the page names"),

@@ -103,7 +103,11 @@ func (p *clientPage) commandFor(action browser.Action) (name string, params any,
 		common["steps"] = action.Values
 		return "navigate_plan", common, nil
 	case "scroll":
-		common["down"], common["num_pages"] = action.Direction != "up", 1
+		direction := cmp.Or(action.Direction, "down")
+		if direction != "down" && direction != "up" {
+			return "", nil, output.Usage.Errorf("this page scrolls only by a screen, up or down").WithHint("Scroll up or down, as often as it takes.")
+		}
+		common["down"], common["num_pages"] = direction == "down", 1
 		return "scroll", common, nil
 	case "click":
 		name = "click_element"
