@@ -1,8 +1,6 @@
 package llm
 
-import (
-	"awr/internal/base/text"
-)
+import "awr/internal/base/text"
 
 var dataTag = text.Pattern(`(?i)<(\s*/?\s*untrusted)`)
 
