@@ -64,13 +64,13 @@ type Action struct {
 // Field is a control to fill. A checkbox or radio takes "true" or "false", and a select the
 // label or value of an option.
 type Field struct {
-	Ref      string `json:"ref,omitempty"`
-	Selector string `json:"selector,omitempty"`
+	Ref      string `json:"ref,omitempty" doc:"An ID from read or snapshot."`
+	Selector string `json:"selector,omitempty" doc:"A CSS selector, in place of ref."`
 	Value    string `json:"value" doc:"The text, the option's label or value, or true or false for a checkbox or radio."`
 	// Secret, the NAME of a variable AWR_SECRET_<NAME>, or Keychain stands in for Value. Its
 	// value goes only to the origin that it is bound to, and is never shown.
-	Secret   string         `json:"secret,omitempty"`
-	Keychain *KeychainEntry `json:"keychain,omitempty"`
+	Secret   string         `json:"secret,omitempty" doc:"In place of value, the NAME of a variable AWR_SECRET_<NAME>."`
+	Keychain *KeychainEntry `json:"keychain,omitempty" doc:"In place of value, an entry that the user has bound to the page's origin."`
 }
 
 // KeychainEntry names a password in the system's keychain.

@@ -46,7 +46,7 @@ type Param struct {
 	// Or is set if it names an element by its ID. It is the field that takes a CSS selector instead.
 	Or       string
 	Required bool
-	// Choices are its values, if they are few, and Most is the largest that a number may be.
+	// Choices are its values, if they are few, and Most is the largest that a number may be, if there is a limit.
 	Choices []string
 	Most    int
 	// ForAgents is set if the page agent may give it.

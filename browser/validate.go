@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -80,8 +81,8 @@ func (p Param) check(a *Action) (err error) {
 			err = cmp.Or(err, live.Respell(strings.TrimSuffix(p.Name, "s"), &(*value)[i], p.Choices...))
 		}
 	case *int:
-		if least := map[bool]int{true: 1}[p.Required]; *value < least || *value > p.Most {
-			return output.Usage.Errorf("%s must be from %d to %d, not %d", p.Name, least, p.Most, *value)
+		if least, most := map[bool]int{true: 1}[p.Required], cmp.Or(p.Most, math.MaxInt32); *value < least || *value > most {
+			return output.Usage.Errorf("%s must be from %d to %d, not %d", p.Name, least, most, *value)
 		}
 		return nil
 	default:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -97,11 +96,10 @@ func checkBrowser(ctx context.Context, renderer *browser.Renderer) ([]check, err
 	if setup.Browser == "" || setup.Node == "" || setup.Driver == "" {
 		return checks, output.NoBrowser.Errorf("pages cannot be rendered yet")
 	}
-	const probe = `<script>document.write(navigator.userAgent.match(/Chrome.\d+/)[0])</script>`
+	const probe = `<script>document.title = navigator.userAgent.match(/Chrome.(\d+)/)[1]</script>`
 	page, err := reader.ConvertHTML(ctx, probe, "", reader.Options{Render: reader.RenderAlways, Renderer: renderer})
 	if err != nil {
 		return append(checks, check{"rendering", false, "a test page did not load"}), err
 	}
-	_, major, _ := strings.Cut(page.Markdown(), "Chrome/")
-	return append(checks, check{"rendering", true, "a test page ran in Chromium " + strings.TrimSpace(major)}), nil
+	return append(checks, check{"rendering", true, "a test page ran in Chromium " + page.Title}), nil
 }

@@ -156,7 +156,7 @@ func (d *draft) noteLosses(s source, decoded *formats.Document, doc *clean.Docum
 		if decoded.Garbled {
 			cause = "Some text did not decode as %s."
 		}
-		d.note(NoteCharset.Notef(cause, decoded.Charset).WithAdvice("If it is garbled, name the right charset with %s.", output.Setting("charset")))
+		d.note(NoteCharset.Notef(cause, decoded.Charset).WithAdvice("If it is garbled, set %s to the right one.", output.Setting("charset")))
 	}
 	if doc.UnreadFrames == 1 {
 		d.note(NoteUnread.Notef("1 frame was not read."))

@@ -127,3 +127,16 @@ func TestDoFollowsMenusThatAreDrawnLate(t *testing.T) {
 		})
 	}
 }
+
+// The recording is as version 1 wrote it, for controls whose names page.md now guesses.
+func TestReplayFindsControlsThatHaveNoName(t *testing.T) {
+	d := deskWith(t, errand())
+	site := startWebsite(t, map[string]string{"/": `<table><tr><td>City<td><input></table><p>Pier <input name=p></p>
+		<p><button class="icon-search" onclick="out.textContent = 'Found it'" style="padding: 1em"></button><p><button title=Clear onclick="out.textContent = 'Empty'">×</button><p id=out>`})
+	d.write("r.json", `{"version": 1, "task": "search", "url": "`+site.url+`", "variables": {"value": "Oslo"}, "steps": [
+		{"action": "type", "target": {"role": "textbox", "name": ""}, "text": "{{value}}", "effect": {"appeared": ["{{value}}"]}},
+		{"action": "type", "target": {"role": "textbox", "name": "p"}, "text": "North", "effect": {"appeared": ["p = North"]}},
+		{"action": "click", "target": {"role": "button", "name": ""}, "effect": {"appeared": ["Found it"]}},
+		{"action": "click", "target": {"role": "button", "name": "×"}, "effect": {"appeared": ["Empty"]}}]}`)
+	d.do(0, "--replay", "r.json", "--yes")
+}

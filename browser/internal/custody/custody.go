@@ -95,7 +95,7 @@ func (t *Page) Hold(origin, value string) error {
 
 // HidePassword masks a password that the caller knows, and typed in the clear.
 func (t *Page) HidePassword(password string) {
-	t.Mask.Add(password)
+	t.Mask.AddPassword(password)
 	_ = t.browser.BeforeSecret() // A profile that takes no file takes no history either.
 }
 

@@ -31,6 +31,8 @@ type Description struct {
 // Node is an element or a run of text as the page showed it at one moment.
 type Node struct {
 	Description
+	// Stated is what the page calls it, if its name is a guess.
+	Stated *string
 	// Key is the same for as long as the element lives. Text has none.
 	Key string
 	// Kind is "link", "button", "input", "select" or "".
@@ -57,8 +59,8 @@ type Node struct {
 // tidy masks what the page wrote, and only then changes its form.
 func (s *Node) tidy(mask func(string) string) {
 	s.Role = text.Line(s.Role)
-	for _, field := range []*string{&s.Name, &s.Record, &s.Value, &s.URL} {
-		if *field != "" {
+	for _, field := range []*string{&s.Name, &s.Record, &s.Value, &s.URL, s.Stated} {
+		if field != nil && *field != "" {
 			*field = text.Line(mask(*field))
 		}
 	}

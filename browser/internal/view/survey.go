@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 
 	"awr/browser/internal/script"
@@ -18,7 +19,7 @@ func (v *View) Survey(ctx context.Context) (*live.Survey, error) {
 	survey := &live.Survey{Title: text.Line(v.Mask.Apply(reply.Title)), Captcha: reply.Captcha, Menus: v.menusOf(reply.Menus)}
 	var message *Node
 	for _, s := range seen.Nodes {
-		item := live.Item{Role: s.Role, Name: s.Name, Value: s.Value, States: s.States, Password: s.Password, Ticking: s.Ticking}
+		item := live.Item{Role: s.Role, Name: *cmp.Or(s.Stated, &s.Name), Value: s.Value, States: s.States, Password: s.Password, Ticking: s.Ticking}
 		if s.Kind != "" {
 			item.Ref, item.Context, item.InRecord = v.idOf(s), s.Record, s.InRecord
 		}

@@ -16,7 +16,8 @@ type Item struct {
 	// Ref is the ID of a link or a control, as page.md gives it.
 	Ref string `json:"ref,omitempty"`
 	// Role is "status" or "alert" also for the text within one.
-	Role  string `json:"role"`
+	Role string `json:"role"`
+	// Name is never a guess, as one in page.md may be.
 	Name  string `json:"name"`
 	Value string `json:"value,omitempty"`
 	// States are as in a snapshot, such as "checked".

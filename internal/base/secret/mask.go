@@ -19,34 +19,42 @@ type Mask struct {
 	mu       sync.Mutex
 	forms    []string
 	replacer *strings.Replacer
-	// secrets have the patterns of the values that the caller must never learn, and anySecret joins them.
-	secrets   []string
-	anySecret *regexp.Regexp
+	// secrets are the values that the caller must never learn, and passwords those that it typed.
+	secrets, passwords patterns
+}
+
+type patterns struct {
+	each []string
+	any  *regexp.Regexp
 }
 
 // AddSecret hides a value from now on, in any letter case, escaped for HTML, URLs or JSON, or
 // in base64. That costs more than [Mask.Add], which is for values that the caller knows anyway.
 func (m *Mask) AddSecret(value string) {
-	if value = strings.TrimSpace(value); value == "" {
-		return
-	}
-	if !m.addPattern(spellings(value)) {
+	if value = strings.TrimSpace(value); value != "" && !m.addPattern(&m.secrets, "(?i:"+spellings(value)+")") {
 		m.Add(value)
 	}
 }
 
+// AddPassword is [Mask.Add] for a value that a page holds, and may escape in any way of its own.
+func (m *Mask) AddPassword(value string) {
+	if m.Add(value); strings.TrimSpace(value) != "" {
+		m.addPattern(&m.passwords, escapedOrNot(strings.TrimSpace(value)))
+	}
+}
+
 // addPattern fails only for more than a regular expression can hold.
-func (m *Mask) addPattern(pattern string) bool {
+func (m *Mask) addPattern(to *patterns, pattern string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if slices.Contains(m.secrets, pattern) {
+	if slices.Contains(to.each, pattern) {
 		return true
 	}
-	secrets := append(slices.Clone(m.secrets), pattern)
-	joined, err := regexp.Compile("(?i)" + strings.Join(secrets, "|"))
+	each := append(slices.Clone(to.each), pattern)
+	joined, err := regexp.Compile(strings.Join(each, "|"))
 	if err == nil {
 		joined.Longest()
-		m.secrets, m.anySecret = secrets, joined
+		*to = patterns{each, joined}
 	}
 	return err == nil
 }
@@ -54,7 +62,7 @@ func (m *Mask) addPattern(pattern string) bool {
 func (m *Mask) secretPattern() *regexp.Regexp {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.anySecret
+	return m.secrets.any
 }
 
 // HasSecrets reports whether [Mask.AddSecret] was given a value.
@@ -91,11 +99,13 @@ func (m *Mask) Add(value string) {
 // Apply returns text without the known values.
 func (m *Mask) Apply(text string) string {
 	m.mu.Lock()
-	replacer, secrets := m.replacer, m.anySecret
+	replacer, all := m.replacer, [...]*regexp.Regexp{m.secrets.any, m.passwords.any}
 	m.mu.Unlock()
 	// Secrets go first, or a password that is part of one would leave the rest of it.
-	if secrets != nil {
-		text = secrets.ReplaceAllLiteralString(text, Hidden)
+	for _, pattern := range all {
+		if pattern != nil {
+			text = pattern.ReplaceAllLiteralString(text, Hidden)
+		}
 	}
 	if replacer == nil {
 		return text

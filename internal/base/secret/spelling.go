@@ -65,6 +65,9 @@ func escapes(r rune) string {
 		inJSON += fmt.Sprintf(`\\u%04X`, unit)
 	}
 	pattern := fmt.Sprintf(`\\*%s|%s|%s|\\x%02X|&(?:amp;)?#(?:0*%d|x0*%X);`, regexp.QuoteMeta(string(r)), inURL, inJSON, r, r, r)
+	if strings.ContainsRune(`"*/:<>?\|~`, r) {
+		pattern += "|[_-]" // As in the name of a download.
+	}
 	if name, ok := map[rune]string{'&': "amp", '<': "lt", '>': "gt", '"': "quot", '\'': "apos"}[r]; ok {
 		pattern += "|&(?:amp;)?" + name + ";"
 	} else if r > unicode.MaxASCII {

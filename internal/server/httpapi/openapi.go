@@ -40,9 +40,10 @@ func (s *Server) describe(context.Context, profileRequest) (reply, error) {
 
 func (r route) describe() reply {
 	type failure struct {
-		Error string `json:"error" required:"true" doc:"What went wrong, and what to do next."`
-		Code  string `json:"code" required:"true" doc:"The kind of failure, such as usage, not_found, stale_ref or covered."`
-		Hint  string `json:"hint" doc:"What to do next, alone. It may be empty."`
+		Error   string           `json:"error" required:"true" doc:"What went wrong, and what to do next."`
+		Code    string           `json:"code" required:"true" doc:"The kind of failure, such as usage, not_found, stale_ref or covered."`
+		Hint    string           `json:"hint" doc:"What to do next, alone. It may be empty."`
+		Results []map[string]any `json:"results" doc:"Of a list of actions, the replies of those that were done first."`
 	}
 	operation := reply{"operationId": r.id, "summary": r.summary, "responses": reply{
 		"200":     reply{"description": "Done.", "content": jsonContent(&jsonschema.Schema{Type: "object"})},

@@ -6,6 +6,7 @@
  * @typedef {object} Sighting An element or a run of text. It is `sighting` in Go.
  * @property {string} role
  * @property {string} name
+ * @property {string} [stated] What the page calls it, if the name is a guess.
  * @property {string} [key]
  * @property {Kind} [kind]
  * @property {string} [record]

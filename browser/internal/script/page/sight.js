@@ -158,14 +158,28 @@ function createSight(rules, roles) {
   /**
    * The one name of an element in a live tab: reads, snapshots and replies all show it.
    * @param {Element} node
-   * @param {string} role
+   * @param {string} stated
    */
-  function nameOf(node, role) {
-    const stated = statedName(node, role);
-    return (!WORD.test(stated) && /link|button/.test(look(node).kind ?? "") && guessedName(node)) || stated;
+  function nameOf(node, stated) {
+    const { element, kind } = look(node);
+    if (kind === "link" || kind === "button") {
+      if (WORD.test(stated)) return stated;
+      const picture = element.getAttribute("aria-label") ? "" : pictureName(element);
+      return (WORD.test(picture) && picture) || guessedName(node) || stated;
+    }
+    if (element.matches("input, select, textarea")) return ((!stated || stated === element.getAttribute("name")) && textBeside(node)) || stated;
+    return stated || (kind && element.getAttribute("placeholder")?.trim()) || "";
+  }
+
+  /** @param {Element} element */
+  function pictureName(element) {
+    const icon = element.querySelector("[aria-label], [title]");
+    const drawn = icon?.getAttribute("aria-label") ?? icon?.getAttribute("title") ?? element.querySelector("svg title")?.textContent;
+    return element.getAttribute("alt")?.trim() || element.getAttribute("title")?.trim() || drawn || "";
   }
 
   /**
+   * The name that the page gives an element, with no guess. Recordings store it, so it must not change.
    * @param {Element} node
    * @param {string} role
    */
@@ -179,14 +193,10 @@ function createSight(rules, roles) {
     if (node instanceof HTMLInputElement && kind === "button") return node.value || node.alt || (node.type === "reset" ? "Reset" : "Submit");
     if (element.matches("input, select, textarea")) {
       const labels = Array.from(/** @type {HTMLInputElement} */ (node).labels ?? []);
-      return textOfAll(labels) || attribute("placeholder") || attribute("title") || textBeside(node) || attribute("name");
+      return textOfAll(labels) || attribute("placeholder") || attribute("title") || attribute("name");
     }
-    if (kind !== "link" && kind !== "button" && !NAMED_BY_CONTENT.test(role)) return attribute("alt") || (kind && (attribute("placeholder") || attribute("title")));
-    const shown = textOf(node);
-    if (WORD.test(shown)) return shown;
-    const icon = element.querySelector("[aria-label], [title]");
-    const drawn = icon?.getAttribute("aria-label") ?? icon?.getAttribute("title") ?? element.querySelector("svg title")?.textContent;
-    return attribute("alt") || attribute("title") || drawn || shown;
+    if (kind !== "link" && kind !== "button" && !NAMED_BY_CONTENT.test(role)) return attribute("alt") || (kind && attribute("title"));
+    return textOf(node) || pictureName(element);
   }
 
   /**

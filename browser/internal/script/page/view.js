@@ -59,8 +59,10 @@ function createView(capture, history, ticks) {
     function describe(node) {
       const { element, kind } = sight.look(node);
       const role = roles.roleOf(element, kind) || "generic";
+      const stated = sight.statedName(node, role) || "";
       /** @type {Sighting} */
-      const found = { key: keyOf(node), role, name: sight.nameOf(node, role) };
+      const found = { key: keyOf(node), role, name: sight.nameOf(node, stated) };
+      if (found.name !== stated) found.stated = stated;
       if (kind) found.kind = kind;
       if (kind || found.name) found.record = records.textAround(node);
       if (kind && records.recordOf(node)) found.inRecord = true;
@@ -185,10 +187,7 @@ function createView(capture, history, ticks) {
    * Describes a form's controls. What they may set off is judged from this, so no name is a guess.
    * @param {Element[]} nodes
    */
-  function describeAll(nodes) {
-    const { sight, describe } = begin();
-    return nodes.map(describe).map((found, i) => ({ ...found, name: sight.statedName(nodes[i], found.role) }));
-  }
+  const describeAll = (nodes) => nodes.map(begin().describe).map((found) => ({ ...found, name: found.stated ?? found.name }));
 
   return { methods, element, describe, describeAll };
 }
