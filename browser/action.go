@@ -3,6 +3,7 @@ package browser
 import (
 	"reflect"
 	"strings"
+	"sync"
 
 	"awr/browser/internal/act"
 	"awr/internal/base/secret"
@@ -81,13 +82,22 @@ type KeychainEntry struct {
 
 // Param returns a pointer to the field that a [Param] names, or nil.
 func (a *Action) Param(name string) any {
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[Action]()) {
-		if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag == name {
-			return reflect.ValueOf(a).Elem().FieldByIndex(field.Index).Addr().Interface()
-		}
+	index, ok := paramIndex()[name]
+	if !ok {
+		return nil
 	}
-	return nil
+	return reflect.ValueOf(a).Elem().Field(index).Addr().Interface()
 }
+
+// paramIndex is kept, since the shell asks for every parameter as it starts.
+var paramIndex = sync.OnceValue(func() map[string]int {
+	index := map[string]int{}
+	for field := range reflect.TypeFor[Action]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		index[name] = field.Index[0]
+	}
+	return index
+})
 
 func (a Action) target() act.Target { return act.Target{Ref: a.Ref, Selector: a.Selector} }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"awr/browser"
 	"awr/internal/base/live"
+	"awr/internal/base/rank"
 )
 
 // actionCommands makes a command of each kind of action. Its elements and required fields are
@@ -28,7 +28,7 @@ func (f *tabFlags) actionCommands() (commands []*cobra.Command) {
 
 // shellName spells a kind or a field, as in scroll-into-view.
 func shellName(name string) string {
-	return cmp.Or(shortNames[name], strings.ToLower(regexp.MustCompile(`[A-Z]`).ReplaceAllString(name, "-$0")))
+	return cmp.Or(shortNames[name], strings.ToLower(strings.Join(rank.Words(name), "-")))
 }
 
 func (f *tabFlags) newAction(kind browser.Kind) *cobra.Command {
