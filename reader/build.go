@@ -39,6 +39,8 @@ type source struct {
 	url         string
 	status      int
 	rendered    bool
+	// refresh is the server's Refresh header.
+	refresh string
 	// tab is set if the body is the capture of a live tab.
 	tab live.Tab
 }
@@ -101,6 +103,7 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Docu
 		clean.Mask(root, s.tab)
 	}
 	info := meta.Read(root)
+	info.ReadRefresh(s.refresh)
 	base, resolver := s.url, weburl.NewResolver(s.url, decoded.Charset)
 	clean.ChargeAddress(b, info.Base)
 	if own, ok := resolver.Resolve(info.Base); ok && info.Base != "" && (weburl.IsWeb(own) || weburl.Scheme(own) == weburl.Scheme(s.url)) {

@@ -97,10 +97,21 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 		URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy,
 		Admit: c.Admit, NoRetry: c.OnBusy != nil,
 	})
+	if errors.Is(err, fetch.ErrBrowserMaySucceed) && (c.Render == RenderAuto || c.Render == RenderAlways) {
+		if page, failed := c.render(ctx, address, nil, false); failed == nil || errors.As(failed, new(StatusError)) {
+			return page, "", failed
+		}
+	}
 	if err != nil {
 		return nil, "", err
 	}
-	s := source{body: response.Body, contentType: response.Header.Get("Content-Type"), name: pathOf(response.URL), url: cmp.Or(c.BaseURL, response.URL), status: response.Status}
+	if response.IsPart {
+		defer func() { page.note(NoteUnread.Notef("The server sent only a part of the page.")) }()
+	}
+	s := source{
+		body: response.Body, contentType: response.Header.Get("Content-Type"), name: pathOf(response.URL),
+		url: cmp.Or(c.BaseURL, response.URL), status: response.Status, refresh: response.Header.Get("Refresh"),
+	}
 	if response.Status >= http.StatusBadRequest {
 		c.reportBusy(response.Status, response.Header)
 		if err := c.checkLogin(address, c.sightOfResponse(ctx, s, response)); err != nil {
@@ -263,7 +274,7 @@ func served(s source, decoded *formats.Document, response *fetch.Response) *Serv
 	if decoded.Declared || !decoded.Garbled && !decoded.Guessed {
 		header.Set("Content-Type", "text/html; charset="+decoded.Charset)
 	}
-	for _, name := range [...]string{"Content-Encoding", "Content-Length", "Content-Disposition", "Transfer-Encoding"} {
+	for _, name := range [...]string{"Content-Encoding", "Content-Length", "Content-Range", "Content-Disposition", "Transfer-Encoding"} {
 		header.Del(name)
 	}
 	return &Served{Header: header, Body: s.body, Cookies: response.Cookies}

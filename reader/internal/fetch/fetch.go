@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"awr/internal/base/web"
 	"awr/internal/base/weburl"
 	"awr/output"
 )
@@ -17,7 +18,7 @@ import (
 const MaxBytes = 50 << 20
 
 const (
-	maxRedirects     = 10
+	maxRedirects     = 20
 	maxAddress       = 32 << 10
 	defaultUserAgent = "Mozilla/5.0 (compatible; awr)"
 )
@@ -45,24 +46,23 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
+	// IsPart is set if the server sent only a part of the body, and would not send the rest.
+	IsPart bool
 	// Cookies are those that any hop set or deleted, in order, with Domain, Path and Expires filled in.
 	Cookies []*http.Cookie
 }
 
 // Get fetches a page, following redirects and briefly retrying a busy server.
 func Get(ctx context.Context, r Request) (*Response, error) {
-	request, err := http.NewRequestWithContext(context.WithValue(ctx, proxyKey{}, r.Proxy), http.MethodGet, r.URL, nil)
+	request, err := http.NewRequestWithContext(context.WithValue(ctx, proxyKey{}, r.Proxy), http.MethodGet, parsable(r.URL), nil)
 	if err != nil {
 		return nil, output.Network.Errorf("cannot request the address: %w", errors.Unwrap(err))
 	}
 	request.Header.Set("User-Agent", cmp.Or(r.UserAgent, defaultUserAgent))
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
+	request.Header.Set("Accept-Encoding", acceptedEncodings)
 	jar := &cookieLog{CookieJar: r.Jar}
-	client := http.Client{
-		Transport:     hops{retrying(!r.NoRetry), r},
-		Jar:           jar,
-		CheckRedirect: checkRedirect,
-	}
+	client := &http.Client{Transport: web.WithCookies(jar, hops{retrying(!r.NoRetry), r}), CheckRedirect: checkRedirect}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, explain(ctx, err)
@@ -71,14 +71,20 @@ func Get(ctx context.Context, r Request) (*Response, error) {
 	if response.ContentLength > MaxBytes {
 		return nil, errTooLarge
 	}
-	body, err := ReadAll(response.Body)
+	isPart := false
+	if response.StatusCode == http.StatusPartialContent {
+		if isPart, err = complete(client, request, response); err != nil {
+			return nil, explainBody(ctx, err)
+		}
+	}
+	body, err := readBody(response)
 	if err != nil {
-		return nil, explain(ctx, err)
+		return nil, explainBody(ctx, err)
 	}
 	final := response.Request.URL
 	address, _ := weburl.Normalize(final.String())
 	address, _ = weburl.SplitCredentials(address)
-	return &Response{URL: address, Status: response.StatusCode, Header: response.Header, Body: body, Cookies: jar.set}, nil
+	return &Response{URL: address, Status: response.StatusCode, Header: response.Header, Body: body, IsPart: isPart, Cookies: jar.set}, nil
 }
 
 var errTooLarge = output.TooLarge.Errorf("the source is larger than the limit of %d MB", MaxBytes>>20)
@@ -105,6 +111,9 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	}
 	if len(next.URL.String()) > maxAddress {
 		return output.TooLarge.Errorf("refused a redirect to an address longer than the limit of %d KB", maxAddress>>10).WithHint("Check the address.")
+	}
+	if next.URL.Fragment == "" { // A browser carries it over.
+		next.URL.Fragment = earlier[len(earlier)-1].URL.Fragment
 	}
 	next.Header.Del("Referer") // The address may hold a token.
 	return nil

@@ -5,6 +5,8 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,7 +21,9 @@ type proxyKey struct{}
 // pooled returns the one transport of the process, so that connections are reused.
 var pooled = sync.OnceValue(func() *http.Client {
 	client := retryablehttp.NewClient().HTTPClient
-	client.Transport.(*http.Transport).Proxy = func(request *http.Request) (*url.URL, error) {
+	transport := client.Transport.(*http.Transport)
+	client.Transport = locations{transport}
+	transport.Proxy = func(request *http.Request) (*url.URL, error) {
 		chosen, _ := request.Context().Value(proxyKey{}).(*url.URL)
 		return web.Proxy(chosen, request.URL)
 	}
@@ -59,4 +63,29 @@ func (h hops) RoundTrip(request *http.Request) (*http.Response, error) {
 		request.Host = cmp.Or(h.Header.Get("Host"), request.Host)
 	}
 	return h.next.RoundTrip(request)
+}
+
+// locations rewrites each redirect's target as a browser reads it, before [url.Parse] can refuse it.
+type locations struct{ next http.RoundTripper }
+
+func (l locations) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := l.next.RoundTrip(request)
+	if err == nil && response.Header.Get("Location") != "" {
+		if target, ok := weburl.NewResolver(request.URL.String(), "utf-8").Resolve(response.Header.Get("Location")); ok {
+			response.Header.Set("Location", parsable(target))
+		}
+	}
+	return response, err
+}
+
+var percent = regexp.MustCompile(`%([0-9A-Fa-f]{2})?`)
+
+// parsable escapes each % that begins no escape. The query stays as it is, since Go sends that raw.
+func parsable(address string) string {
+	escape := func(part string) string {
+		return percent.ReplaceAllStringFunc(part, func(match string) string { return cmp.Or(map[string]string{"%": "%25"}[match], match) })
+	}
+	resource := weburl.WithoutFragment(address)
+	path, _, _ := strings.Cut(resource, "?")
+	return escape(path) + resource[len(path):] + escape(address[len(resource):])
 }

@@ -77,8 +77,8 @@ func Read(root *html.Node) Info {
 	}
 	info.Title = field(textOf(title), tags["og:title"], tags["twitter:title"], linked.headline)
 	info.Author = field(linked.author(), tags["author"], notURL(tags["article:author"]), tags["citation_author"], tags["dc.creator"], tags["byl"])
-	info.Published = date(field(linked.published, tags["article:published_time"], tags["datepublished"], tags["citation_publication_date"],
-		tags["citation_date"], tags["dc.date"], tags["dcterms.issued"], tags["date"], tags["pubdate"], tags["time"]))
+	info.Published = date(linked.published, tags["article:published_time"], tags["datepublished"], tags["citation_publication_date"],
+		tags["citation_date"], tags["dc.date"], tags["dcterms.issued"], tags["date"], tags["pubdate"], tags["time"])
 	info.Description = field(tags["description"], tags["og:description"])
 	info.Language, info.entities = field(info.Language), linked.entities
 	return info
@@ -86,15 +86,20 @@ func Read(root *html.Node) Info {
 
 var refresh = regexp.MustCompile(`(?is)^\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
 
+// ReadRefresh takes the value of a Refresh header, or of its meta element.
+func (info *Info) ReadRefresh(content string) {
+	if parts := refresh.FindStringSubmatch(content); parts != nil {
+		if delay, err := strconv.Atoi(parts[1]); err == nil && delay <= maxRefreshDelay {
+			info.Dynamic, info.Redirect = true, strings.TrimSpace(parts[2])
+		}
+	}
+}
+
 func (info *Info) readMeta(n *html.Node, tags map[string]string) {
 	content := dom.Attr(n, "content")
 	if dom.Keyword(n, "http-equiv") == "refresh" && n.Parent.DataAtom != atom.Noscript {
 		info.Dynamic = true
-		if parts := refresh.FindStringSubmatch(content); parts != nil {
-			if delay, err := strconv.Atoi(parts[1]); err == nil && delay <= maxRefreshDelay {
-				info.Redirect = strings.TrimSpace(parts[2])
-			}
-		}
+		info.ReadRefresh(content)
 	}
 	for _, attribute := range [...]string{"name", "property", "itemprop"} {
 		if key := dom.Keyword(n, attribute); key != "" && tags[key] == "" {
@@ -125,14 +130,4 @@ func notURL(name string) string {
 		return ""
 	}
 	return name
-}
-
-var isoDate = regexp.MustCompile(`^(\d{4})[-/.](\d\d)[-/.](\d\d)`)
-
-// date drops the time of day from a date in year-first order, and leaves others as written.
-func date(written string) string {
-	if parts := isoDate.FindStringSubmatch(written); parts != nil {
-		return strings.Join(parts[1:], "-")
-	}
-	return written
 }
