@@ -65,14 +65,15 @@ func checkOut(source, dir string) error {
 
 // summary is a converted page as --json shows it.
 type summary struct {
-	PageID    string   `json:"pageId"`
-	Title     string   `json:"title"`
-	SourceURL string   `json:"sourceUrl"`
-	Dir       string   `json:"dir,omitempty"`
-	Links     int      `json:"links"`
-	Elements  int      `json:"elements"`
-	Notes     []string `json:"notes"`
-	Markdown  string   `json:"markdown,omitempty"`
+	PageID     string   `json:"pageId"`
+	Title      string   `json:"title"`
+	SourceURL  string   `json:"sourceUrl"`
+	Dir        string   `json:"dir,omitempty"`
+	Links      int      `json:"links"`
+	Elements   int      `json:"elements"`
+	Notes      []string `json:"notes"`
+	Markdown   string   `json:"markdown,omitempty"`
+	NextOffset int      `json:"nextOffset,omitempty"`
 }
 
 func summarize(page *reader.Page, dir string) summary {
@@ -97,16 +98,16 @@ func (f *convertFlags) deliver(command *cobra.Command, page *reader.Page, dir st
 }
 
 func printPage(command *cobra.Command, page *reader.Page, view reader.View, asJSON bool) error {
-	markdown, err := page.View(view)
+	shown, err := page.Show(view)
 	if err != nil {
 		return err
 	}
 	if asJSON {
 		result := summarize(page, "")
-		result.Markdown = markdown
+		result.Markdown, result.Notes, result.NextOffset = shown.Text, shown.Notes, shown.NextOffset
 		return printJSON(command.OutOrStdout(), result)
 	}
-	_, err = io.WriteString(command.OutOrStdout(), markdown)
+	_, err = io.WriteString(command.OutOrStdout(), shown.Text)
 	return err
 }
 

@@ -28,6 +28,9 @@ import (
 // minContent is the least text, in Latin letters and outside links, of real main content.
 const minContent = 200
 
+// lowestHeading is the level below which reference entries start their sections.
+const lowestHeading = 6
+
 // maxTitle is the most characters of a heading that stands in for the title.
 const maxTitle = 300
 
@@ -137,6 +140,9 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Docu
 		d.note(NoteLinkedData.Notef("The HTML has no body text, so the main content comes from the page's JSON-LD."))
 	}
 	d.noteLosses(s, decoded, page.doc)
+	if s.tab == nil {
+		d.noteFragment()
+	}
 	return d, nil
 }
 
@@ -187,6 +193,10 @@ func (p *Page) write(b *budget.Budget, doc *clean.Document, layout *blocks.Layou
 			if regions[i] != r {
 				continue
 			}
+			level := dom.HeadingLevel(block.Node)
+			if depth := clean.EntryDepth(block.Node); depth > 0 && r == region.Main {
+				level, block.Node.DataAtom = lowestHeading+depth, atom.H6
+			}
 			written, marks, err := writer.Block(block.Node)
 			if err != nil {
 				return err
@@ -197,7 +207,7 @@ func (p *Page) write(b *budget.Budget, doc *clean.Document, layout *blocks.Layou
 				}
 				menus[written] = true
 			}
-			tree.add(Block{string(block.Kind), written, marks, clean.AnchorOf(block.Node)}, dom.HeadingLevel(block.Node))
+			tree.add(Block{string(block.Kind), written, marks, clean.AnchorOf(block.Node)}, level)
 		}
 		if content := tree.close(); len(content.Blocks)+len(content.Sections) > 0 {
 			p.Regions = append(p.Regions, Region{Name: r.String(), Blocks: content.Blocks, Sections: content.Sections})

@@ -30,6 +30,8 @@ const (
 	NoteLinkedData NoteKind = "linked_data"
 	// NoteWithheld is for headers that were not sent.
 	NoteWithheld NoteKind = "withheld"
+	// NoteFragment names the section that the address's fragment leads to.
+	NoteFragment NoteKind = "fragment"
 	// NoteView says what a view leaves out.
 	NoteView NoteKind = "view"
 )

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -63,18 +64,36 @@ func (v View) Validate() error {
 	return nil
 }
 
+// Shown is a view of a page, with what its header says as fields.
+type Shown struct {
+	Text string
+	// Notes are the page's, and then the view's.
+	Notes []string
+	// NextOffset continues a view that was cut, and is 0 if nothing is left.
+	NextOffset int
+}
+
 // View returns page.md as v shapes it. IDs keep their numbers, and each cut is a Note.
-func (p *Page) View(v View) (string, error) { return p.view(v, false) }
+func (p *Page) View(v View) (string, error) {
+	shown, err := p.Show(v)
+	return shown.Text, err
+}
+
+// Show is [Page.View] with its notes and its next offset.
+func (p *Page) Show(v View) (Shown, error) { return p.show(v, false) }
 
 // Text is [Page.View] as plain text, with no markup and no link IDs.
-func (p *Page) Text(v View) (string, error) { return p.view(v, true) }
+func (p *Page) Text(v View) (string, error) {
+	shown, err := p.show(v, true)
+	return shown.Text, err
+}
 
-func (p *Page) view(v View, plain bool) (string, error) {
+func (p *Page) show(v View, plain bool) (Shown, error) {
 	if err := v.Validate(); err != nil {
-		return "", err
+		return Shown{}, err
 	}
 	if len(v.Only)+len(v.Sections)+v.MaxTokens+v.Offset == 0 && !v.Outline && v.Find == "" && !plain {
-		return p.markdown(v.Dialect), nil
+		return Shown{Text: p.markdown(v.Dialect), Notes: p.Notes.Say(v.Dialect)}, nil
 	}
 	s := selectAll(p)
 	s.dialect, s.plain = v.Dialect, plain
@@ -83,7 +102,7 @@ func (p *Page) view(v View, plain bool) (string, error) {
 	}
 	if len(v.Sections) > 0 {
 		if err := s.keepSections(v.Sections); err != nil {
-			return "", err
+			return Shown{}, err
 		}
 	}
 	if v.Find != "" {
@@ -92,7 +111,8 @@ func (p *Page) view(v View, plain bool) (string, error) {
 	if v.Outline {
 		s.outline()
 	}
-	return s.part(v.Offset, v.MaxTokens)
+	written, err := s.part(v.Offset, v.MaxTokens)
+	return Shown{written, append(p.Notes.Say(v.Dialect), s.notes...), s.next}, err
 }
 
 func (s *selection) keepRegions(names []string) {
@@ -155,4 +175,19 @@ func (s *selection) outline() {
 	}
 	s.spans = mainFirst(s.spans)
 	s.notes = append(s.notes, NoteView.Notef("Outline only.").WithAdvice("Ask for sections by number (%s).", output.Setting("section N")).Say(s.dialect))
+}
+
+// noteFragment says which section the fragment of the page's address leads to.
+func (p *Page) noteFragment() {
+	address, err := url.Parse(p.SourceURL)
+	if err != nil || address.Fragment == "" {
+		return
+	}
+	for _, piece := range selectAll(p).pieces {
+		if piece.anchor == address.Fragment {
+			p.note(NoteFragment.Notef("The address leads to section %d: %s.", piece.section.number, piece.section.path(true)).
+				WithAdvice("For that alone, ask with %s.", output.Setting(fmt.Sprint("section ", piece.section.number))))
+			return
+		}
+	}
 }

@@ -21,6 +21,8 @@ const (
 	phraseBonus = 2
 	// sideShare multiplies a score outside the main content, as menus repeat its words.
 	sideShare = 0.6
+	// partShare multiplies the score of a text that has only parts of a name such as work_mem.
+	partShare = 0.3
 )
 
 // passage is what is matched as one: a short section, some of a long one, or a record.
@@ -30,19 +32,38 @@ type passage struct {
 	isRecord bool
 }
 
+func (p passage) isMain() bool {
+	return p.spans[0].region == regionNames["main"] || p.spans[0].region == regionNames["dialog"]
+}
+
 // find keeps the passages that best match a query, best first.
 func (s *selection) find(query string) {
 	passages := passagesOf(s.spans)
 	hits := search(passages, query)
 	s.spans = nil
+	s.marksGaps = true
+	taken := map[int]bool{}
+	take := func(index int) {
+		if !taken[index] {
+			s.spans, taken[index] = append(s.spans, passages[index].spans...), true
+		}
+	}
+	for _, index := range definitions(passages, hits, query) {
+		take(index)
+	}
+	hasMain := len(hits) > 0 && (len(taken) > 0 || passages[hits[0].Index].isMain())
 	kept, prose := 0, 0
 	for _, hit := range hits {
 		match := passages[hit.Index]
-		if !match.isRecord {
+		isMenu := hasMain && !match.isMain() && match.spans[0].region != regionNames["aside"]
+		if !match.isRecord && !isMenu {
 			prose++
 		}
-		if hit.Score >= minShare*hits[0].Score && (match.isRecord || prose <= maxPassages) {
-			s.spans, kept = append(s.spans, match.spans...), kept+1
+		if !isMenu && hit.Score >= minShare*hits[0].Score && (match.isRecord || prose <= maxPassages) {
+			take(hit.Index)
+		}
+		if taken[hit.Index] {
+			kept++
 		}
 	}
 	quoted := `"` + clipTokens(text.Line(query), 2*minClip) + `"`
@@ -74,13 +95,16 @@ func search(passages []passage, query string) []rank.Hit {
 		index.Add(words[i], context)
 	}
 	hits := index.Search(query)
-	phrase := asPhrase(query)
+	phrase, compounds := asPhrase(query), slices.DeleteFunc(namesIn(query), func(name string) bool { return !isCompound(name) })
 	for i, hit := range hits {
 		if strings.Contains(asPhrase(words[hit.Index]), phrase) {
 			hits[i].Score *= phraseBonus
 		}
-		if region := passages[hit.Index].spans[0].region; region != regionNames["main"] && region != regionNames["dialog"] {
+		if !passages[hit.Index].isMain() {
 			hits[i].Score *= sideShare
+		}
+		if len(compounds) > 0 && !slices.ContainsFunc(compounds, func(name string) bool { return mentions(words[hit.Index], name) }) {
+			hits[i].Score *= partShare
 		}
 	}
 	slices.SortStableFunc(hits, func(a, b rank.Hit) int { return cmp.Compare(b.Score, a.Score) })
@@ -109,9 +133,12 @@ func passagesOf(spans []span) []passage {
 		for sp.from < sp.to {
 			start, _ := sp.start(passageTokens)
 			tokens := text.Tokens(start.content())
-			if sp.section != section || size+tokens > passageTokens {
-				passages, section, size = append(passages, passage{}), sp.section, 0
+			// Terms that share one definition are headings with nothing between them.
+			sharesText := section != nil && size == 0 && section.parent == sp.section.parent && section.region == sp.region && section.number+1 == sp.section.number
+			if sp.section != section && !sharesText || size+tokens > passageTokens && size > 0 {
+				passages, size = append(passages, passage{}), 0
 			}
+			section = sp.section
 			last := &passages[len(passages)-1]
 			if last.spans, sp.from = append(last.spans, start), start.to; sp.kind != blocks.Heading {
 				size += tokens

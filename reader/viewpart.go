@@ -21,6 +21,8 @@ const (
 	repeatShare = 3
 	// minClip is the fewest tokens that a title or a heading is clipped to.
 	minClip = 12
+	// gapMark stands for what is skipped.
+	gapMark = "[…]"
 	// unlimited is a budget that nothing reaches.
 	unlimited = math.MaxInt32
 )
@@ -35,9 +37,12 @@ func (s *selection) part(offset, budget int) (string, error) {
 		}
 		s.note("Continued from offset %d.", offset)
 	}
-	write := writeMarkdown
+	write, extra := s.writeMarkdown, 0
 	if s.plain {
-		write = writePlain
+		write = s.writePlain
+	}
+	if s.marksGaps {
+		extra = 2 * (text.Tokens(gapMark) + gapTokens)
 	}
 	all := s.header(unlimited) + write(rest, unlimited)
 	if budget == 0 || text.FitTokens(all, budget) == len(all) {
@@ -53,7 +58,7 @@ func (s *selection) part(offset, budget int) (string, error) {
 	if room < minRoom {
 		return "", output.Usage.Errorf("a budget of %d tokens leaves no room after the header", budget).WithHint("Allow at least %d.", budget-room+minRoom+minClip)
 	}
-	taken, length := fill(rest, room), 0
+	taken, length := fill(rest, room, extra), 0
 	for _, sp := range taken {
 		length += sp.to - sp.from
 	}
@@ -65,8 +70,9 @@ func (s *selection) part(offset, budget int) (string, error) {
 	for _, sp := range left {
 		leftTokens += text.Tokens(sp.content())
 	}
-	note := s.cutNote(min(leftTokens, text.Tokens(all)), regionsOf(left), total-leftLength+length)
-	return s.header(clip, note) + write(taken, room), nil
+	s.next = total - leftLength + length
+	s.notes = append(s.notes, s.cutNote(min(leftTokens, text.Tokens(all)), regionsOf(left), s.next))
+	return s.header(clip) + write(taken, room), nil
 }
 
 func (s *selection) cutNote(tokens int, regions string, offset int) string {
@@ -132,13 +138,16 @@ func lead(p *piece, room int, shown map[any]bool) (lines string) {
 }
 
 // fill takes spans until the room is used up. It cuts a table between rows, and any other
-// block only if no part could hold it whole.
-func fill(spans []span, room int) []span {
+// block only if no part could hold it whole. Each run of spans costs extra tokens more.
+func fill(spans []span, room, extra int) []span {
 	var taken []span
 	shown, left := map[any]bool{}, room
 	for _, sp := range spans {
 		repeated, lineStart := sp.opening(room / repeatShare)
 		alone := text.Tokens(lead(sp.piece, room, map[any]bool{})+repeated+lineStart) + gapTokens
+		if last := len(taken) - 1; (last < 0 || !sp.follows(taken[last])) && !(shown[sp.piece] && sp.isListed()) {
+			left, alone = left-extra, alone+extra
+		}
 		if shown[sp.piece] && sp.kind == blocks.Table {
 			repeated = ""
 		}
@@ -177,16 +186,47 @@ func (sp span) start(tokens int) (start span, atLineEnd bool) {
 	}
 }
 
+// isListed reports whether the span is rows or items, between which nothing else may stand.
+func (sp span) isListed() bool { return sp.kind == blocks.Table || sp.kind == blocks.List }
+
+// follows reports whether nothing of a section lies between two spans.
+func (sp span) follows(before span) bool {
+	if sp.piece == before.piece {
+		return sp.from == before.to
+	}
+	return before.piece != nil && sp.section == before.section && sp.order == before.order+1 && sp.from == 0 && before.to == len(before.text)
+}
+
+// gapsAround reports whether text of its section is skipped before and after one of the spans,
+// which are in the page's order.
+func (s *selection) gapsAround(spans []span, i int) (before, after bool) {
+	sp := spans[i]
+	if !s.marksGaps || sp.kind == outlineEntry {
+		return false, false
+	}
+	if i == 0 || spans[i-1].section != sp.section || spans[i-1].kind == blocks.Heading {
+		before = sp.kind != blocks.Heading && (!sp.isFirst || sp.from > 0 && sp.kind != blocks.Table)
+	} else {
+		before = !sp.follows(spans[i-1]) && (sp.piece != spans[i-1].piece || !sp.isListed())
+	}
+	endsSection := i == len(spans)-1 || spans[i+1].section != sp.section
+	return before, endsSection && sp.kind != blocks.Heading && (!sp.isLast || sp.to < len(sp.text) && sp.kind != blocks.Table)
+}
+
 // writeMarkdown lays spans out as page.md does, in the page's order and under their headings.
-func writeMarkdown(spans []span, room int) string {
+func (s *selection) writeMarkdown(spans []span, room int) string {
 	var (
 		out      strings.Builder
 		previous span
 	)
-	shown := map[any]bool{}
-	for _, sp := range inPageOrder(spans) {
+	shown, spans := map[any]bool{}, inPageOrder(spans)
+	for i, sp := range spans {
+		gapBefore, gapAfter := s.gapsAround(spans, i)
 		repeated, lineStart := sp.opening(room / repeatShare)
 		placed := lead(sp.piece, room, shown)
+		if gapBefore {
+			placed += "\n" + gapMark + "\n"
+		}
 		out.WriteString(placed)
 		switch {
 		case sp.piece == previous.piece && sp.kind == blocks.Table:
@@ -197,26 +237,34 @@ func writeMarkdown(spans []span, room int) string {
 			out.WriteByte('\n')
 		}
 		out.WriteString(repeated + lineStart + strings.TrimSuffix(sp.content(), "\n") + sp.closing() + "\n")
-		previous = sp
+		if previous = sp; gapAfter {
+			out.WriteString("\n" + gapMark + "\n")
+		}
 	}
 	return out.String()
 }
 
 // writePlain is [writeMarkdown] without markup and link IDs.
-func writePlain(spans []span, room int) string {
+func (s *selection) writePlain(spans []span, room int) string {
 	var lines []string
-	shown := map[any]bool{}
-	for _, sp := range inPageOrder(spans) {
+	shown, spans := map[any]bool{}, inPageOrder(spans)
+	for i, sp := range spans {
+		gapBefore, gapAfter := s.gapsAround(spans, i)
 		isNew := !shown[sp.piece]
 		region, headings, limit := place(sp.piece, room, shown)
 		lines = append(lines, region)
 		for _, heading := range headings {
 			lines = append(lines, whole(heading).within(limit).plain())
 		}
+		if gapBefore {
+			lines = append(lines, gapMark)
+		}
 		if isNew {
 			lines = append(lines, sp.tableHeader().within(room/repeatShare).plain())
 		}
-		lines = append(lines, sp.plain())
+		if lines = append(lines, sp.plain()); gapAfter {
+			lines = append(lines, gapMark)
+		}
 	}
 	return strings.Join(slices.DeleteFunc(lines, text.IsBlank), "\n")
 }

@@ -34,8 +34,11 @@ type piece struct {
 	kind    blocks.Kind
 	text    string
 	marks   markdown.Marks
+	anchor  string
 	region  string
 	section *outlined
+	// isFirst and isLast are set on those blocks of a section.
+	isFirst, isLast bool
 	// frames is filled in when it is first needed.
 	frames []frame
 }
@@ -72,6 +75,10 @@ type selection struct {
 	dialect output.Dialect
 	// plain is set if the view is written without markup.
 	plain bool
+	// marksGaps is set if what is skipped within a section is marked.
+	marksGaps bool
+	// next is the offset of what a cut left, or 0.
+	next int
 }
 
 func selectAll(p *Page) *selection {
@@ -104,10 +111,12 @@ func (s *selection) addSection(region string, parent *outlined, source Section) 
 		prefix := strings.Repeat("#", source.Level) + " "
 		marks := append(markdown.Marks{{Part: markdown.Syntax, To: len(prefix)}}, source.Marks.Slice(-len(prefix), len(source.Heading))...)
 		section.heading = add(blocks.Heading, prefix+source.Heading, marks)
+		section.heading.anchor = source.Anchor
 	}
-	for _, block := range source.Blocks {
+	for i, block := range source.Blocks {
 		if block.Markdown != "" {
-			add(blocks.Kind(block.Type), block.Markdown, block.Marks.Slice(0, len(block.Markdown)))
+			p := add(blocks.Kind(block.Type), block.Markdown, block.Marks.Slice(0, len(block.Markdown)))
+			p.anchor, p.isFirst, p.isLast = block.Anchor, i == 0, i == len(source.Blocks)-1
 		}
 	}
 	for _, child := range source.Sections {

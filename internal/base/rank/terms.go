@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -97,7 +98,7 @@ func fold(word string) string {
 		word = norm.NFD.String(cases.Fold().String(word))
 	}
 	return strings.Map(func(r rune) rune {
-		if r == ',' || r >= 0x300 && r <= 0x36f {
+		if r == ',' || r >= 0x300 && r <= 0x36f || r >= 0x64b && r <= 0x655 || r == 0x640 { // Arabic has vowel marks and a stretch.
 			return -1
 		}
 		return unicode.ToLower(r)
@@ -106,6 +107,9 @@ func fold(word string) string {
 
 // stem gives the forms of an English word one spelling, which need not be a word.
 func stem(word string) string {
+	if first, _ := utf8.DecodeRuneInString(word); first >= 0x600 && first <= 0x6ff {
+		return withoutArabicPrefix(word)
+	}
 	if len(word) < 4 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word
 	}
@@ -136,4 +140,18 @@ func stem(word string) string {
 func isShortSyllable(s string) bool {
 	vowel := strings.IndexAny(s, "aeiou")
 	return vowel > 0 && vowel == len(s)-2 && !strings.ContainsAny(s[vowel+1:], "aeiouswxy")
+}
+
+// withoutArabicPrefix drops the conjunction, the preposition and the article that are written as part of a word.
+func withoutArabicPrefix(word string) string {
+	const leastLetters = 3
+	for _, prefixes := range [...][]string{{"و", "ف"}, {"بال", "كال", "لل", "ال"}} {
+		for _, prefix := range prefixes {
+			if rest, ok := strings.CutPrefix(word, prefix); ok && utf8.RuneCountInString(rest) >= leastLetters {
+				word = rest
+				break
+			}
+		}
+	}
+	return word
 }

@@ -42,8 +42,8 @@ func (s *Server) read(ctx context.Context, request readRequest) (reply, error) {
 	if s.config.Private { // Its client is the shell, which has flags.
 		view.Dialect = output.Shell
 	}
-	markdown, err := page.View(view)
-	return withTab(reply{"markdown": markdown}, tab), err
+	shown, err := page.Show(view)
+	return withTab(reply{"markdown": shown.Text, "notes": shown.Notes, "nextOffset": orNull(shown.NextOffset)}, tab), err
 }
 
 type snapshotRequest struct {

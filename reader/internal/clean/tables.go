@@ -18,6 +18,9 @@ const (
 func (c *cleaner) table(n *html.Node) content {
 	if rows := dom.Rows(n); len(rows) > 0 && isCodeTable(rows) {
 		return c.codeBlock(n)
+	} else if len(rows) > 1 && len(dom.Cells(rows[0])) == 1 && dom.Find(rows[0], atom.Pre) == nil && isCodeTable(rows[1:]) {
+		c.liftTitle(rows[0], n)
+		return c.codeBlock(n)
 	}
 	if kept := c.container(n); kept != block {
 		return kept
@@ -99,33 +102,4 @@ func unmakeRow(row *html.Node) {
 	if short {
 		flatten(row)
 	}
-}
-
-// list keeps a list unless its items are whole sections, which read better unindented.
-func (c *cleaner) list(n *html.Node) content {
-	kept := c.container(n)
-	if kept != block {
-		return kept
-	}
-	if !dom.HoldsBlocks(n) || holdsSections(n) {
-		n.DataAtom = atom.Div
-	}
-	return block
-}
-
-func holdsSections(list *html.Node) bool {
-	for n := list.FirstChild; n != nil; {
-		level := dom.HeadingLevel(n)
-		switch {
-		case level == 1, dom.Is(n, atom.Main, atom.Article),
-			level > 0 && list.DataAtom != atom.Ol,
-			list.DataAtom == atom.Dl && dom.Is(n, atom.Pre, atom.Dl, atom.Table):
-			return true
-		case dom.HoldsBlocks(n) && !dom.Is(n, atom.Ul, atom.Ol):
-			n = n.FirstChild
-		default:
-			n = dom.Skip(n, list)
-		}
-	}
-	return false
 }

@@ -12,13 +12,21 @@ import (
 // idLike matches the start of anything in brackets that page.md gives a meaning.
 var idLike = regexp.MustCompile(`^\[(?:[Ll]\d+\]|[a-z]+#[A-Z]\d|image[:\]]|\^|(?:[Ll]\d+|[a-z]+#[A-Z]?)$)`)
 
-const specials = "[(<*_~`"
+const (
+	specials          = "[(<*_~`"
+	longestListNumber = len("123456789.")
+)
 
 // appendWord appends one word of page text. It escapes only what would change the meaning
 // of page.md, since every backslash costs a token.
 func (l *line) appendWord(word []byte) {
-	if !l.inCell && !l.oneLine && (len(l.out) == 0 || l.out[len(l.out)-1] == '\n') && startsBlock(word) {
-		l.syntax(`\`)
+	if !l.inCell && !l.oneLine && (len(l.out) == 0 || l.out[len(l.out)-1] == '\n') {
+		if rest := bytes.TrimLeft(word, "0123456789"); len(word) > 1 && len(word) <= longestListNumber && (string(rest) == "." || string(rest) == ")") {
+			l.out, word = append(l.out, word[:len(word)-1]...), rest
+			l.syntax(`\`)
+		} else if startsBlock(word) {
+			l.syntax(`\`)
+		}
 	}
 	// TeX that no script has typeset stays as it is.
 	isTeX := word[0] == '$' && bytes.Count(word, []byte("$")) == 2 && !bytes.ContainsAny(word, "[<`")
@@ -43,7 +51,9 @@ func startsBlock(word []byte) bool {
 	case '#':
 		return len(bytes.TrimLeft(word, "#")) == 0
 	case '-', '=':
-		return len(word) > 1 && len(bytes.TrimLeft(word, "-=")) == 0
+		return string(word) != "=" && len(bytes.TrimLeft(word, "-=")) == 0
+	case '+', '*':
+		return len(word) == 1
 	case '>', '|':
 		return true
 	}

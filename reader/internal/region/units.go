@@ -34,6 +34,8 @@ func (s *survey) isWhole(box *blocks.Box, posts nameSet) bool {
 		return facts.controls > 0 && !holdsTitle && facts.prose <= s.page.prose/2
 	case holdsTitle:
 		return false
+	case tag == "dl": // A term stays with its definition.
+		return true
 	case tag == "article" || facts.names&posts != 0 || dom.Attr(box.Node, "role") == "article":
 		// A lone post is told from the page's one article by its size.
 		isOneOfMany := facts.kin > 1 || facts.text < s.page.text/3

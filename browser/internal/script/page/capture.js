@@ -46,6 +46,8 @@ function createCapture(isSecret) {
   const recordedRows = new WeakMap();
   /** @type {WeakMap<ShadowRoot, string>} */
   const scopes = new WeakMap();
+  /** @type {WeakMap<Element, ShadowRoot>} By their hosts, which do not give them away. */
+  const closedRoots = new WeakMap();
   /** @type {Map<Element, string>} */
   const formulas = new Map();
   let scopeCount = 0;
@@ -205,9 +207,10 @@ function createCapture(isSecret) {
     const rows = recordedRows.get(element)?.();
     if (rows) return rows;
     let children = Array.from(/** @type {NodeListOf<Node>} */ (element.childNodes));
-    if (element.shadowRoot) {
-      if (!scopes.has(element.shadowRoot)) scopes.set(element.shadowRoot, `${frameScope}s${++scopeCount}-`);
-      children = Array.from(element.shadowRoot.childNodes);
+    const shadow = element.shadowRoot ?? closedRoots.get(element);
+    if (shadow) {
+      if (!scopes.has(shadow)) scopes.set(shadow, `${frameScope}s${++scopeCount}-`);
+      children = Array.from(shadow.childNodes);
     } else if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) {
       children = element.assignedNodes();
     }
@@ -267,6 +270,18 @@ function createCapture(isSecret) {
   }
 
   /**
+   * Returns the sign that a stylesheet puts before a line of a diff, or in an empty cell.
+   * @param {Element} element
+   * @param {Context} around
+   */
+  function generatedSign(element, around) {
+    const isCell = !element.firstChild && element.matches("td, td > :only-child:is(span, i, div)");
+    if (!isCell && !(around.verbatim && /add|ins|del|remov|diff/i.test(element.getAttribute("class") ?? ""))) return "";
+    const [, sign = ""] = /^"([-+−✓✔✗✘✕×] ?)"$/u.exec(getComputedStyle(element, "::before").content) ?? [];
+    return element.hasAttribute("data-code-marker") ? "" : sign;
+  }
+
+  /**
    * Looks past a form's fields, whose names cover its own properties.
    * @param {Element} form
    */
@@ -322,7 +337,7 @@ function createCapture(isSecret) {
     if (VOID.has(tag)) return opening;
     const isLabel = around.laidOut && !hidden && !around.verbatim && !VERBATIM.has(tag) && element.childElementCount === 0;
     const [before, after] = isLabel ? [generatedText(node, "::before"), generatedText(node, "::after")] : ["", ""];
-    return `${opening}${tag === "pre" ? "\n" : ""}${before}${content}${after}</${tag}>`;
+    return `${opening}${tag === "pre" ? "\n" : ""}${around.laidOut ? generatedSign(element, around) : ""}${before}${content}${after}</${tag}>`;
   }
 
   /**
@@ -357,6 +372,7 @@ function createCapture(isSecret) {
 
   return {
     frames,
+    closedRoots,
     recordedRows,
     write,
     escape,

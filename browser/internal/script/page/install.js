@@ -9,6 +9,7 @@ function install() {
   const activity = watchActivity(ticks.notice);
   const history = watchHistory(activity);
   const capture = createCapture(history.isSecret);
+  activity.rootListeners.add((root) => capture.closedRoots.set(root.host, root));
   const view = createView(capture, history, ticks);
   const { stringify } = JSON;
   /** @type {Record<string, (argument: any) => unknown>} */

@@ -13,9 +13,11 @@
 function watchActivity(isClock) {
   const LONGEST_TIMER_MS = 1000;
   const IMMINENT_MS = 200;
-  // A longer timer counts if a scroll set it, or if the page shows next to nothing.
+  // A longer timer counts if a scroll set it, or if the page shows next to nothing or a placeholder.
   const LONGEST_LIKELY_TIMER_MS = 3000;
   const BLANK_TEXT_LENGTH = 100;
+  const PLACEHOLDER =
+    /^\s*(?:(?:loading|fetching|please wait|chargement|cargando|carregando|wird geladen|laden|загрузка|로딩 ?중|불러오는 중|読み込み中|加载中|載入中)(?: [\p{L} ]{1,20}(?=[.…]))?[.…]*)\s*$/iu;
   // A timer that sets a timer this many times over is a clock or a poll.
   const RECURRING_DEPTH = 4;
   // A clock or a poll holds the page only while it has had an effect this recently.
@@ -127,6 +129,18 @@ function watchActivity(isClock) {
   const isBlank = () =>
     window === window.top && now() < 2 * LONGEST_LIKELY_TIMER_MS && (document.body?.innerText.length ?? 0) < BLANK_TEXT_LENGTH;
 
+  /** Reports whether a young page shows that something is still to come. */
+  function showsPlaceholder() {
+    if (!document.body || now() > 2 * LONGEST_LIKELY_TIMER_MS) return false;
+    const marked = document.querySelectorAll("[aria-busy=true], [class*=skeleton i], [class*=spinner i]");
+    if (Array.from(marked).some((element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true }))) return true;
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode()); ) {
+      if (PLACEHOLDER.test(text.nodeValue ?? "") && text.parentElement?.checkVisibility()) return true;
+    }
+    return false;
+  }
+
   function isAboutToRefresh() {
     const content = document.querySelector('meta[http-equiv="refresh" i]')?.getAttribute("content") ?? "";
     const [, delay, target] = /^\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i.exec(content) ?? [];
@@ -146,7 +160,7 @@ function watchActivity(isClock) {
         (timer) => !timer.recurring || now() - Math.max(changedAt, timer.since) < RECURRING_GRACE_MS,
       );
       const certain = live.filter((timer) => timer.delay <= LONGEST_TIMER_MS || timer.since >= firstScroll);
-      if (certain.length > 0 || (live.length > 0 && !isBlank())) live = certain;
+      if (certain.length > 0 || (live.length > 0 && !isBlank() && !showsPlaceholder())) live = certain;
       return {
         changes,
         pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh(),
@@ -163,7 +177,8 @@ function watchActivity(isClock) {
       const before = changes;
       await new Promise((resolve) => startTimer(resolve, SHORT_QUIET_MS));
       const hasOutsideScripts = document.querySelector("script[src], script[type=module]") !== null;
-      return document.readyState === "complete" && changes === before && !defersWork && !hasOutsideScripts && !isBlank();
+      const isWaiting = isBlank() || (timers.size > 0 && showsPlaceholder());
+      return document.readyState === "complete" && changes === before && !defersWork && !hasOutsideScripts && !isWaiting;
     },
 
     /**

@@ -30,11 +30,16 @@ const (
 	cellCost = 40
 	// cheapPairs is how many pairs the parser compares in the time that a byte is converted.
 	cheapPairs = 20
+	// cheapMoves is the same for the lines that it moves up, once for each link reference.
+	cheapMoves = 500
 )
 
 var (
 	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n(\w[\w-]*:.*?)\n---[ \t]*\n`)
-	frontField  = regexp.MustCompile(`(?m)^(title|author|date): *["']?(.*?)["']?[ \t]*$`)
+	definition  = regexp.MustCompile(`^ {0,3}\[[^\[\]]{1,999}\]: *[^\s\[\]]+(?: +"[^"\[\]]*")?\s*$`)
+	// blockStart ends the paragraph before it.
+	blockStart = regexp.MustCompile(`^ *(?:$|\n|[-*+] |\d{1,9}[.)] |#{1,6} |\|)`)
+	frontField = regexp.MustCompile(`(?m)^(title|author|date): *["']?(.*?)["']?[ \t]*$`)
 )
 
 // Parse builds the tree of markdown.
@@ -112,7 +117,7 @@ func (w watcher) Parse(ast.Node, mdtext.Reader, parser.Context) ast.Node {
 
 // Transform spends the cells that a table would add to its short rows.
 func (w watcher) Transform(paragraph *ast.Paragraph, reader mdtext.Reader, _ parser.Context) {
-	columns, marks := 0, 0
+	columns, marks, definitions := 0, 0, 0
 	for i := range paragraph.Lines().Len() {
 		segment := paragraph.Lines().At(i)
 		line := segment.Value(reader.Source())
@@ -121,8 +126,13 @@ func (w watcher) Transform(paragraph *ast.Paragraph, reader mdtext.Reader, _ par
 		if len(bytes.Trim(line, "-|: \t\n\v\f")) == 0 && bytes.Contains(line, []byte("-")) {
 			columns = max(columns, cells)
 		}
-		marks += count(line, "[", "*", "_", "`", "<", "~")
+		if definition.Match(line) {
+			definitions++
+		} else {
+			marks += count(line, "[", "*", "_", "`", "<", "~")
+		}
 	}
+	w.budget.Spend(definitions*definitions/cheapMoves, "its link references")
 	if columns == 0 && marks > maxMarkdownRun { // Its lines only look like rows or items.
 		w.budget.Spend(marks*marks/cheapPairs, "the search for the ends of its markup")
 	}
@@ -136,7 +146,9 @@ func isTangled(source []byte) bool {
 		if len(line)-len(content) > 200 && len(bytes.TrimSpace(content)) > 0 {
 			return true
 		}
-		if first := bytes.TrimLeft(line, " \r\n"); len(first) == 0 || bytes.HasPrefix(first, []byte("- ")) || bytes.HasPrefix(first, []byte("* ")) || first[0] == '|' {
+		if definition.Match(line) {
+			continue
+		} else if blockStart.Match(line) {
 			markup = 0
 		}
 		for _, mark := range [...]string{"[", "*", "_", "`", "<", "~"} {

@@ -1,0 +1,116 @@
+package reader
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"awr/internal/base/rank"
+	"awr/internal/base/text"
+	"awr/reader/internal/blocks"
+)
+
+const (
+	// titleTokens bounds the start of a heading or a record in which its names are looked for.
+	titleTokens = 60
+	// maxDefinitions is the most places that may define a name. With more, it is a common word.
+	maxDefinitions = 6
+	// maxTitleNames is the most words before a name's parameters in a title that defines it.
+	maxTitleNames = 6
+)
+
+// definitions returns the passages that define a name in the query, the surest first. With each
+// come those of its section that match the query's other words.
+func definitions(passages []passage, hits []rank.Hit, query string) (indices []int) {
+	words := namesIn(query)
+	names := slices.DeleteFunc(slices.Clone(words), func(name string) bool { return len(words) > 1 && !isCompound(name) })
+	var found []rank.Hit
+	for _, hit := range hits {
+		if sureness := passages[hit.Index].defines(names); sureness > 0 && passages[hit.Index].isMain() {
+			found = append(found, rank.Hit{Index: hit.Index, Score: sureness})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b rank.Hit) int { return cmp.Compare(b.Score, a.Score) })
+	for _, definition := range found[:min(len(found), maxDefinitions)] {
+		indices = append(indices, definition.Index)
+		own := passages[definition.Index]
+		section := own.spans[len(own.spans)-1].section
+		for _, hit := range hits {
+			if !own.isRecord && len(words) > len(names) && passages[hit.Index].spans[0].section == section {
+				indices = append(indices, hit.Index)
+			}
+		}
+		// A heading that stands alone is followed by a list or a table.
+		if next := definition.Index + 1; next < len(passages) && passages[next].spans[0].section == section && own.spans[len(own.spans)-1].kind == blocks.Heading {
+			indices = append(indices, next)
+		}
+	}
+	return indices
+}
+
+// defines says how surely the passage is about one of the names, or is 0. Its titles tell: its
+// headings, a row's first cell, or an item's term.
+func (p passage) defines(names []string) (sureness float64) {
+	for _, sp := range p.spans {
+		title, weight := sp.within(titleTokens).plain(PartControlID, PartNumber), 1.0
+		if sp.kind == blocks.Heading {
+			weight = 2
+		} else if sp.kind == blocks.List && !p.isRecord {
+			for item := range strings.Lines(sp.plain(PartControlID, PartNumber)) {
+				if term, _, isTerm := strings.Cut(item, ": "); isTerm {
+					sureness = max(sureness, likeness(term, names))
+				}
+			}
+			continue
+		} else if !p.isRecord {
+			continue
+		}
+		title, _, _ = strings.Cut(strings.TrimLeft(title, "| "), " | ")
+		title, _, _ = strings.Cut(title, ": ")
+		sureness = max(sureness, weight*likeness(title, names))
+	}
+	return sureness
+}
+
+// likeness compares names with those that a title has before its parameters. Either may leave out
+// the start of a dotted name, as in re.Pattern.search.
+func likeness(title string, names []string) (most float64) {
+	title, _, _ = strings.Cut(title, "(")
+	titled := namesIn(title)
+	for _, name := range names {
+		for _, own := range titled[:min(len(titled), maxTitleNames)] {
+			var like float64
+			switch {
+			case own == name:
+				like = 1
+			case strings.HasSuffix(own, "."+name), strings.HasSuffix(name, "."+own):
+				like = 0.6 + 0.3*float64(min(len(own), len(name)))/float64(max(len(own), len(name)))
+			case strings.EqualFold(own, name):
+				like = 0.55
+			}
+			// The more else a title says, the less it is the name's own.
+			most = max(most, like*(1-0.02*float64(min(len(titled), 20))))
+		}
+	}
+	return most
+}
+
+// namesIn returns the words of s, keeping whole those such as os.path.join, work_mem and --dry-run.
+func namesIn(s string) (names []string) {
+	for _, name := range strings.FieldsFunc(s, func(r rune) bool { return !text.IsWordRune(r) && r != '.' && r != '_' && r != '-' }) {
+		if name = strings.Trim(name, ".-"); text.HasWord(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isCompound tells a name from code, as os.path, work_mem or readFile, from a word of prose.
+func isCompound(name string) bool {
+	return len(rank.Words(strings.ReplaceAll(name, "-", ""))) > 1 && strings.Trim(name, "0123456789.") != "" || strings.Contains(name, "_")
+}
+
+// mentions reports whether s has a name, or all but the start of a dotted one.
+func mentions(s, name string) bool {
+	return strings.Contains(strings.ToLower(s), strings.ToLower(name[strings.LastIndexByte(name, '.')+1:]))
+}
