@@ -26,7 +26,7 @@ bench: build
 
 # PAGES names a folder of labelled pages: see docs/classifier.md.
 train:
-	scripts/train.sh '$(PAGES)'
+	scripts/train.sh $(PAGES)
 
 # QUESTIONS names a file of questions and answers, and ARGS holds flags for 'awr search':
 # see docs/research.md. It spends tokens.

@@ -1,12 +1,15 @@
-"""Fit the main-content model, cross-validate it through the reader, and export it."""
+"""Fit the two main-content models, cross-validate them through the reader, and export them."""
 
 import argparse
 import json
+import os
 import struct
 import subprocess
 import tempfile
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -17,7 +20,6 @@ from numpy.typing import NDArray
 
 import corpus
 
-TREES = 450
 PARAMETERS = {
     "objective": "cross_entropy",
     "learning_rate": 0.08,
@@ -35,40 +37,62 @@ PARAMETERS = {
     "num_threads": 1,
     "verbosity": -1,
 }
+# Each pass's file, and what it sets beyond PARAMETERS.
+PASSES: dict[str, dict[str, Any]] = {
+    "block.bin": {"num_iterations": 350, "learning_rate": 0.1},
+    "context.bin": {"num_iterations": 120, "num_leaves": 24, "feature_fraction": 0.4},
+}
 
 
 @dataclass(frozen=True)
 class Blocks:
-    names: list[str]
-    features: NDArray[np.float32]
     labels: NDArray[np.float64]
     weights: NDArray[np.float64]
     folds: NDArray[np.int64]
 
 
-def read_blocks(dump: Path, pages: dict[str, corpus.Page]) -> Blocks:
-    """Label the dumped blocks. A block weighs what it can add to or take from its page's F1."""
-    names = json.loads((dump / "names.json").read_bytes())
+@dataclass(frozen=True)
+class Reading:
+    """What the reader gave for a folder: a line for each page, and the features of the next pass."""
+
+    lines: list[dict[str, Any]]
+    features: NDArray[np.float32]
+
+
+def read(trainer: str, folder: Path, fitted: list[Path]) -> Reading:
+    """Convert a folder's pages. fitted has a folder for each pass, with a model that never saw each fold."""
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch)
+        models = {page.id: [str(f / str(page.fold)) for f in fitted] for page in corpus.load(folder).values()}
+        (out / "models.json").write_text(json.dumps(models))
+        subprocess.run([trainer, folder, out / "models.json", out], check=True)
+        width = len(json.loads((out / "names.json").read_bytes()) or [""])
+        lines = [json.loads(line) for line in (out / "blocks.jsonl").read_bytes().splitlines()]
+        return Reading(lines, np.fromfile(out / "features.f32", dtype="<f4").reshape(-1, width))
+
+
+def label_blocks(folders: list[Path], readings: list[Reading]) -> Blocks:
     labels: list[float] = []
     weights: list[float] = []
     folds: list[int] = []
-    for line in (dump / "blocks.jsonl").read_bytes().splitlines():
-        entry = json.loads(line)
-        page, blocks = pages[entry["id"]], [corpus.words(text) for text in entry["blocks"]]
-        labels += corpus.label(blocks, page.truth)
-        scale = max(len(page.truth), 150)
-        weights += [min(len(block) / scale, 0.5) for block in blocks]
-        folds += [page.fold] * len(blocks)
-    features = np.fromfile(dump / "features.f32", dtype="<f4").reshape(-1, len(names))
-    return Blocks(names, features, np.array(labels), np.array(weights) / mean(weights), np.array(folds))
+    for folder, reading in zip(folders, readings, strict=True):
+        pages = corpus.load(folder)
+        for line in reading.lines:
+            page = pages[line["id"]]
+            own_labels, own_weights = corpus.judge(page, line["blocks"])
+            labels += own_labels
+            weights += own_weights
+            folds += [page.fold] * len(own_labels)
+    scaled = np.array(weights)
+    return Blocks(np.array(labels), scaled / scaled[scaled > 0].mean(), np.array(folds))
 
 
-def fit(blocks: Blocks, held_out: int | None) -> lightgbm.Booster:
+def fit(blocks: Blocks, features: NDArray[np.float32], settings: dict[str, Any], held_out: int, path: Path) -> None:
     # Light blocks are many, so a sample stands in for them with their combined weight.
     chance = np.minimum(blocks.weights, 1.0)
     rows = (blocks.folds != held_out) & (np.random.default_rng(1).random(len(chance)) < chance)
-    data = lightgbm.Dataset(blocks.features[rows], blocks.labels[rows], weight=blocks.weights[rows] / chance[rows])
-    return lightgbm.train(PARAMETERS, data, TREES)
+    data = lightgbm.Dataset(features[rows], blocks.labels[rows], weight=blocks.weights[rows] / chance[rows])
+    export(lightgbm.train(PARAMETERS | settings, data), path)
 
 
 def export(model: lightgbm.Booster, path: Path) -> None:
@@ -88,38 +112,48 @@ def export(model: lightgbm.Booster, path: Path) -> None:
     path.write_bytes(b"".join(out))
 
 
-def report(converted: bytes, pages: dict[str, corpus.Page], worst: int) -> None:
+def report(folder: Path, reading: Reading, worst: int) -> None:
+    pages = corpus.load(folder)
+    results = [(line["main"], pages[line["id"]]) for line in reading.lines]
     scores: dict[str, list[tuple[float, str]]] = defaultdict(list)
-    for entry in map(json.loads, converted.splitlines()):
-        page = pages[entry["id"]]
-        scores[page.kind].append((corpus.f1(entry["main"], page.truth), page.id))
+    for markdown, page in results:
+        if not page.snippets:
+            scores[page.kind].append((corpus.f1(markdown, page.truth), page.id))
     for kind, group in sorted(scores.items()):
         lowest = "".join(f"  {page_id} ({score:.2f})" for score, page_id in sorted(group)[:worst])
         print(f"{kind:<14} {len(group):>5} pages  F1 {mean(score for score, _ in group):.3f}{lowest}")
-    overall = mean(score for group in scores.values() for score, _ in group)
-    print(f"{len(pages)} pages, {corpus.FOLDS}-fold cross-validation by host: F1 {overall:.4f}")
+    overall = mean(s for group in scores.values() for s, _ in group) if scores else corpus.snippets_f1(results)
+    print(f"{folder.name}: {len(pages)} pages, {corpus.FOLDS}-fold cross-validation by host: F1 {overall:.4f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trainer", help="the program built from reader/internal/trainer")
-    parser.add_argument("pages", type=Path, help="a folder with truth.jsonl.gz and html/ID.html.gz")
-    parser.add_argument("model", type=Path, help="where to write the model")
+    parser.add_argument("out", type=Path, help="the folder to write the models to")
+    parser.add_argument("folders", type=Path, nargs="+", help="each with truth.jsonl.gz and html/ID.html.gz")
     parser.add_argument("--worst", type=int, default=3, help="list this many of the lowest pages of each type")
     args = parser.parse_args()
-    if not (args.pages / "truth.jsonl.gz").is_file():
-        parser.error(f"{args.pages} has no truth.jsonl.gz: see docs/classifier.md")
-    pages = corpus.load(args.pages)
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        subprocess.run([args.trainer, "dump", args.pages, scratch], check=True)
-        blocks = read_blocks(scratch, pages)
-        for fold in range(corpus.FOLDS):
-            export(fit(blocks, fold), scratch / f"{fold}.bin")
-        folds = scratch / "folds.json"
-        folds.write_text(json.dumps({page.id: str(scratch / f"{page.fold}.bin") for page in pages.values()}))
-        report(subprocess.check_output([args.trainer, "apply", args.pages, folds]), pages, args.worst)
-    export(fit(blocks, None), args.model)
+    for folder in args.folders:
+        if not (folder / "truth.jsonl.gz").is_file():
+            parser.error(f"{folder} has no truth.jsonl.gz: see docs/classifier.md")
+    fitted: list[Path] = []
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+
+        def read_all() -> list[Reading]:
+            return list(pool.map(lambda folder: read(args.trainer, folder, fitted), args.folders))
+
+        readings = read_all()
+        blocks = label_blocks(args.folders, readings)
+        for name, settings in PASSES.items():
+            fitted.append(Path(scratch, name))
+            fitted[-1].mkdir()
+            # The fold past the last holds nothing out, and is the model to ship.
+            paths = [*(fitted[-1] / str(fold) for fold in range(corpus.FOLDS)), args.out / name]
+            features = np.concatenate([reading.features for reading in readings])
+            list(pool.map(partial(fit, blocks, features, settings), range(len(paths)), paths))
+            readings = read_all()
+    for folder, reading in zip(args.folders, readings, strict=True):
+        report(folder, reading, args.worst)
 
 
 if __name__ == "__main__":

@@ -13,16 +13,26 @@ type unit struct {
 }
 
 // scores returns each block's expected share of main content. Blocks without text get none.
-func (s *survey) scores() []float32 {
-	scores := make([]float32, len(s.Blocks))
-	d, features := newDescriber(s), &vector{}
-	for i := range s.Blocks {
-		if s.budget.Check(); s.Blocks[i].Length > 0 {
-			d.describe(features, i)
-			scores[i] = Score(&s.Blocks[i], features.values)
+func (s *survey) scores() (scores []float32) {
+	features := &vector{}
+	for pass, score := range Scorers {
+		describe := s.describerOf(pass, scores)
+		scores = make([]float32, len(s.Blocks))
+		for i := range s.Blocks {
+			if s.budget.Check(); s.Blocks[i].Length > 0 {
+				describe(features, i)
+				scores[i] = score(&s.Blocks[i], features.values)
+			}
 		}
 	}
 	return scores
+}
+
+func (s *survey) describerOf(pass int, earlier []float32) func(v *vector, block int) {
+	if pass == 0 {
+		return newDescriber(s).describe
+	}
+	return newPlacer(s, earlier).describe
 }
 
 // choose takes the likeliest units, as many as make the expected F1 highest.

@@ -39,11 +39,11 @@ func (v *vector) group(prefix string, number int) {
 	}
 }
 
-// FeatureNames lists the features in the order that a [Scorer] is given them.
-func FeatureNames() []string {
+// FeatureNames lists the features in the order that a pass's [Scorer] is given them.
+func FeatureNames(pass int) []string {
 	var names []string
-	page := blocks.Split(nil, dom.NewElement(0, dom.NewText("sample")))
-	newDescriber(newSurvey(nil, page)).describe(&vector{names: &names}, 0)
+	s := newSurvey(nil, blocks.Split(nil, dom.NewElement(0, dom.NewText("sample"))))
+	s.describerOf(pass, []float32{0})(&vector{names: &names}, 0)
 	return names
 }
 

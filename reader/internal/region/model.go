@@ -13,19 +13,27 @@ import (
 // Scorer returns the share of a block's text that is expected to be main content.
 type Scorer func(block *blocks.Block, features []float32) float32
 
-// Score is the scorer that [Sort] uses. Only training replaces it.
-var Score Scorer = func(_ *blocks.Block, features []float32) float32 { return shipped().Predict(features) }
+// Scorers are the two passes of [Sort]: the first judges each block, and the second its place among
+// the first one's scores. Only training replaces them.
+var Scorers = [...]Scorer{shipped(0, blockModel), shipped(1, contextModel)}
 
-//go:embed model.bin
-var shippedModel []byte
+var (
+	//go:embed block.bin
+	blockModel []byte
+	//go:embed context.bin
+	contextModel []byte
+)
 
-var shipped = sync.OnceValue(func() *Model {
-	model, err := ParseModel(shippedModel)
-	if err != nil {
-		panic(err) // A test holds the embedded file.
-	}
-	return model
-})
+func shipped(pass int, data []byte) Scorer {
+	model := sync.OnceValue(func() *Model {
+		model, err := ParseModel(pass, data)
+		if err != nil {
+			panic(err) // A test holds the embedded files.
+		}
+		return model
+	})
+	return func(_ *blocks.Block, features []float32) float32 { return model().Predict(features) }
+}
 
 // Model is a sum of decision trees.
 type Model struct {
@@ -49,8 +57,8 @@ const (
 
 // ParseModel reads what scripts/train/fit.py writes: little-endian uint32 counts of features and
 // of trees, then for each tree a uint32 count of nodes and the nodes.
-func ParseModel(data []byte) (*Model, error) {
-	order, features := binary.LittleEndian, len(FeatureNames())
+func ParseModel(pass int, data []byte) (*Model, error) {
+	order, features := binary.LittleEndian, len(FeatureNames(pass))
 	if len(data) < 8 || int(order.Uint32(data)) != features {
 		return nil, errors.New("the model was trained on other features: run 'make train'")
 	}

@@ -43,6 +43,8 @@ type boxFacts struct {
 	// childProse is the prose in blocks that are the box's own children.
 	childProse float32
 	depth      int
+	// path is the same for boxes that have the same shapes around them.
+	path uint64
 	// larger is the nearest box around this one that has more blocks, or nil.
 	larger *blocks.Box
 }
@@ -143,6 +145,7 @@ func (s *survey) measureBoxes() {
 	}
 	for i, box := range s.Boxes {
 		if facts, f := &s.boxes[i], families[paths[i]]; box.Parent != nil {
+			facts.path = paths[i]
 			facts.likes, facts.kin, facts.kinText, facts.kinProse = likes[siblingKey(box)], f.count, f.text, f.prose
 		}
 	}

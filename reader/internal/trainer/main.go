@@ -1,8 +1,10 @@
 // Command trainer runs the reader over labelled pages for scripts/train/fit.py.
 //
-//	trainer dump PAGES OUT     writes OUT/names.json, OUT/features.f32 and OUT/blocks.jsonl
-//	trainer apply PAGES FOLDS  converts each page with the model that FOLDS, a JSON object,
-//	                           names for its ID, and prints its main content as a JSON line
+//	trainer PAGES MODELS OUT
+//
+// MODELS is a JSON object that lists, for a page's ID, the model files of the passes that are fitted
+// so far. The features of the next pass go to OUT/names.json, OUT/features.f32 and OUT/blocks.jsonl.
+// If no pass is left, each line of the last file has the page's main content.
 package main
 
 import (
@@ -28,35 +30,74 @@ import (
 )
 
 func main() {
-	commands := map[string]func(pages, path string) error{"dump": dump, "apply": apply}
-	if len(os.Args) != 4 || commands[os.Args[1]] == nil {
-		log.Fatal("usage: trainer dump PAGES OUT | trainer apply PAGES FOLDS")
+	if len(os.Args) != 4 {
+		log.Fatal("usage: trainer PAGES MODELS OUT")
 	}
-	if err := commands[os.Args[1]](os.Args[2], os.Args[3]); err != nil {
+	if err := run(os.Args[1], os.Args[2], os.Args[3]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func dump(pages, out string) error {
-	var features []byte
-	var lines strings.Builder
-	var texts []string
-	region.Score = func(block *blocks.Block, values []float32) float32 {
+func run(pages, modelsPath, out string) error {
+	models, err := readModels(modelsPath)
+	if err != nil {
+		return err
+	}
+	var (
+		features     []byte
+		lines        strings.Builder
+		texts, names []string
+	)
+	dump := func(block *blocks.Block, values []float32) float32 {
 		features, _ = binary.Append(features, binary.LittleEndian, values) // Floats always encode.
 		texts = append(texts, textOf(block.Node))
 		return 1
 	}
-	err := convertAll(pages, func(string) { texts = []string{} }, func(id string, _ *reader.Page) error {
-		return json.NewEncoder(&lines).Encode(map[string]any{"id": id, "blocks": texts})
+	err = convertAll(pages, func(id string) {
+		texts = []string{}
+		for pass := range region.Scorers {
+			switch fitted := models[id]; {
+			case pass < len(fitted):
+				region.Scorers[pass] = func(_ *blocks.Block, values []float32) float32 { return fitted[pass].Predict(values) }
+			case pass == len(fitted):
+				region.Scorers[pass], names = dump, region.FeatureNames(pass)
+			default:
+				region.Scorers[pass] = func(*blocks.Block, []float32) float32 { return 1 }
+			}
+		}
+	}, func(id string, page *reader.Page) error {
+		page.Regions = slices.DeleteFunc(page.Regions, func(r reader.Region) bool { return r.Name != region.Main.String() })
+		_, content, _ := strings.Cut(page.Markdown(), "\n## "+region.Main.String()+"\n")
+		return json.NewEncoder(&lines).Encode(map[string]any{"id": id, "blocks": texts, "main": content})
 	})
 	if err != nil {
 		return err
 	}
-	names, err := json.Marshal(region.FeatureNames())
+	encoded, err := json.Marshal(names)
 	return errors.Join(err,
-		os.WriteFile(filepath.Join(out, "names.json"), names, 0o666),
+		os.WriteFile(filepath.Join(out, "names.json"), encoded, 0o666),
 		os.WriteFile(filepath.Join(out, "features.f32"), features, 0o666),
 		os.WriteFile(filepath.Join(out, "blocks.jsonl"), []byte(lines.String()), 0o666))
+}
+
+func readModels(listPath string) (map[string][]*region.Model, error) {
+	var paths map[string][]string
+	content, err := os.ReadFile(listPath)
+	if err == nil {
+		err = json.Unmarshal(content, &paths)
+	}
+	models, parsed := map[string][]*region.Model{}, map[string]*region.Model{}
+	for id := range paths {
+		for pass, path := range paths[id] {
+			if parsed[path] == nil && err == nil {
+				if content, err = os.ReadFile(path); err == nil {
+					parsed[path], err = region.ParseModel(pass, content)
+				}
+			}
+			models[id] = append(models[id], parsed[path])
+		}
+	}
+	return models, err
 }
 
 func textOf(block *html.Node) string {
@@ -69,36 +110,6 @@ func textOf(block *html.Node) string {
 		}
 	}
 	return text.String()
-}
-
-func apply(pages, foldsPath string) error {
-	var folds map[string]string
-	content, err := os.ReadFile(foldsPath)
-	if err == nil {
-		err = json.Unmarshal(content, &folds)
-	}
-	if err != nil {
-		return err
-	}
-	models := map[string]*region.Model{}
-	for _, path := range folds {
-		if models[path] != nil {
-			continue
-		}
-		if content, err = os.ReadFile(path); err != nil {
-			return err
-		}
-		if models[path], err = region.ParseModel(content); err != nil {
-			return err
-		}
-	}
-	return convertAll(pages, func(id string) {
-		region.Score = func(_ *blocks.Block, features []float32) float32 { return models[folds[id]].Predict(features) }
-	}, func(id string, page *reader.Page) error {
-		page.Regions = slices.DeleteFunc(page.Regions, func(r reader.Region) bool { return r.Name != region.Main.String() })
-		_, content, _ := strings.Cut(page.Markdown(), "\n## "+region.Main.String()+"\n")
-		return json.NewEncoder(os.Stdout).Encode(map[string]string{"id": id, "main": content})
-	})
 }
 
 // convertAll converts the pages that truth.jsonl.gz lists, calling before and after each.
