@@ -46,7 +46,7 @@ func TestTextIsAViewWithoutMarkup(t *testing.T) {
 	const header = "A_ *b*\nPage ID: P1\nHost: harbour.example\nLinks: 1\nElements: 1\n"
 	for find, want := range map[string]string{
 		"":      "Main Content\nFares now\nA return is [L7]. [button#B1: Buy]\n| Pier | Boats |\n| North | 12 |\n| South | 7 |",
-		"south": "Note: Only the matches for \"south\", in section 1.\nMain Content\nFares now\n| Pier | Boats |\n| South | 7 |",
+		"south": "Note: Only the matches for \"south\", in section 1.\nMain Content\nFares now\n[…]\n| Pier | Boats |\n| South | 7 |",
 	} {
 		if got, err := page.Text(reader.View{Find: find}); got != header+want {
 			t.Errorf("got %q, %v", got, err)

@@ -113,7 +113,7 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Docu
 		base, resolver = own, weburl.NewResolver(own, decoded.Charset)
 	}
 	options := clean.Options{URL: s.url, Base: base, Resolver: resolver, Rendered: s.rendered, Live: s.tab != nil, Budget: b}
-	page := sortPage(root, options, decoded.Format == formats.HTML)
+	page := sortPage(root, options, decoded.Format == formats.HTML, info.IsArticle)
 	length := page.mainLength()
 	if length < maxTeaser && s.tab == nil {
 		page = page.orLinkedBody(info.Body(), decoded, options)

@@ -2,6 +2,7 @@ package reader_test
 
 import (
 	"encoding/json"
+	"flag"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -69,12 +70,22 @@ func TestCases(t *testing.T) {
 	}
 }
 
+// flags reads a case's arguments.
+func (e expectation) flags(t *testing.T) (mode string, view reader.View) {
+	flags := flag.NewFlagSet("case", flag.ContinueOnError)
+	flags.StringVar(&mode, "render", "", "")
+	flags.StringVar(&view.Find, "find", "", "")
+	flags.Func("only", "", func(region string) error { view.Only = []string{region}; return nil })
+	if err := flags.Parse(e.Args); err != nil {
+		t.Fatal(err)
+	}
+	return mode, view
+}
+
 func (e expectation) modes(t *testing.T) []reader.RenderMode {
-	switch {
-	case len(e.Args) == 2 && e.Args[0] == "--render":
-		return []reader.RenderMode{reader.RenderMode(e.Args[1])}
-	case len(e.Args) > 0:
-		t.Fatalf("a case has arguments that this test does not know: %q", e.Args)
+	switch mode, _ := e.flags(t); {
+	case mode != "":
+		return []reader.RenderMode{reader.RenderMode(mode)}
 	case e.Browser:
 		return []reader.RenderMode{reader.RenderAuto}
 	}
@@ -82,8 +93,13 @@ func (e expectation) modes(t *testing.T) []reader.RenderMode {
 }
 
 func (e expectation) check(t *testing.T, page *reader.Page, base string) {
+	_, view := e.flags(t)
+	markdown, err := page.View(view)
+	if err != nil {
+		t.Fatal(err)
+	}
 	// The server's port is random, and may hold digits that a case counts.
-	markdown := strings.ReplaceAll(page.Markdown(), weburl.Host(base), "127.0.0.1")
+	markdown = strings.ReplaceAll(markdown, weburl.Host(base), "127.0.0.1")
 	each := func(fault string, texts []string, ok func(string) bool) {
 		for _, text := range texts {
 			if !ok(text) {

@@ -2,6 +2,7 @@ package reader_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -129,5 +130,25 @@ func TestLinkedDataGivesWayToThePagesOwnText(t *testing.T) {
 	page := convert(t, `<script type="application/ld+json">{"@type":"Article","articleBody":"`+body+`"}</script><p>`+body)
 	if len(page.Notes) > 0 || strings.Count(page.Markdown(), body) != 1 {
 		t.Errorf("want the text once and no note:\n%s", page.Markdown())
+	}
+}
+
+func TestAWidgetLeavesTheMainContentAlone(t *testing.T) {
+	widgets := []string{
+		`<h3>{3}</h3><ul>` + repeat(6, `<li><a href="/w#">{6}</a>`) + `</ul>`, `<h3>{2}</h3><p>{45}.</p><p>{30}.</p>`,
+		`<form><p>{15}.</p><input name="mail"><button>{1}</button></form>`, repeat(4, `<div class="item"><h4><a href="/t#">{7}</a></h4><p>{25}.</p></div>`),
+		`<table>` + repeat(5, `<tr><td>{2}<td>1#`) + `</table>`, `<blockquote>{35}.</blockquote>`, `<img alt="x"><p><a href="/b">{4}</a>`,
+	}
+	random := rand.New(rand.NewPCG(13, 1))
+	for _, name := range []string{"article", "thread", "listing", "short replies", "product", "sign-up in an article"} {
+		template := regionPages[name]
+		want := regionTexts(convert(t, fill(template, "English")))["Main Content"]
+		for range 12 {
+			box := []string{`<aside>%s</aside>`, `<div class="sidebar">%s</div>`, `<footer>%s</footer>`, `<div id="footer">%s</div>`}[random.IntN(4)]
+			added := fmt.Sprintf(box, `<div class="widget">`+widgets[random.IntN(len(widgets))]+`</div>`)
+			if got := regionTexts(convert(t, fill(template+added, "English")))["Main Content"]; got != want {
+				t.Errorf("%s with %s has the main content\n%s", name, added, got)
+			}
+		}
 	}
 }

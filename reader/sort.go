@@ -27,11 +27,11 @@ type sortedPage struct {
 }
 
 // sortPage takes a source without regions, such as markdown, as all main content.
-func sortPage(root *html.Node, options clean.Options, hasRegions bool) *sortedPage {
+func sortPage(root *html.Node, options clean.Options, hasRegions, isArticle bool) *sortedPage {
 	page := &sortedPage{doc: clean.Page(root, options)}
 	page.layout = blocks.Split(options.Budget, page.doc.Root)
 	if hasRegions {
-		page.regions = region.Sort(options.Budget, page.layout)
+		page.regions = region.Sort(options.Budget, page.layout, isArticle)
 	} else {
 		page.regions = slices.Repeat([]region.Region{region.Main}, len(page.layout.Blocks))
 	}
@@ -77,7 +77,7 @@ func (p *sortedPage) orLinkedBody(body string, source *formats.Document, options
 	linked.Parent.RemoveChild(linked)
 	linked.DataAtom, linked.Data = atom.Main, "main"
 	root.AppendChild(linked)
-	page := sortPage(root, options, false)
+	page := sortPage(root, options, false, false)
 	page.fromLinkedData = true
 	// The page's own blocks come first, as before.
 	for i, was := range p.regions[:min(len(p.regions), len(page.regions))] {

@@ -14,6 +14,7 @@ import (
 	"awr/internal/base/guard"
 	"awr/internal/base/logins"
 	"awr/internal/base/secret"
+	"awr/internal/base/web"
 	"awr/internal/base/weburl"
 	"awr/output"
 )
@@ -82,7 +83,7 @@ func (c *caller) client() *http.Client {
 		return nil
 	}}
 	if c.jar != nil {
-		client.Jar = c.jar
+		client.Transport = web.WithCookies(c.jar, c)
 	}
 	return client
 }

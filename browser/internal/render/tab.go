@@ -129,9 +129,6 @@ var sameSiteNames = map[http.SameSite]string{http.SameSiteStrictMode: "Strict", 
 // cookieParameters describes a cookie to Network.setCookie. One with no domain is for origin.
 func cookieParameters(cookie *http.Cookie, origin string) map[string]any {
 	parameters := map[string]any{"name": cookie.Name, "value": cookie.Value, "path": cookie.Path, "httpOnly": cookie.HttpOnly, "secure": cookie.Secure}
-	if cookie.Quoted {
-		parameters["value"] = `"` + cookie.Value + `"`
-	}
 	if cookie.Domain == "" {
 		parameters["url"] = origin
 	} else {

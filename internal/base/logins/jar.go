@@ -15,7 +15,7 @@ import (
 )
 
 // Jar is an [http.CookieJar] for one request and its redirects. It starts with the cookies of a
-// login, and remembers those that servers set.
+// login, and remembers those that servers set. Its values are verbatim, as web.WithCookies needs them.
 type Jar struct {
 	http.CookieJar
 	before, after *Login
@@ -30,20 +30,13 @@ func NewJar(login *Login) *Jar {
 			continue
 		}
 		host, isShared := strings.CutPrefix(saved.Domain, ".")
-		cookie := &http.Cookie{Name: saved.Name, Path: cmp.Or(saved.Path, "/"), Secure: saved.Secure}
-		if cookie.Value, cookie.Quoted = unquote(saved.Value); isShared {
+		cookie := &http.Cookie{Name: saved.Name, Value: saved.Value, Path: cmp.Or(saved.Path, "/"), Secure: saved.Secure}
+		if isShared {
 			cookie.Domain = host
 		}
 		jar.SetCookies(&url.URL{Scheme: "https", Host: host}, []*http.Cookie{cookie})
 	}
 	return &Jar{CookieJar: jar, before: login, after: &Login{Cookies: slices.Clone(login.Cookies)}}
-}
-
-func unquote(value string) (string, bool) {
-	if len(value) > 1 && value[0] == '"' && value[len(value)-1] == '"' {
-		return value[1 : len(value)-1], true
-	}
-	return value, false
 }
 
 // SetCookies implements [http.CookieJar].
@@ -62,9 +55,6 @@ func keepable(from *url.URL, c *http.Cookie) (Cookie, bool) {
 	host := strings.ToLower(from.Hostname())
 	kept := Cookie{Name: c.Name, Value: c.Value, Domain: host, Path: c.Path, Expires: -1, HTTPOnly: c.HttpOnly, Secure: c.Secure}
 	kept.SameSite = cmp.Or(map[http.SameSite]string{http.SameSiteStrictMode: "Strict", http.SameSiteNoneMode: "None"}[c.SameSite], "Lax")
-	if c.Quoted {
-		kept.Value = `"` + c.Value + `"`
-	}
 	if !strings.HasPrefix(c.Path, "/") {
 		kept.Path = path.Dir(cmp.Or(from.Path, "/"))
 	}

@@ -24,6 +24,8 @@ const maxRefreshDelay = 3
 type Info struct {
 	Title, Author, Published string
 	Description, Language    string
+	// IsArticle is set if Open Graph or JSON-LD calls the page one.
+	IsArticle bool
 	// Base is the href of the page's base element.
 	Base string
 	// Redirect is where a prompt refresh leads, as the page wrote it.
@@ -81,6 +83,15 @@ func Read(root *html.Node) Info {
 		tags["citation_date"], tags["dc.date"], tags["dcterms.issued"], tags["date"], tags["pubdate"], tags["time"])
 	info.Description = field(tags["description"], tags["og:description"])
 	info.Language, info.entities = field(info.Language), linked.entities
+	info.IsArticle = strings.EqualFold(tags["og:type"], "article")
+	for _, entity := range linked.entities {
+		kind := stringOf(entity["@type"])
+		if kind == "CollectionPage" || kind == "ItemList" { // Sites put og:type on their lists too.
+			info.IsArticle = false
+			break
+		}
+		info.IsArticle = info.IsArticle || strings.HasSuffix(kind, "Article") || kind == "BlogPosting"
+	}
 	return info
 }
 

@@ -151,8 +151,8 @@ func (p *placer) describeBoxes(v *vector, i int) {
 }
 
 // leadsElsewhere reports whether a box starts with a heading that is a link to another page.
-func (p *placer) leadsElsewhere(box *blocks.Box) bool {
-	return slices.ContainsFunc(p.Blocks[box.First:min(box.First+2, box.End)], func(first blocks.Block) bool {
+func (s *survey) leadsElsewhere(box *blocks.Box) bool {
+	return slices.ContainsFunc(s.Blocks[box.First:min(box.First+2, box.End)], func(first blocks.Block) bool {
 		return dom.HeadingLevel(first.Node) > 0 && first.LinkLength > first.Length/2 && first.Anchors == 0
 	})
 }

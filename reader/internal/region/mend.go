@@ -102,11 +102,7 @@ func (s *survey) dropPromotions(units []unit, isMain []bool) {
 			unit{first: box.First, end: box.End}.set(promoted, true)
 		}
 	}
-	for _, u := range units {
-		if promoted[u.first] && promoted[u.end-1] {
-			u.set(isMain, false)
-		}
-	}
+	drop(units, promoted, isMain)
 }
 
 // mainBefore has, for each block and for the end, the length of the main content before it.

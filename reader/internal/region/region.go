@@ -25,8 +25,8 @@ func (r Region) String() string {
 	return [...]string{"Dialog", "Navigation", "Main Content", "Aside", "Footer"}[r]
 }
 
-// Sort returns the region of each block.
-func Sort(b *budget.Budget, layout *blocks.Layout) []Region {
+// Sort returns the region of each block. isArticle is set if the page's metadata says so.
+func Sort(b *budget.Budget, layout *blocks.Layout, isArticle bool) []Region {
 	if len(layout.Blocks) == 0 {
 		return nil
 	}
@@ -36,6 +36,10 @@ func Sort(b *budget.Budget, layout *blocks.Layout) []Region {
 		return s.place(units, s.mainByLandmarks())
 	}
 	isMain := s.choose(units, s.scores())
+	s.dropSurroundings(units, isMain)
+	if isArticle {
+		s.dropTeasers(units, isMain)
+	}
 	s.mend(units, isMain)
 	return s.place(units, isMain)
 }
