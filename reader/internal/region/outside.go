@@ -3,20 +3,22 @@ package region
 // minStory is the least text of a document that needs nothing from around it.
 const minStory = 200
 
-// dropSurroundings takes out the page's sidebars and footers, however much prose they have,
-// unless most of the main content is there.
+// dropSurroundings takes out the sidebars and footers beside the box that holds the document,
+// however much prose they have, unless most of the main content is there.
 func (s *survey) dropSurroundings(units []unit, isMain []bool) {
 	var inside, around float32
-	outside := make([]bool, len(s.Blocks))
+	outside, first, end := make([]bool, len(s.Blocks)), len(s.Blocks), 0
 	for i, block := range s.Blocks {
 		mark := s.boxes[block.Index].landmark
 		if outside[i] = (mark.region == Aside || mark.region == Footer) && !mark.inContent; outside[i] {
 			around += block.Length * flag(isMain[i])
-		} else {
-			inside += block.Length * flag(isMain[i])
+		} else if isMain[i] {
+			inside, first, end = inside+block.Length, min(first, i), i+1
 		}
 	}
 	if inside >= minStory && inside > around/2 {
+		document := s.boxAround(first, end)
+		clear(outside[document.First:document.End])
 		drop(units, outside, isMain)
 	}
 }
