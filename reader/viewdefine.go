@@ -35,17 +35,32 @@ func definitions(passages []passage, hits []rank.Hit, query string) (indices []i
 		indices = append(indices, definition.Index)
 		own := passages[definition.Index]
 		section := own.spans[len(own.spans)-1].section
+		if !own.isRecord && !own.hasProse() {
+			indices = append(indices, descriptionAfter(passages, definition.Index, section)...)
+		}
 		for _, hit := range hits {
 			if !own.isRecord && len(words) > len(names) && passages[hit.Index].spans[0].section == section {
 				indices = append(indices, hit.Index)
 			}
 		}
-		// A heading that stands alone is followed by a list or a table.
-		if next := definition.Index + 1; next < len(passages) && passages[next].spans[0].section == section && own.spans[len(own.spans)-1].kind == blocks.Heading {
-			indices = append(indices, next)
-		}
 	}
 	return indices
+}
+
+// descriptionAfter returns the first prose of a section past any tables, or else what comes next in it.
+func descriptionAfter(passages []passage, title int, section *outlined) (indices []int) {
+	for i := title + 1; i < len(passages) && passages[i].spans[0].section == section; i++ {
+		if passages[i].hasProse() {
+			return []int{i}
+		}
+		indices = []int{title + 1}
+	}
+	return indices
+}
+
+func (p passage) hasProse() bool {
+	const shortestSentence = 30
+	return slices.ContainsFunc(p.spans, func(sp span) bool { return sp.kind == blocks.Paragraph && sp.to-sp.from >= shortestSentence })
 }
 
 // defines says how surely the passage is about one of the names, or is 0. Its titles tell: its

@@ -15,6 +15,8 @@ const (
 	passageTokens = 300
 	// maxPassages is the most passages that are kept. Rows and list items have no limit.
 	maxPassages = 8
+	// maxAliases is the most headings that are matched with one text.
+	maxAliases = 8
 	// minShare is the part of the best score that a match needs.
 	minShare = 0.5
 	// phraseBonus multiplies the score of a text that has the query word for word.
@@ -134,7 +136,7 @@ func passagesOf(spans []span) []passage {
 			start, _ := sp.start(passageTokens)
 			tokens := text.Tokens(start.content())
 			// Terms that share one definition are headings with nothing between them.
-			sharesText := section != nil && size == 0 && section.parent == sp.section.parent && section.region == sp.region && section.number+1 == sp.section.number
+			sharesText := section != nil && size == 0 && len(passages[len(passages)-1].spans) < maxAliases && section.parent == sp.section.parent && section.region == sp.region && section.number+1 == sp.section.number
 			if sp.section != section && !sharesText || size+tokens > passageTokens && size > 0 {
 				passages, size = append(passages, passage{}), 0
 			}

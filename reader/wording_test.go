@@ -28,12 +28,25 @@ func TestAPageIsSaidAsItShows(t *testing.T) {
 		"<div class=fragment><div class=line>if x:</div>\n<div class=line>  y()</div></div>": "```\nif x:\n  y()\n```",
 		"<div class=code><pre>if x:</pre>\n<pre>  y()</pre></div>":                           "```\nif x:\n  y()\n```",
 		"<div style='white-space: pre; font-family: monospace'>if x:\n  y()</div>":           "```\nif x:\n  y()\n```",
-		`<div class=CodeMirror><div class=CodeMirror-gutters>1</div><div class=CodeMirror-code><div><pre>if x:</pre></div><div><pre>  y()</pre></div></div></div>`: "```\nif x:\n  y()\n```",
-		`<h2>API</h2><dl><dt id=a>A<dd><p>One.</p><dl><dt id=b>b()<dd><p>Two.</dl></dl>`:                                                                           "#### A\n\nOne.\n\n##### b()\n\nTwo.",
+		`<div class=CodeMirror><div class=CodeMirror-gutters>1</div><div class=CodeMirror-code><div><pre>if x:</pre></div><div><pre>  y()</pre></div></div></div>`:            "```\nif x:\n  y()\n```",
+		`<h2>API</h2><dl><dt id=a>A<dd><p>One.</p><dl><dt id=b>b()<dd><p>Two.</dl></dl>`:                                                                                      "#### A\n\nOne.\n\n##### b()\n\nTwo.",
+		`<p><span class="overflow-hidden a">+5%</span> <span class="overflow-hidden b">+5%</span>`:                                                                            "+5% +5%",
+		`<p><span class=hidden-xs>$1.50</span> <span class=hidden-sm>$150</span>`:                                                                                             "$1.50 $150",
+		`<p><a class=mobile href=/a>Get</a> <a class=desktop href=/b>Get</a>`:                                                                                                 "Get [L1] Get [L2]",
+		`<p>A <span class="d-md-none">boat</span><span class="d-none d-md-inline">boat</span>.`:                                                                               "A boat.",
+		`<p><span class=tooltip-trigger>API</span>s`:                                                                                                                          "APIs",
+		cell(`<span class=material-icons>done</span> <span class=material-label>Five users</span>`):                                                                           "Five users",
+		cell(`<i class="bi bi-x-lg d-none"></i><i class="bi bi-check"></i>`):                                                                                                  "| Day | |",
+		cell(`<img src=/flags/no.png><span class="icon x16"></span>`):                                                                                                         "| Day | |",
+		cell(`<span class=check><progress value=3 max=10></progress></span>`):                                                                                                 "3/10",
+		`<div class=postcode><div class=line>1 Quay</div><div class=line>Oslo</div></div>`:                                                                                    "1 Quay\n\nOslo",
+		`<table><tr><th><a href=/b.py>b.py</a><tr><td class=linenos>1<td><pre>pay()</pre></table>`:                                                                            "b.py [L1]\n\n```\npay()",
+		`<div><a role=tab id=a>Linux</a><a role=tab id=b>Windows</a></div><div role=tabpanel aria-labelledby=b>setup.exe</div><div role=tabpanel aria-labelledby=a>apt</div>`: "**Windows**\n\nsetup.exe",
+		`<div class=tabs><input type=radio id=a><label for=a>Month</label><input type=radio id=b><label for=b>Year</label></div><div>Basic</div><div>Pro</div>`:               "Basic\n\nPro",
 		`<dl><dt>Pier<dd>North</dl>`: "- Pier: North",
 		`<div><ul><li role=tab>npm<li role=tab>yarn</ul><div><div role=tabpanel>Install it.</div><div role=tabpanel hidden>Add it.</div></div></div>`: "**npm**\n\nInstall it.\n\n**yarn**\n\nAdd it.",
 		`<div class=tabbed-set><input type=radio name=t id=a><input type=radio name=t id=b><div class=tabbed-labels><label for=a>C</label><label for=b>Go</label></div>
-			<div><div><p>One.</div><div hidden><p>Two.</div></div></div>`: "**C**\n\nOne.\n\n**Go**\n\nTwo.",
+			<div><div class=tabbed-block><p>One.</div><div class=tabbed-block hidden><p>Two.</div></div></div>`: "**C**\n\nOne.\n\n**Go**\n\nTwo.",
 	} {
 		if got := convert(t, "<main>"+html+"</main>").Markdown(); !strings.Contains(got, want) {
 			t.Errorf("%s gave\n%s\nwant %q", html, got, want)
@@ -85,5 +98,15 @@ func TestARefreshHeaderIsFollowed(t *testing.T) {
 	defer server.Close()
 	if page, err := reader.ConvertURL(t.Context(), server.URL, reader.Options{Render: reader.RenderNever}); err != nil || page.SourceURL != server.URL+"/fares" {
 		t.Errorf("got %+v, %v", page, err)
+	}
+}
+
+func TestFindShowsWhatItFound(t *testing.T) {
+	stories := strings.Replace(repeat(200, "<h3>Story # about things</h3>"), "150 about things", "150 about zebras", 1)
+	entry := `<h2>dns.lookup(host)</h2><p>History</p><table><tr><th>Version<th>Change` + repeat(9, "<tr><td>v#<td>It changed.") + `</table><p>Resolves a host name into its first address.`
+	for query, c := range map[string][2]string{"zebras": {stories, "150 about zebras"}, "dns.lookup": {entry, "Resolves a host name"}} {
+		if got, err := convert(t, "<main><h1>All</h1>"+c[0]+"<p>That is all there is to say on this page today.</main>").View(reader.View{Find: query, MaxTokens: 400}); !strings.Contains(got, c[1]) {
+			t.Errorf("%s gave %v and\n%s", query, err, got)
+		}
 	}
 }

@@ -144,7 +144,11 @@ func TestJarSendsCookiesOnlyWhereTheyBelong(t *testing.T) {
 		"https://cdn.shop.example/": "[wide=v]", "https://myshop.example/": "[]",
 	} {
 		parsed, _ := url.Parse(address)
-		if got := fmt.Sprint(jar.Cookies(parsed)); got != want {
+		var pairs []string
+		for _, cookie := range jar.Cookies(parsed) {
+			pairs = append(pairs, cookie.Name+"="+cookie.Value)
+		}
+		if got := fmt.Sprint(pairs); got != want {
 			t.Errorf("%s gets %s, want %s", address, got, want)
 		}
 	}

@@ -20,14 +20,17 @@ func hasAnyClass(n *html.Node, classes []string) bool {
 	return slices.ContainsFunc(classes, func(class string) bool { return dom.HasClass(n, class) })
 }
 
-// linesOf returns the part of an editor within a listing that holds the code, or nil.
-func linesOf(listing *html.Node) *html.Node {
+// linesOf returns the part of an editor within a listing that holds the code, unless there are several.
+func linesOf(listing *html.Node) (lines *html.Node) {
 	for n := range dom.Elements(listing) {
 		if n.DataAtom == atom.Div && hasAnyClass(n, linesClasses) {
-			return n
+			if lines != nil {
+				return nil
+			}
+			lines = n
 		}
 	}
-	return nil
+	return lines
 }
 
 // isListing recognises code that is in no pre: an editor, or a box that holds nothing but lines.
@@ -41,7 +44,7 @@ func (c *cleaner) isListing(box *html.Node) bool {
 		lines := linesOf(box)
 		return lines != nil && (!c.Live || dom.Attr(lines, "contenteditable") == "false")
 	}
-	if !containsAny(strings.ToLower(class), "code", "fragment", "highlight", "listing") {
+	if !containsAny(strings.ToLower(class), "code", "fragment", "highlight", "listing") || !isNamed(box, "code", "fragment", "highlight", "listing") {
 		return false
 	}
 	lines := 0

@@ -56,7 +56,7 @@ func genericKind(n *html.Node, look look) atom.Atom {
 		return atom.Img
 	case dom.Has(n, "onclick") && dom.Find(n, atom.A, atom.Button, atom.Input) == nil:
 		return atom.Button
-	case look.keepsLines && n.DataAtom == atom.Div && (look.monospace || declaredLanguage(n) != ""):
+	case look.keepsLines && n.DataAtom == atom.Div && (look.monospace && dom.Find(n, atom.Table, atom.Img, atom.H1, atom.H2, atom.H3, atom.H4, atom.Ul, atom.Ol) == nil || declaredLanguage(n) != ""):
 		return atom.Pre
 	case look.block && !dom.IsBlock(n):
 		return atom.Div

@@ -1,14 +1,16 @@
 package clean
 
 import (
-	"cmp"
 	"path"
+	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"awr/internal/base/rank"
+	"awr/internal/base/text"
 	"awr/reader/internal/dom"
 )
 
@@ -22,56 +24,61 @@ const (
 )
 
 var signs = map[string]string{
-	"check": "✓", "checkmark": "✓", "tick": "✓", "done": "✓", "yes": "✓", "ok": "✓",
+	"check": "✓", "check2": "✓", "checkmark": "✓", "tick": "✓", "done": "✓", "yes": "✓", "ok": "✓",
 	"x": "✗", "xmark": "✗", "times": "✗", "cross": "✗", "close": "✗", "cancel": "✗", "no": "✗", "ban": "✗",
 	"minus": "–", "dash": "–",
 }
 
-// spellSign writes out the tick or cross of a cell that holds only an icon with no name.
+// spellSign writes out the tick or cross of a cell that holds only an icon with no name. Anything
+// else in the cell, or a second meaning, leaves it as it is.
 func (c *cleaner) spellSign(cell *html.Node) {
-	sign, left := "", maxSignNodes
-	for n := cell; n != nil; n, left = dom.Next(n, cell), left-1 {
-		if _, isMarked := c.marks[n]; left == 0 || isMarked && n != cell || dom.Is(n, atom.A, atom.Button, atom.Input) || dom.Has(n, "onclick") {
+	var found []string
+	for n, left := cell.FirstChild, maxSignNodes; n != nil; n, left = dom.Next(n, cell), left-1 {
+		_, isMarked := c.marks[n]
+		word := strings.TrimSpace(n.Data)
+		switch {
+		case left == 0 || isMarked:
 			return
-		}
-		if n.Type == html.TextNode {
-			// An icon font draws a picture in place of its name.
-			if word := strings.TrimSpace(n.Data); strings.Contains(dom.Attr(n.Parent, "class"), "material-") {
-				sign = cmp.Or(sign, signNamed(word))
-			} else if strings.ContainsFunc(word, func(r rune) bool { return r != '\u00a0' && (r < 0xe000 || r > 0xf8ff) }) {
+		case n.Type == html.ElementNode:
+			isDrawing := n.Namespace == "svg" || dom.Is(n, 0, atom.Span, atom.I, atom.Em, atom.Div, atom.P, atom.Center, atom.Img)
+			if !isDrawing || isField(n) || dom.Has(n, "onclick") || isHidden(n) || isSpeck(n) || graphicName(n) != "" && dom.Attr(n, "aria-hidden") != "true" {
 				return
 			}
-		} else if n != cell && (graphicName(n) != "" && dom.Attr(n, "aria-hidden") != "true" || isHidden(n)) {
+			found = append(found, signsOf(n)...)
+		case n.Type != html.TextNode || !strings.ContainsFunc(word, func(r rune) bool { return !unicode.Is(unicode.Co, r) }):
+		case containsAny(dom.Attr(n.Parent, "class"), "material-icons", "material-symbols") && signNamed(word) != "":
+			found = append(found, signNamed(word)) // An icon font draws a picture in place of its name.
+		default:
 			return
-		} else {
-			sign = cmp.Or(sign, signOf(n))
 		}
 	}
-	if sign != "" {
-		dom.SetText(cell, sign)
+	if found = slices.Compact(slices.DeleteFunc(found, text.IsBlank)); len(found) == 1 {
+		dom.SetText(cell, found[0])
 	}
 }
 
-func signOf(n *html.Node) (sign string) {
+func signsOf(n *html.Node) (found []string) {
 	for _, attribute := range n.Attr {
 		switch value := attribute.Val; attribute.Key {
 		case "class", "data-icon", "data-lucide", "data-feather", "data-testid", "icon", "name":
 			for name := range strings.FieldsSeq(value[:min(len(value), maxName)]) {
-				sign = cmp.Or(sign, signNamed(name))
+				found = append(found, signNamed(name))
 			}
-		case "href", "src": // A sprite's symbol, or a file.
+		case "href", "src": // A sprite's symbol, or a file. One of two letters may be a flag or a spacer.
 			value, _, _ = strings.Cut(value[max(0, len(value)-maxName):], "?")
-			sign = cmp.Or(sign, signNamed(path.Base(strings.ReplaceAll(value, "#", "/"))))
+			if name := path.Base(strings.ReplaceAll(value, "#", "/")); len(strings.TrimSuffix(name, path.Ext(name))) > 2 {
+				found = append(found, signNamed(name))
+			}
 		}
 	}
-	return sign
+	return found
 }
 
 // signNamed reads a name such as fa-circle-check or CloseIcon. One with any other word is not a sign.
 func signNamed(name string) (sign string) {
 	for _, word := range rank.Words(name) {
-		word = strings.ToLower(strings.TrimRight(word, "0123456789"))
-		if word == "" || strings.Contains(iconFiller, " "+word+" ") {
+		word = strings.ToLower(word)
+		if strings.Trim(word, "0123456789") == "" || strings.Contains(iconFiller, " "+word+" ") {
 			continue
 		}
 		if sign != "" || signs[word] == "" {

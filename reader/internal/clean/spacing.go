@@ -33,7 +33,8 @@ func isAnnotation(n *html.Node) bool {
 		return false
 	}
 	class := dom.Keyword(n, "class")
-	return dom.Attr(n, "role") == "tooltip" || class != "" && containsAny(class, "tooltip", "sr-only", "sronly", "visually", "screen-reader", "screenreader", "offscreen", "a11y")
+	return dom.Attr(n, "role") == "tooltip" || class != "" && containsAny(class, "tooltip", "sr-only", "sronly", "visually", "screen-reader", "screenreader", "offscreen", "a11y") &&
+		!containsAny(class, "trigger", "toggle", "has-tooltip", "wrap", "container")
 }
 
 func firstRune(n *html.Node) (r rune) {

@@ -1,11 +1,14 @@
 package clean
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"awr/internal/base/rank"
 	"awr/reader/internal/dom"
 )
 
@@ -18,7 +21,7 @@ func (c *cleaner) labelPanels() {
 	tabs := c.tabs
 	for _, label := range c.labels {
 		radio := c.byID[dom.Attr(label, "for")]
-		if radio != nil && dom.Keyword(radio, "type") == "radio" && namesTabs(dom.Attr(label.Parent, "class")+" "+dom.Attr(radio.Parent, "class")) {
+		if radio != nil && dom.Keyword(radio, "type") == "radio" && (isNamed(label.Parent, "tab") || isNamed(radio.Parent, "tab")) {
 			tabs = append(tabs, label)
 		}
 	}
@@ -29,15 +32,24 @@ func (c *cleaner) labelPanels() {
 		set := tabs[start:end]
 		for i, panel := range c.panelsOf(set) {
 			dom.Set(panel, "role", "tabpanel")
-			if name := visibleText(set[i], maxName); name != "" && len(name) <= maxName && !strings.HasPrefix(visibleText(panel, maxName), name) {
+			tab := cmp.Or(c.byID[dom.Attr(panel, "aria-labelledby")], set[i])
+			if !dom.Has(panel, "aria-labelledby") {
+				tab = set[i]
+			}
+			if name := visibleText(tab, maxName); name != "" && len(name) <= maxName && !strings.HasPrefix(visibleText(panel, maxName), name) {
 				panel.InsertBefore(dom.NewElement(atom.P, dom.NewElement(atom.B, dom.NewText(name))), panel.FirstChild)
 			}
 		}
 	}
 }
 
-func namesTabs(classes string) bool {
-	return strings.Contains(strings.ReplaceAll(strings.ToLower(classes), "table", ""), "tab")
+// isNamed reports whether a word of an element's class or ID starts in one of these ways.
+func isNamed(n *html.Node, starts ...string) bool {
+	names := dom.Attr(n, "class") + " " + dom.Attr(n, "id")
+	return slices.ContainsFunc(rank.Words(names[:min(len(names), maxName)]), func(word string) bool {
+		word = strings.ToLower(word)
+		return !strings.HasPrefix(word, "tabl") && slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(word, start) })
+	})
 }
 
 func barOf(tab *html.Node) *html.Node {
@@ -49,36 +61,43 @@ func barOf(tab *html.Node) *html.Node {
 
 // panelsOf returns a panel with content for each tab of a set, or none at all.
 func (c *cleaner) panelsOf(set []*html.Node) (panels []*html.Node) {
+	if len(set) < 2 {
+		return nil
+	}
 	isPanel := func(n *html.Node) bool {
 		return n != nil && n.FirstChild != nil && dom.Is(n, atom.Div, atom.Section, atom.Article, atom.Li, 0) &&
-			(set[0].DataAtom == atom.Label || dom.Attr(n, "role") == "tabpanel" || hasPanelClass(n))
+			(dom.Attr(n, "role") == "tabpanel" || hasPanelClass(n) || set[0].DataAtom == atom.Label && isNamed(n, "tab", "pane", "content"))
 	}
 	for _, tab := range set {
 		if panel := c.byID[dom.Attr(tab, "aria-controls")]; dom.Has(tab, "aria-controls") && isPanel(panel) {
 			panels = append(panels, panel)
-		} else if next := dom.NextElement(tab); tab.DataAtom == atom.Label && isPanel(next) {
+		} else if next := elementFrom(tab.NextSibling); tab.DataAtom == atom.Label && isPanel(next) {
 			panels = append(panels, next)
 		}
 	}
 	// Otherwise they follow the last tab in the same order, perhaps in a box.
 	for at, level := set[len(set)-1], 0; len(panels) != len(set) && at != nil && level < tabReach; at, level = at.Parent, level+1 {
-		first := dom.NextElement(at)
-		for depth := 0; len(panels) != len(set) && first != nil && depth < 3; first, depth = firstElement(first), depth+1 {
+		first := elementFrom(at.NextSibling)
+		for depth := 0; len(panels) != len(set) && first != nil && depth < 3; first, depth = elementFrom(first.FirstChild), depth+1 {
 			panels = nil
-			for n := first; isPanel(n) && len(panels) <= len(set); n = dom.NextElement(n) {
+			for n := first; isPanel(n) && len(panels) <= len(set); n = elementFrom(n.NextSibling) {
 				panels = append(panels, n)
 			}
 		}
 	}
-	if len(set) < 2 || len(panels) != len(set) {
+	if len(panels) != len(set) {
 		return nil
 	}
 	return panels
 }
 
-func firstElement(parent *html.Node) *html.Node {
-	if first := parent.FirstChild; first == nil || first.Type == html.ElementNode {
-		return first
+// elementFrom returns n or the element soon after it, so that many searches cannot share a long walk.
+func elementFrom(n *html.Node) *html.Node {
+	const reach = 8
+	for left := reach; n != nil && left > 0; n, left = n.NextSibling, left-1 {
+		if n.Type == html.ElementNode {
+			return n
+		}
 	}
-	return dom.NextElement(parent.FirstChild)
+	return nil
 }

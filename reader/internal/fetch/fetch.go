@@ -78,7 +78,7 @@ func Get(ctx context.Context, r Request) (*Response, error) {
 		}
 	}
 	body, err := readBody(response)
-	if err != nil {
+	if err != nil && (response.StatusCode < http.StatusBadRequest || ctx.Err() != nil) { // A refusal says more than its broken body.
 		return nil, explainBody(ctx, err)
 	}
 	final := response.Request.URL

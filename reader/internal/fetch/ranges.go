@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 )
 
 // mostRanges bounds the requests for one body.
@@ -36,7 +37,7 @@ func complete(client *http.Client, request *http.Request, response *http.Respons
 		}
 	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
-	return first > 0 || len(body) < total, err
+	return first > 0 || len(body) < total || strings.HasSuffix(response.Header.Get("Content-Range"), "*"), err
 }
 
 // rangeOf returns where a response's bytes start, and how many there are in all. Unknown is 0.
