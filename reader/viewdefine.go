@@ -68,16 +68,17 @@ func (p passage) hasProse() bool {
 func (p passage) defines(names []string) (sureness float64) {
 	for _, sp := range p.spans {
 		title, weight := sp.within(titleTokens).plain(PartControlID, PartNumber), 1.0
-		if sp.kind == blocks.Heading {
+		switch {
+		case sp.kind == blocks.Heading:
 			weight = 2
-		} else if sp.kind == blocks.List && !p.isRecord {
+		case sp.kind == blocks.List && !p.isRecord:
 			for item := range strings.Lines(sp.plain(PartControlID, PartNumber)) {
 				if term, _, isTerm := strings.Cut(item, ": "); isTerm {
 					sureness = max(sureness, likeness(term, names))
 				}
 			}
 			continue
-		} else if !p.isRecord {
+		case !p.isRecord:
 			continue
 		}
 		title, _, _ = strings.Cut(strings.TrimLeft(title, "| "), " | ")

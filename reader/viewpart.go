@@ -145,7 +145,7 @@ func fill(spans []span, room, extra int) []span {
 	for _, sp := range spans {
 		repeated, lineStart := sp.opening(room / repeatShare)
 		alone := text.Tokens(lead(sp.piece, room, map[any]bool{})+repeated+lineStart) + gapTokens
-		if last := len(taken) - 1; (last < 0 || !sp.follows(taken[last])) && !(shown[sp.piece] && sp.isListed()) {
+		if last := len(taken) - 1; (last < 0 || !sp.follows(taken[last])) && (!shown[sp.piece] || !sp.isListed()) {
 			left, alone = left-extra, alone+extra
 		}
 		if shown[sp.piece] && sp.kind == blocks.Table {
