@@ -13,7 +13,7 @@ import (
 const (
 	// titleTokens bounds the start of a heading or a record in which its names are looked for.
 	titleTokens = 60
-	// maxDefinitions is the most places that may define a name. With more, it is a common word.
+	// maxDefinitions is the most places that may define a name. They are taken surest first.
 	maxDefinitions = 6
 	// maxTitleNames is the most words before a name's parameters in a title that defines it.
 	maxTitleNames = 6

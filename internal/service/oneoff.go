@@ -48,10 +48,8 @@ type Fetched struct {
 
 // Fetch converts an address that a client chose.
 func (s *Service) Fetch(ctx context.Context, typed string, options reader.Options) (page Fetched, err error) {
-	if err = s.inTurn(ctx, func() error { page, err = s.FetchNow(ctx, typed, options); return err }); err != nil {
-		return Fetched{}, err
-	}
-	return page, nil
+	err = s.inTurn(ctx, func() error { page, err = s.FetchNow(ctx, typed, options); return err })
+	return page, err
 }
 
 // FetchNow is [Service.Fetch] within a [Service.Visit], which has its turn already.

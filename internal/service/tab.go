@@ -44,7 +44,8 @@ func (b *Browser) Open(ctx context.Context, address string) (Tab, Result, error)
 		return Tab{}, Result{}, err
 	}
 	tab, done := Tab{opened, b}, Result{Result: result}
-	return tab, done, tab.checkLogin(ctx, address, &done)
+	err = tab.checkLogin(ctx, address, &done)
+	return tab, done, err
 }
 
 // Act does one action.

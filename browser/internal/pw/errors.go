@@ -10,6 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/internal/base/text"
 	"awr/output"
 )
 
@@ -69,7 +70,7 @@ func LeftPage(err error) bool { return CauseOf(err) == Left }
 // IsLate reports whether the call's time ran out.
 func IsLate(err error) bool { return errors.Is(err, context.DeadlineExceeded) }
 
-var netError = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^net::(ERR_[A-Z0-9_]+)`) })
+var netError = text.Pattern(`^net::(ERR_[A-Z0-9_]+)`)
 
 // NetCode returns Chromium's code for a request that failed, such as ERR_ABORTED, or "".
 func NetCode(err error) string {

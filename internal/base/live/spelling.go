@@ -3,7 +3,6 @@ package live
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,9 +15,7 @@ import (
 )
 
 // idPattern matches an ID however page.md, a snapshot or a client writes it.
-var idPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)^\[?(?:@|ref=|(?:button|input|select|link)?#)?([LBISE])([1-9]\d{0,8})(?::.*|\])?$`)
-})
+var idPattern = text.Pattern(`(?is)^\[?(?:@|ref=|(?:button|input|select|link)?#)?([LBISE])([1-9]\d{0,8})(?::.*|\])?$`)
 
 // ParseID returns the letter and the number of an ID, as in B1 or e7. The number is 0 if it is none.
 func ParseID(written string) (letter string, number int) {

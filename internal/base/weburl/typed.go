@@ -2,18 +2,14 @@ package weburl
 
 import (
 	"net/netip"
-	"regexp"
 	"strings"
-	"sync"
+
+	"awr/internal/base/text"
 )
 
 var (
-	hasScheme = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
-	})
-	bareHost = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(localhost|\[[0-9A-Fa-f:]+\]|[\pL\pN-]+(?:\.[\pL\pN-]+)+)(:\d+)?(?:[/?#]|$)`)
-	})
+	hasScheme = text.Pattern(`^[A-Za-z][A-Za-z0-9+.-]+://`)
+	bareHost  = text.Pattern(`^(localhost|\[[0-9A-Fa-f:]+\]|[\pL\pN-]+(?:\.[\pL\pN-]+)+)(:\d+)?(?:[/?#]|$)`)
 )
 
 // HasScheme reports whether typed starts with a scheme and "//".

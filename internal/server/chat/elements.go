@@ -3,10 +3,8 @@ package chat
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"awr/internal/base/live"
 	"awr/internal/base/text"
@@ -17,9 +15,9 @@ import (
 const nearLines, formLines = 4, 30
 
 var (
-	elementStart  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\*?\[(\d+)\]\*?<([\w-]+)((?:"[^"\n]*"|[^>\n])*)>?`) })
-	attributeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)([\w-]+)=`) })
-	tags          = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?[a-zA-Z][^>]*>|/>`) })
+	elementStart  = text.Pattern(`\*?\[(\d+)\]\*?<([\w-]+)((?:"[^"\n]*"|[^>\n])*)>?`)
+	attributeName = text.Pattern(`(?:^|\s)([\w-]+)=`)
+	tags          = text.Pattern(`</?[a-zA-Z][^>]*>|/>`)
 )
 
 // element is an entry of a client's list, such as "[3]<button type=submit>Pay />", or a line of text.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"awr/internal/base/schema"
 	"awr/internal/base/text"
 	"awr/internal/server/wire"
 	"awr/output"
@@ -36,13 +37,7 @@ func prose(parts ...string) *mcp.CallToolResult {
 	return result
 }
 
-func encode(value any) string {
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Results are plain data.
-	return text.Printable(strings.TrimSpace(encoded.String()))
-}
+func encode(value any) string { return text.Printable(schema.JSON(value)) }
 
 // describe words an error for the caller of a tool that takes these arguments.
 func describe[Arguments any](err error) string {

@@ -32,9 +32,9 @@ func (c *cleaner) labelPanels() {
 		set := tabs[start:end]
 		for i, panel := range c.panelsOf(set) {
 			dom.Set(panel, "role", "tabpanel")
-			tab := cmp.Or(c.byID[dom.Attr(panel, "aria-labelledby")], set[i])
-			if !dom.Has(panel, "aria-labelledby") {
-				tab = set[i]
+			tab := set[i]
+			if id, ok := dom.Lookup(panel, "aria-labelledby"); ok {
+				tab = cmp.Or(c.byID[id], tab)
 			}
 			if name := visibleText(tab, maxName); name != "" && len(name) <= maxName && !strings.HasPrefix(visibleText(panel, maxName), name) {
 				panel.InsertBefore(dom.NewElement(atom.P, dom.NewElement(atom.B, dom.NewText(name))), panel.FirstChild)

@@ -5,13 +5,13 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
 
+	"awr/internal/base/text"
 	"awr/internal/base/web"
 	"awr/internal/base/weburl"
 )
@@ -78,12 +78,12 @@ func (l locations) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-var percent = regexp.MustCompile(`%([0-9A-Fa-f]{2})?`)
+var percent = text.Pattern(`%([0-9A-Fa-f]{2})?`)
 
 // parsable escapes each % that begins no escape. The query stays as it is, since Go sends that raw.
 func parsable(address string) string {
 	escape := func(part string) string {
-		return percent.ReplaceAllStringFunc(part, func(match string) string { return cmp.Or(map[string]string{"%": "%25"}[match], match) })
+		return percent().ReplaceAllStringFunc(part, func(match string) string { return cmp.Or(map[string]string{"%": "%25"}[match], match) })
 	}
 	resource := weburl.WithoutFragment(address)
 	path, _, _ := strings.Cut(resource, "?")

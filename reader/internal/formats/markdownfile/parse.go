@@ -4,7 +4,6 @@ package markdownfile
 import (
 	"bufio"
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -35,20 +34,20 @@ const (
 )
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n(\w[\w-]*:.*?)\n---[ \t]*\n`)
-	definition  = regexp.MustCompile(`^ {0,3}\[[^\[\]]{1,999}\]: *[^\s\[\]]+(?: +"[^"\[\]]*")?\s*$`)
+	frontMatter = text.Pattern(`(?s)\A---[ \t]*\n(\w[\w-]*:.*?)\n---[ \t]*\n`)
+	definition  = text.Pattern(`^ {0,3}\[[^\[\]]{1,999}\]: *[^\s\[\]]+(?: +"[^"\[\]]*")?\s*$`)
 	// blockStart ends the paragraph before it.
-	blockStart = regexp.MustCompile(`^ *(?:$|\n|[-*+] |\d{1,9}[.)] |#{1,6} |\|)`)
-	frontField = regexp.MustCompile(`(?m)^(title|author|date): *["']?(.*?)["']?[ \t]*$`)
+	blockStart = text.Pattern(`^ *(?:$|\n|[-*+] |\d{1,9}[.)] |#{1,6} |\|)`)
+	frontField = text.Pattern(`(?m)^(title|author|date): *["']?(.*?)["']?[ \t]*$`)
 )
 
 // Parse builds the tree of markdown.
 func Parse(b *budget.Budget, source []byte) (*html.Node, error) {
 	source = []byte(text.UnixLines(string(source)))
 	page := chargedBuffer{budget: b, free: 2 * len(source)}
-	if match := frontMatter.FindSubmatch(source); match != nil {
+	if match := frontMatter().FindSubmatch(source); match != nil {
 		source = source[len(match[0]):]
-		for _, field := range frontField.FindAllSubmatch(match[1], -1) {
+		for _, field := range frontField().FindAllSubmatch(match[1], -1) {
 			name := strings.Replace(string(field[1]), "title", "og:title", 1)
 			page.content.WriteString(`<meta name="` + name + `" content="` + html.EscapeString(string(field[2])) + `">`)
 		}
@@ -126,7 +125,7 @@ func (w watcher) Transform(paragraph *ast.Paragraph, reader mdtext.Reader, _ par
 		if len(bytes.Trim(line, "-|: \t\n\v\f")) == 0 && bytes.Contains(line, []byte("-")) {
 			columns = max(columns, cells)
 		}
-		if definition.Match(line) {
+		if definition().Match(line) {
 			definitions++
 		} else {
 			marks += count(line, "[", "*", "_", "`", "<", "~")
@@ -146,9 +145,9 @@ func isTangled(source []byte) bool {
 		if len(line)-len(content) > 200 && len(bytes.TrimSpace(content)) > 0 {
 			return true
 		}
-		if definition.Match(line) {
+		if definition().Match(line) {
 			continue
-		} else if blockStart.Match(line) {
+		} else if blockStart().Match(line) {
 			markup = 0
 		}
 		for _, mark := range [...]string{"[", "*", "_", "`", "<", "~"} {
