@@ -23,6 +23,16 @@ var regionPages = map[string]string{
 	"thread": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div id="page"><h1>{8} IN</h1>` +
 		repeat(5, `<div class="post"><div class="user"><a href="/u#">{1} IN</a></div><div class="body"><p>{40}. IN<p>{2}. IN</div>
 		<div class="actions"><button>{1} IN</button></div></div>`) + `</div><footer>{9} OUT</footer>`,
+	"signed posts": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div><h1>{8} IN</h1>` +
+		repeat(6, `<article class="post"><div class="author"><a href="/u#">{1} IN</a></div><div class="date">1#.03.2026 IN</div>
+		<div class="body"><p>{50}. IN<p>{30}. IN</div><div class="signature">{7} OUT</div><div><button>{1} IN</button></div></article>`) +
+		`</div><footer>{9} OUT</footer>`,
+	"short story with many comments": `<meta property="og:type" content="article"><nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div class="story"><h1>{7} IN</h1>
+		<p>{45}, {10}. IN<p>{40}. IN<p>{30}. IN</div><div id="comments"><h2>{1} OUT</h2>` +
+		repeat(15, `<div class="comment"><div><a href="/u#">{1}</a> 1#.03.2026</div><p>{50}. OUT</div>`) + `</div><footer>{9} OUT</footer>`,
+	"manual that ends in links": `<div class="navheader"><a href="/prev">{1}</a> <a href="/next">{1} OUT</a></div><div class="page"><h1>{2} IN</h1>` +
+		repeat(3, `<div><h2>{2} IN</h2><p>{60}. IN</p><pre>run(#) IN</pre><p>{40}. IN</div>`) +
+		`<div><h2>{2} IN</h2><p><a href="/a">{2}</a>, <a href="/b">{2} IN</a></div></div>`,
 	"listing": `<header><a href="/">{1} OUT</a></header><main><h1>{2} IN</h1><div class="grid">` +
 		repeat(12, `<div class="card"><h3><a href="/p#">{4} IN</a></h3><p>{12}.</p><p>$1# IN</p><button>{2} IN</button></div>`) +
 		`</div></main><footer>{9} OUT</footer>`,

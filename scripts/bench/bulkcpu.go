@@ -26,7 +26,7 @@ func bulkCPU(ctx context.Context, tools *toolbox) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("awr takes %.2f× the CPU of go-readability (target: at most 1×) and %.2f× that of html-to-markdown.\n",
+	fmt.Printf("awr takes %.2f× the CPU of go-readability and %.2f× that of html-to-markdown (target: at most 1× of each).\n",
 		ratio(used[0].cpu, used[1].cpu), ratio(used[0].cpu, used[2].cpu))
-	return verdict(used[0].cpu <= used[1].cpu)
+	return verdict(used[0].cpu <= min(used[1].cpu, used[2].cpu))
 }

@@ -24,6 +24,7 @@ PARAMETERS = {
     "objective": "cross_entropy",
     "learning_rate": 0.08,
     "num_leaves": 40,
+    "max_depth": 9,
     "max_bin": 63,
     "min_data_in_leaf": 60,
     "min_sum_hessian_in_leaf": 30,
@@ -39,8 +40,8 @@ PARAMETERS = {
 }
 # Each pass's file, and what it sets beyond PARAMETERS.
 PASSES: dict[str, dict[str, Any]] = {
-    "block.bin": {"num_iterations": 350, "learning_rate": 0.1},
-    "context.bin": {"num_iterations": 120, "num_leaves": 24, "feature_fraction": 0.4},
+    "block.bin": {"num_iterations": 400, "learning_rate": 0.11},
+    "context.bin": {"num_iterations": 150, "num_leaves": 31, "feature_fraction": 0.4},
 }
 
 
@@ -114,6 +115,8 @@ def export(model: lightgbm.Booster, path: Path) -> None:
 
 def report(folder: Path, reading: Reading, worst: int) -> None:
     pages = corpus.load(folder)
+    if all(page.weight < 1 for page in pages.values()):
+        return  # A shortened copy keeps the whole true text, so its F1 means nothing.
     results = [(line["main"], pages[line["id"]]) for line in reading.lines]
     scores: dict[str, list[tuple[float, str]]] = defaultdict(list)
     for markdown, page in results:

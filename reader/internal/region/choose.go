@@ -8,12 +8,14 @@ import (
 // unit is a run of blocks that goes to one region.
 type unit struct {
 	first, end int
+	// isPost is set for one of several posts of a thread.
+	isPost bool
 	// length is that of its text, and gain the part that is expected to be main content.
 	length, gain float32
 }
 
-// scores returns each block's expected share of main content. Blocks without text get none.
-func (s *survey) scores() (scores []float32) {
+// score returns each block's expected share of main content. Blocks without text get none.
+func (s *survey) score() (scores []float32) {
 	features := &vector{}
 	for pass, score := range Scorers {
 		describe := s.describerOf(pass, scores)
@@ -36,22 +38,22 @@ func (s *survey) describerOf(pass int, earlier []float32) func(v *vector, block 
 }
 
 // choose takes the likeliest units, as many as make the expected F1 highest.
-func (s *survey) choose(units []unit, scores []float32) []bool {
+func (s *survey) choose(units []unit) []bool {
 	var expected float32
 	for u := range units {
 		for i := units[u].first; i < units[u].end; i++ {
 			units[u].length += s.Blocks[i].Length
-			units[u].gain += s.Blocks[i].Length * scores[i]
+			units[u].gain += s.Blocks[i].Length * s.scores[i]
 		}
 		expected += units[u].gain
 	}
 	ranked := slices.DeleteFunc(slices.Clone(units), func(u unit) bool { return u.length == 0 })
-	slices.SortStableFunc(ranked, func(a, b unit) int { return cmp.Compare(b.gain/b.length, a.gain/a.length) })
+	slices.SortStableFunc(ranked, func(a, b unit) int { return cmp.Compare(b.likelihood(), a.likelihood()) })
 	isMain := make([]bool, len(s.Blocks))
 	var length, gain float32
 	for _, u := range ranked {
 		// F1 rises while a unit's likelihood is above half of it.
-		if u.gain/u.length < share(gain, length+expected) {
+		if u.likelihood() < share(gain, length+expected) {
 			break
 		}
 		length, gain = length+u.length, gain+u.gain
@@ -59,3 +61,6 @@ func (s *survey) choose(units []unit, scores []float32) []bool {
 	}
 	return isMain
 }
+
+// likelihood is the share of a unit's text that is expected to be main content.
+func (u unit) likelihood() float32 { return share(u.gain, u.length) }

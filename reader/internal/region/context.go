@@ -41,18 +41,17 @@ type placer struct {
 	document *blocks.Box
 	fit      float32
 	families map[uint64]mass
+	// lead is the first block of likely prose after the title, and doubts has, before each block
+	// and the end, the sum of the scores' distance from 1.
+	lead   int
+	doubts []float32
 	// foreign has, for each box, the names of the boxes around it within the document.
-	foreign []nameSet
-	// foreignKinds are those of the parts that a document may hold and that are not of it.
+	foreign      []nameSet
 	foreignKinds [4]nameSet
 }
 
 func newPlacer(s *survey, scores []float32) *placer {
-	p := &placer{survey: s, scores: scores, document: s.Boxes[0], families: map[uint64]mass{}, foreign: make([]nameSet, len(s.Boxes))}
-	p.foreignKinds = [...]nameSet{
-		named("ad", "promo", "newsletter", "share", "cta", "modal"), named("related", "recent", "card", "carousel", "widget", "sidebar"),
-		named("comment", "reply"), named("nav", "menu", "breadcrumb", "pagination", "toc", "footer", "meta", "tag", "author", "caption"),
-	}
+	p := &placer{survey: s, scores: scores, document: s.Boxes[0], families: map[uint64]mass{}, foreignKinds: foreignKinds()}
 	p.masses, p.listings, p.terms = make([]mass, 1, len(scores)+1), make([]float32, 1, len(scores)+1), make([]float32, 1, len(scores)+1)
 	for i, block := range s.Blocks {
 		own, path := mass{block.Length, block.Length * scores[i]}, s.boxes[block.Index].path
@@ -61,16 +60,13 @@ func newPlacer(s *survey, scores []float32) *placer {
 		p.listings = append(p.listings, p.listings[i]+flag(block.Kind == blocks.Code))
 		p.terms = append(p.terms, p.terms[i]+flag(block.Node.Data == "dt" || block.Node.Data == "dl"))
 	}
+	p.findLead()
 	for _, box := range s.Boxes {
 		if held := p.massOf(box.First, box.End); share(2*held.main, held.text+p.total.main) >= p.fit {
 			p.document, p.fit = box, share(2*held.main, held.text+p.total.main)
 		}
 	}
-	for _, box := range s.Boxes {
-		if box.Parent != nil && (box.First > p.document.First || box.End < p.document.End) {
-			p.foreign[box.Index] = p.foreign[box.Parent.Index] | s.boxes[box.Index].names
-		}
-	}
+	p.foreign = s.namesWithin(p.document)
 	return p
 }
 
@@ -94,6 +90,10 @@ func (p *placer) describe(v *vector, i int) {
 	v.put("mainBefore", share(p.masses[i].main, p.total.main))
 	v.put("mainAfter", share(p.total.main-p.masses[i+1].main, p.total.main))
 	v.put("main", p.total.main)
+	v.put("page.prices", p.page.price)
+	v.put("page.proseShare", share(p.page.prose, p.page.unclaimed))
+	v.put("prices", float32(block.Prices))
+	v.put("kin", float32(facts.kin))
 	for _, reach := range [...]int{1, 3, 12} {
 		v.group("run", reach)
 		before, after := p.massOf(i-reach, i).density(), p.massOf(i+1, i+1+reach).density()
@@ -101,6 +101,7 @@ func (p *placer) describe(v *vector, i int) {
 		v.put("after", after)
 		v.put("between", min(before, after))
 	}
+	p.describeLead(v, i)
 	p.describeDocument(v, i)
 	p.describeBoxes(v, i)
 }

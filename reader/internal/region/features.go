@@ -173,11 +173,11 @@ func (d *describer) describePlace(v *vector, i int) {
 }
 
 // commonBox finds the smallest box that holds both box and a run of blocks.
-func (d *describer) commonBox(box *blocks.Box, first, end int) (common amounts, steps float32) {
-	for d.boxes[box.Index].larger != nil && (box.First > first || box.End < end) {
-		box, steps = d.boxes[box.Index].larger, steps+1
+func (s *survey) commonBox(box *blocks.Box, first, end int) (common amounts, steps float32) {
+	for s.boxes[box.Index].larger != nil && (box.First > first || box.End < end) {
+		box, steps = s.boxes[box.Index].larger, steps+1
 	}
-	return d.boxes[box.Index].amounts, steps
+	return s.boxes[box.Index].amounts, steps
 }
 
 func (d *describer) describePage(v *vector) {

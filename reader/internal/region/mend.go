@@ -10,7 +10,9 @@ import (
 // mend makes a choice of main content readable, whatever that does to its score.
 func (s *survey) mend(units []unit, isMain []bool) {
 	s.completeSeries(units, isMain)
+	s.completeThread(units, isMain)
 	s.fillGaps(units, isMain)
+	s.completeDocument(units, isMain)
 	s.placeTextless(units, isMain)
 	s.keepOffer(units, isMain)
 	s.dropPromotions(units, isMain)
@@ -143,9 +145,11 @@ func (s *survey) boxAround(first, end int) *blocks.Box {
 
 // continues reports whether a unit in a gap belongs to the text that flows through a box.
 func (s *survey) continues(flow *blocks.Box, gap unit) bool {
+	const unlikely = 0.4
 	own := &s.boxes[s.boxAround(gap.first, gap.end).Index]
 	outer := &s.boxes[flow.Index]
-	if own.region != outer.region || own.text == 0 {
+	isRunningText := own.larger == flow && own.link <= own.text/2 && own.headings == 0
+	if own.region != outer.region || own.text == 0 || !isRunningText && gap.likelihood() < unlikely {
 		return false
 	}
 	isArticle := outer.childProse > outer.prose/3

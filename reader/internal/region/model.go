@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 	"sync"
 
 	"awr/reader/internal/blocks"
@@ -37,63 +38,99 @@ func shipped(pass int, data []byte) Scorer {
 
 // Model is a sum of decision trees.
 type Model struct {
-	roots []int32
-	nodes []node
+	groups []group
+	nodes  []node
+	// values has, for each node, its value if it is a leaf.
+	values []float32
 }
 
-// node is a leaf's value, or a split whose two children stand at left and left+1.
+// group is trees that are walked together. depth is that of the deepest.
+type group struct {
+	roots [groupSize]uint16
+	depth int
+}
+
+// node is a split whose two children stand at left and left+1. A leaf leads to itself.
 type node struct {
-	value   float32
-	feature int32
-	left    int32
+	threshold     float32
+	feature, left uint16
 }
 
 const (
-	leaf = -1
+	groupSize = 10
+	leaf      = math.MaxUint16
 	// recordSize is that of a node in a file: feature and left child as int16, the child
 	// counted from the root of its tree, then the threshold or value as float32.
 	recordSize = 8
 )
 
 // ParseModel reads what scripts/train/fit.py writes: little-endian uint32 counts of features and
-// of trees, then for each tree a uint32 count of nodes and the nodes.
+// of trees (in tens), then for each tree a uint32 count of nodes and the nodes.
 func ParseModel(pass int, data []byte) (*Model, error) {
 	order, features := binary.LittleEndian, len(FeatureNames(pass))
-	if len(data) < 8 || int(order.Uint32(data)) != features {
+	if len(data) < 8 || int(order.Uint32(data)) != features || order.Uint32(data[4:])%groupSize != 0 {
 		return nil, errors.New("the model was trained on other features: run 'make train'")
+	}
+	if len(data)/recordSize > math.MaxUint16 {
+		return nil, errors.New("the model has too many nodes")
 	}
 	model := &Model{nodes: make([]node, 0, len(data)/recordSize)}
 	trees, rest := order.Uint32(data[4:]), data[8:]
-	for range trees {
+	model.groups = make([]group, trees/groupSize)
+	for tree := range trees {
 		if len(rest) < 4 || len(rest) < 4+recordSize*int(order.Uint32(rest)) {
 			return nil, errors.New("the model is cut short")
 		}
-		root, count := int32(len(model.nodes)), order.Uint32(rest)
-		model.roots, rest = append(model.roots, root), rest[4:]
-		for range count {
-			model.nodes = append(model.nodes, node{
-				feature: int32(int16(order.Uint16(rest))), left: root + int32(order.Uint16(rest[2:])),
-				value: math.Float32frombits(order.Uint32(rest[4:])),
-			})
-			rest = rest[recordSize:]
-		}
+		end, group := 4+recordSize*int(order.Uint32(rest)), &model.groups[tree/groupSize]
+		group.roots[tree%groupSize] = uint16(len(model.nodes))
+		group.depth, rest = max(group.depth, model.addTree(rest[4:end])), rest[end:]
 	}
 	return model, nil
 }
 
-// Predict returns a probability.
-func (m *Model) Predict(features []float32) float32 {
-	var sum float32
-	for _, root := range m.roots {
-		n := &m.nodes[root]
-		for n.feature != leaf {
-			next := n.left
-			if features[n.feature] > n.value {
-				next++
-			}
-			n = &m.nodes[next]
+// addTree adds the nodes of a tree, which come level by level, and returns its depth.
+func (m *Model) addTree(records []byte) (depth int) {
+	order, root := binary.LittleEndian, uint16(len(m.nodes))
+	levelEnd, nextEnd := root+1, root+1
+	for record := range slices.Chunk(records, recordSize) {
+		own, number := uint16(len(m.nodes)), math.Float32frombits(order.Uint32(record[4:]))
+		if own == levelEnd {
+			depth, levelEnd = depth+1, nextEnd
 		}
-		sum += n.value
+		n := node{threshold: math.MaxFloat32, left: own}
+		if feature := order.Uint16(record); feature != leaf {
+			n = node{threshold: number, feature: feature, left: root + order.Uint16(record[2:])}
+			nextEnd = n.left + 2
+		}
+		m.nodes, m.values = append(m.nodes, n), append(m.values, number)
+	}
+	return depth
+}
+
+// Predict returns a probability. It walks several trees at once and without branches, as the
+// processor cannot guess a split, and it stops as soon as the answer is clear.
+func (m *Model) Predict(features []float32) float32 {
+	const certain = 4
+	var sum float32
+	nodes := m.nodes
+	for _, group := range m.groups {
+		at := group.roots
+		for range group.depth {
+			for k := range at {
+				n := nodes[at[k]]
+				var right uint16
+				if features[n.feature] > n.threshold {
+					right = 1
+				}
+				at[k] = n.left + right
+			}
+		}
+		for _, leaf := range at {
+			sum += m.values[leaf]
+		}
+		if max(sum, -sum) > certain {
+			break
+		}
 	}
 	return float32(1 / (1 + math.Exp(float64(-sum))))
 }

@@ -23,9 +23,9 @@ func (s *survey) dropSurroundings(units []unit, isMain []bool) {
 	}
 }
 
-// dropTeasers takes out a series of links to other stories that follows the box with an article's
-// title and text.
-func (s *survey) dropTeasers(units []unit, isMain []bool) {
+// dropSequels takes out the comments, and any series of links to other stories, that follow the
+// box with an article's title and text.
+func (s *survey) dropSequels(units []unit, isMain []bool) {
 	const minMembers = 3
 	if s.title < 0 {
 		return
@@ -34,14 +34,18 @@ func (s *survey) dropTeasers(units []unit, isMain []bool) {
 	for s.boxes[story.Index].prose < minStory && s.boxes[story.Index].larger != nil {
 		story = s.boxes[story.Index].larger
 	}
-	teasers := make([]bool, len(s.Blocks))
+	sequels, comments := make([]bool, len(s.Blocks)), named("comment")
 	for _, box := range s.Boxes {
 		facts := &s.boxes[box.Index]
-		if facts.likes >= minMembers && facts.text < maxCard && facts.price == 0 && box.First >= story.End && box.End-box.First > 1 && s.leadsElsewhere(box) {
-			unit{first: box.First, end: box.End}.set(teasers, true)
+		if box.First < story.End || box.End-box.First < 2 || sequels[box.First] {
+			continue
+		}
+		isTeaser := facts.likes >= minMembers && facts.text < maxCard && facts.price == 0 && s.leadsElsewhere(box)
+		if isTeaser || facts.names&comments != 0 {
+			unit{first: box.First, end: box.End}.set(sequels, true)
 		}
 	}
-	drop(units, teasers, isMain)
+	drop(units, sequels, isMain)
 }
 
 // drop takes out the units whose blocks are marked.

@@ -35,12 +35,14 @@ func Sort(b *budget.Budget, layout *blocks.Layout, isArticle bool) []Region {
 	if s.isBeyondModel() {
 		return s.place(units, s.mainByLandmarks())
 	}
-	isMain := s.choose(units, s.scores())
+	s.scores = s.score()
+	isMain := s.choose(units)
 	s.dropSurroundings(units, isMain)
 	if isArticle {
-		s.dropTeasers(units, isMain)
+		s.dropSequels(units, isMain)
 	}
 	s.mend(units, isMain)
+	units = s.dropSignatures(units, isMain)
 	return s.place(units, isMain)
 }
 

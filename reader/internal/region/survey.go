@@ -61,6 +61,8 @@ type survey struct {
 	copies map[uint64]int
 	// title is the block that heads the page, or -1.
 	title int
+	// scores are the last model's, once it has run.
+	scores []float32
 }
 
 func newSurvey(b *budget.Budget, layout *blocks.Layout) *survey {

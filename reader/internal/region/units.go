@@ -16,7 +16,9 @@ func (s *survey) units() []unit {
 	for _, box := range s.Boxes {
 		isBlock := box.First < box.End && s.Blocks[box.First].Box == box
 		if box.First == next && box.End > next && (isBlock || s.isWhole(box, posts)) {
-			units, next = append(units, unit{first: box.First, end: box.End}), box.End
+			facts := &s.boxes[box.Index]
+			isPost := !isBlock && facts.kin > 1 && (facts.names&posts != 0 || box.Node.Data == "article")
+			units, next = append(units, unit{first: box.First, end: box.End, isPost: isPost}), box.End
 		}
 	}
 	return units
