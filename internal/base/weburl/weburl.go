@@ -79,9 +79,10 @@ func SplitCredentials(address string) (string, *url.Userinfo) {
 
 // Resolver resolves the references of one document.
 type Resolver struct {
-	base    *whatwg.Url
-	origin  string
-	queries *encoding.Encoder
+	base *whatwg.Url
+	// document is the base without its fragment, and origin what stands before its path.
+	document, origin string
+	queries          *encoding.Encoder
 }
 
 // NewResolver resolves against base, which may be empty. Like a browser, it encodes
@@ -89,9 +90,11 @@ type Resolver struct {
 func NewResolver(base, charset string) *Resolver {
 	r := &Resolver{}
 	if parsed, err := whatwg.Parse(base); err == nil {
-		r.base = parsed
-		if href := parsed.Href(false); IsWeb(href) && strings.HasPrefix(href, Origin(href)+"/") {
-			r.origin = Origin(href)
+		r.base, r.document = parsed, parsed.Href(true)
+		if IsWeb(r.document) && strings.HasPrefix(r.document, Origin(r.document)+"/") {
+			r.origin = Origin(r.document)
+		} else if path, ok := strings.CutPrefix(r.document, "file:///"); ok && !strings.Contains(path, ":") { // A drive would carry over.
+			r.origin = "file://"
 		}
 	}
 	if legacy, err := htmlindex.Get(charset); err == nil && !strings.HasPrefix(strings.ToLower(charset), "utf-") {
@@ -126,6 +129,9 @@ func (r *Resolver) Resolve(ref string) (string, bool) {
 func (r *Resolver) resolvePlain(ref string) (string, bool) {
 	if r.origin != "" && strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") && isPlainPath(ref) {
 		return r.origin + ref, true
+	}
+	if r.origin != "" && strings.HasPrefix(ref, "#") && isPlainPath(ref) {
+		return r.document + ref, true
 	}
 	if !IsWeb(ref) {
 		return "", false

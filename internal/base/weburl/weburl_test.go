@@ -9,12 +9,15 @@ func TestTheShortCutAgreesWithTheFullParser(t *testing.T) {
 	pieces := []string{
 		"/", "/", "/", "a", "Z", ".", "..", "?", "#", "%2e", "%41", "%", ":", "@", "=", "&", " ", `\`, "'", "é", "1", "0x7f", "-", ":443", "xn--",
 	}
-	starts := []string{"/", "https://", "http://", "https://site.example/", "https://other.example"}
-	resolver := NewResolver("https://site.example/dir/page?q", "utf-8")
+	starts := []string{"/", "#", "https://", "http://", "https://site.example/", "https://other.example"}
+	var resolvers []*Resolver
+	for _, base := range []string{"https://site.example/dir/page?q#top", "file:///dir/page", "file:///C:/page", "file://host/page"} {
+		resolvers = append(resolvers, NewResolver(base, "utf-8"))
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	taken := 0
 	for range 50_000 {
-		ref := starts[random.IntN(len(starts))]
+		ref, resolver := starts[random.IntN(len(starts))], resolvers[random.IntN(len(resolvers))]
 		for range random.IntN(7) {
 			ref += pieces[random.IntN(len(pieces))]
 		}

@@ -10,9 +10,9 @@ import (
 	"awr/reader/internal/dom"
 )
 
-// forSomeScreens matches the classes that show or hide an element by the size of the screen.
-var forSomeScreens = text.Pattern(`(?i)(?:^|\s)(?:(?:max-)?(?:sm|md|lg|2?xl):(?:hidden|block|flex|grid|inline\S*)|d-(?:sm|md|lg|x?xl)-\S+|` +
-	`(?:is-)?(?:hidden|hide|visible|show)-(?:xs|sm|md|lg|xl|for|on)\S*|(?:\S*[-_])?(?:mobile|desktop)(?:[-_]\S*)?)(?:\s|$)`)
+// forSomeScreens matches a class that shows or hides an element by the size of the screen.
+var forSomeScreens = text.Pattern(`(?i)^(?:(?:max-)?(?:sm|md|lg|2?xl):(?:hidden|block|flex|grid|inline.*)|d-(?:sm|md|lg|x?xl)-.+|` +
+	`(?:is-)?(?:hidden|hide|visible|show)-(?:xs|sm|md|lg|xl|for|on).*|(?:.*[-_])?(?:mobile|desktop)(?:[-_].*)?)$`)
 
 // isTwin reports whether a cleaned element repeats the one just before it, for screens of another size.
 func (c *cleaner) isTwin(n *html.Node) bool {
@@ -31,9 +31,15 @@ func (c *cleaner) isTwin(n *html.Node) bool {
 	return true
 }
 
-func isForSomeScreens(class string) bool {
-	// Few classes get as far as the pattern, which is slow.
-	return containsAny(class, ":hidden", ":block", ":flex", ":grid", ":inline", "d-", "hid", "visible-", "show-", "obile", "esktop") && forSomeScreens().MatchString(class)
+func isForSomeScreens(classes string) bool {
+	for class := range strings.FieldsSeq(classes) {
+		// Few classes get as far as the pattern, which is slow.
+		mayBe := strings.HasPrefix(class, "d-") || containsAny(class, ":", "hid", "visible-", "show-", "obile", "esktop")
+		if mayBe && forSomeScreens().MatchString(class) {
+			return true
+		}
+	}
+	return false
 }
 
 // contentOf lists the words, targets, pictures and controls of a cleaned element.

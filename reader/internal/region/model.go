@@ -36,12 +36,14 @@ func shipped(pass int, data []byte) Scorer {
 	return func(_ *blocks.Block, features []float32) float32 { return model().Predict(features) }
 }
 
-// Model is a sum of decision trees.
+// Model is a sum of decision trees. Its tables are as long as their indexes reach, which spares
+// [Model.Predict] every bounds check.
 type Model struct {
 	groups []group
-	nodes  []node
+	size   uint16
+	nodes  [math.MaxUint16 + 1]node
 	// values has, for each node, its value if it is a leaf.
-	values []float32
+	values [math.MaxUint16 + 1]float32
 }
 
 // group is trees that are walked together. depth is that of the deepest.
@@ -52,13 +54,15 @@ type group struct {
 
 // node is a split whose two children stand at left and left+1. A leaf leads to itself.
 type node struct {
-	threshold     float32
-	feature, left uint16
+	threshold float32
+	left      uint16
+	feature   uint8
 }
 
 const (
-	groupSize = 10
-	leaf      = math.MaxUint16
+	groupSize   = 10
+	maxFeatures = math.MaxUint8 + 1
+	leaf        = math.MaxUint16
 	// recordSize is that of a node in a file: feature and left child as int16, the child
 	// counted from the root of its tree, then the threshold or value as float32.
 	recordSize = 8
@@ -71,10 +75,10 @@ func ParseModel(pass int, data []byte) (*Model, error) {
 	if len(data) < 8 || int(order.Uint32(data)) != features || order.Uint32(data[4:])%groupSize != 0 {
 		return nil, errors.New("the model was trained on other features: run 'make train'")
 	}
-	if len(data)/recordSize > math.MaxUint16 {
-		return nil, errors.New("the model has too many nodes")
+	if len(data)/recordSize > math.MaxUint16 || features > maxFeatures {
+		return nil, errors.New("the model has too many nodes or features")
 	}
-	model := &Model{nodes: make([]node, 0, len(data)/recordSize)}
+	model := new(Model)
 	trees, rest := order.Uint32(data[4:]), data[8:]
 	model.groups = make([]group, trees/groupSize)
 	for tree := range trees {
@@ -82,7 +86,7 @@ func ParseModel(pass int, data []byte) (*Model, error) {
 			return nil, errors.New("the model is cut short")
 		}
 		end, group := 4+recordSize*int(order.Uint32(rest)), &model.groups[tree/groupSize]
-		group.roots[tree%groupSize] = uint16(len(model.nodes))
+		group.roots[tree%groupSize] = model.size
 		group.depth, rest = max(group.depth, model.addTree(rest[4:end])), rest[end:]
 	}
 	return model, nil
@@ -90,19 +94,19 @@ func ParseModel(pass int, data []byte) (*Model, error) {
 
 // addTree adds the nodes of a tree, which come level by level, and returns its depth.
 func (m *Model) addTree(records []byte) (depth int) {
-	order, root := binary.LittleEndian, uint16(len(m.nodes))
+	order, root := binary.LittleEndian, m.size
 	levelEnd, nextEnd := root+1, root+1
 	for record := range slices.Chunk(records, recordSize) {
-		own, number := uint16(len(m.nodes)), math.Float32frombits(order.Uint32(record[4:]))
+		own, number := m.size, math.Float32frombits(order.Uint32(record[4:]))
 		if own == levelEnd {
 			depth, levelEnd = depth+1, nextEnd
 		}
 		n := node{threshold: math.MaxFloat32, left: own}
 		if feature := order.Uint16(record); feature != leaf {
-			n = node{threshold: number, feature: feature, left: root + order.Uint16(record[2:])}
+			n = node{threshold: number, feature: uint8(feature), left: root + order.Uint16(record[2:])}
 			nextEnd = n.left + 2
 		}
-		m.nodes, m.values = append(m.nodes, n), append(m.values, number)
+		m.nodes[own], m.values[own], m.size = n, number, own+1
 	}
 	return depth
 }
@@ -112,18 +116,20 @@ func (m *Model) addTree(records []byte) (depth int) {
 func (m *Model) Predict(features []float32) float32 {
 	const certain = 4
 	var sum float32
-	nodes := m.nodes
+	var row [maxFeatures]float32
+	copy(row[:], features)
+	child := func(at uint16) (right uint16) {
+		n := &m.nodes[at]
+		if row[n.feature] > n.threshold {
+			right = 1
+		}
+		return n.left + right
+	}
 	for _, group := range m.groups {
 		at := group.roots
 		for range group.depth {
-			for k := range at {
-				n := nodes[at[k]]
-				var right uint16
-				if features[n.feature] > n.threshold {
-					right = 1
-				}
-				at[k] = n.left + right
-			}
+			at[0], at[1], at[2], at[3], at[4] = child(at[0]), child(at[1]), child(at[2]), child(at[3]), child(at[4])
+			at[5], at[6], at[7], at[8], at[9] = child(at[5]), child(at[6]), child(at[7]), child(at[8]), child(at[9])
 		}
 		for _, leaf := range at {
 			sum += m.values[leaf]
