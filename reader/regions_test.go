@@ -33,6 +33,13 @@ var regionPages = map[string]string{
 	"manual that ends in links": `<div class="navheader"><a href="/prev">{1}</a> <a href="/next">{1} OUT</a></div><div class="page"><h1>{2} IN</h1>` +
 		repeat(3, `<div><h2>{2} IN</h2><p>{60}. IN</p><pre>run(#) IN</pre><p>{40}. IN</div>`) +
 		`<div><h2>{2} IN</h2><p><a href="/a">{2}</a>, <a href="/b">{2} IN</a></div></div>`,
+	"API reference": `<nav>` + repeat(8, `<a href="/f#">{1} OUT</a> `) + `</nav><main><h1>{2} IN</h1><section class="description">` +
+		repeat(4, `<p>{50}, {20}. IN`) + `</section><section class="summary"><h2>{2} IN</h2><div class="caption">{1} IN</div>` +
+		repeat(3, `<div class="col"><code><a href="/m#">run#() IN</a></code></div>`) + `</section><section class="details"><h2>{2} IN</h2><ul class="member-list">` +
+		repeat(2, `<li><section><h3>run# IN</h3><div class="member-signature"><a href="/t">T</a> run#() IN</div><div>{5} IN</div></section>`) +
+		`</ul></section><div class="share"><code>embed OUT</code></div></main><footer>{9} OUT</footer>`,
+	"manual with footnotes": `<div class="section"><h1>{2} IN</h1>` + repeat(4, `<p>{70}. IN</p><pre>run(#) IN</pre>`) +
+		`</div><div class="footnote"><h4>{1} IN</h4><p><a href="/paper">{6} IN</a></div><div class="header"><a href="/next">{1} OUT</a></div>`,
 	"listing": `<header><a href="/">{1} OUT</a></header><main><h1>{2} IN</h1><div class="grid">` +
 		repeat(12, `<div class="card"><h3><a href="/p#">{4} IN</a></h3><p>{12}.</p><p>$1# IN</p><button>{2} IN</button></div>`) +
 		`</div></main><footer>{9} OUT</footer>`,

@@ -3,7 +3,10 @@ package region
 import (
 	"slices"
 
+	"golang.org/x/net/html/atom"
+
 	"awr/reader/internal/blocks"
+	"awr/reader/internal/dom"
 )
 
 // completeDocument keeps all that is in the box of a manual's text, unless a landmark or a name calls
@@ -18,15 +21,67 @@ func (s *survey) completeDocument(units []unit, isMain []bool) {
 		end--
 	}
 	document := s.boxAround(first, end)
-	if !s.isManual(document, isMain) {
+	foreign, least := anyForeign(), float32(ruledOut)
+	if reference := s.referenceAround(document, units, isMain); reference != nil {
+		document, foreign, least = reference, foreignToReference(), 0
+	} else if !s.isManual(document, isMain) {
 		return
 	}
-	names, foreign := s.namesWithin(document), anyForeign()
+	s.keepFootnotes(document, isMain)
+	names := s.namesWithin(document)
 	for _, u := range units {
 		own := s.boxAround(u.first, u.end)
 		isInside := document.First <= u.first && u.end <= document.End && s.boxes[own.Index].region == s.boxes[document.Index].region
-		if isInside && u.likelihood() >= ruledOut && names[own.Index]&foreign == 0 {
+		if isInside && u.likelihood() >= least && names[own.Index]&foreign == 0 {
 			u.set(isMain, true)
+		}
+	}
+}
+
+// referenceAround returns the main landmark around the chosen text, if the model left out code there
+// that no name calls foreign. The signatures and members of an API have too little prose for it.
+func (s *survey) referenceAround(chosen *blocks.Box, units []unit, isMain []bool) *blocks.Box {
+	if !s.boxes[chosen.Index].inContent {
+		return nil
+	}
+	whole := chosen
+	for whole.Parent != nil && s.boxes[whole.Parent.Index].inContent {
+		whole = whole.Parent
+	}
+	names, foreign, hasCode := s.namesWithin(whole), foreignToReference(), false
+	for _, u := range units {
+		if isMain[u.first] || u.first < whole.First || u.end > whole.End {
+			continue
+		}
+		own := s.boxAround(u.first, u.end)
+		if s.boxes[own.Index].region != Main || names[own.Index]&foreign != 0 {
+			continue
+		}
+		if u.isPost {
+			return nil
+		}
+		hasCode = hasCode || s.Blocks[u.first].Kind == blocks.Code || dom.Find(own.Node, atom.Code) != nil
+	}
+	if !hasCode {
+		return nil
+	}
+	return whole
+}
+
+// foreignToReference allows for the captions of tables, and for members that are a type's.
+func foreignToReference() nameSet { return anyForeign() &^ named("caption", "member") }
+
+// keepFootnotes keeps the box of notes that follows a manual's text.
+func (s *survey) keepFootnotes(document *blocks.Box, isMain []bool) {
+	for _, box := range s.Boxes[document.Index:] {
+		if box.First != document.End || s.boxes[box.Index].region != Main {
+			continue
+		}
+		for word := range nameWords(box.Node) {
+			if word == "footnote" || word == "footnotes" {
+				unit{first: box.First, end: box.End}.set(isMain, true)
+				return
+			}
 		}
 	}
 }
