@@ -17,6 +17,8 @@ const (
 	maxDefinitions = 6
 	// maxTitleNames is the most words before a name's parameters in a title that defines it.
 	maxTitleNames = 6
+	// afterKind weighs a name that follows a heading's colon, where a type may also stand.
+	afterKind = 0.6
 )
 
 // definitions returns the passages that define a name in the query, the surest first. With each
@@ -82,8 +84,12 @@ func (p passage) defines(names []string) (sureness float64) {
 			continue
 		}
 		title, _, _ = strings.Cut(strings.TrimLeft(title, "| "), " | ")
-		title, _, _ = strings.Cut(title, ": ")
+		title, rest, _ := strings.Cut(title, ": ")
 		sureness = max(sureness, weight*likeness(title, names))
+		if sp.kind == blocks.Heading && !strings.Contains(title, "(") {
+			// The kind may come first, as in "Function: car (list)".
+			sureness = max(sureness, afterKind*weight*likeness(rest, names))
+		}
 	}
 	return sureness
 }

@@ -15,9 +15,12 @@ import (
 func TestAPageIsSaidAsItShows(t *testing.T) {
 	cell := func(icon string) string { return `<table><tr><th>Pass<th>Bike<tr><td>Day<td>` + icon + `</table>` }
 	for html, want := range map[string]string{
-		`<p><span class=a>std::</span><span class=b>Vec</span>`:                              "std::Vec",
-		`<p>Fare<span class="tooltip-text">Per adult</span>today`:                            "Fare Per adult today",
-		`<p>Read more<span class=sr-only>about fares</span>`:                                 "more about fares",
+		`<p><span class=a>std::</span><span class=b>Vec</span>`:                                                                                  "std::Vec",
+		`<p>Fare<span class="tooltip-text">Per adult</span>today`:                                                                                "Fare Per adult today",
+		`<p>Read more<span class=sr-only>about fares</span>`:                                                                                     "more about fares",
+		`<p>Use <a href=#eq><code>==</code></a> or <a href=#ap title=Base>(&lt;*&gt;)</a>.`:                                                      "Use `==` [L1] or (<\\*>) [L2].",
+		`<p>Fares<a href=#f>#</a> <a href=#top>^^</a> <a href=/2 title=Next>&gt;&gt;</a>`:                                                        "Fares Next [L1]",
+		`<p>A<a href=#a><sup>1</sup></a> B<a href=#b><sup>2</sup></a><div><h5><a id=a>(1)</a></h5><p>One.<h5><a id=b>(2)</a></h5> <p>Two.</div>`: "[^1]: One.\n\n[^2]: Two.",
 		`<p>2) Second<br>+ plus`:                                                             "2\\) Second\n\\+ plus",
 		cell(`<i class="bi bi-check-circle-fill text-success"></i>`):                         "| Day | ✓ |",
 		cell(`<span class="material-icons">close</span>`):                                    "| Day | ✗ |",
@@ -104,7 +107,11 @@ func TestARefreshHeaderIsFollowed(t *testing.T) {
 func TestFindShowsWhatItFound(t *testing.T) {
 	stories := strings.Replace(repeat(200, "<h3>Story # about things</h3>"), "150 about things", "150 about zebras", 1)
 	entry := `<h2>dns.lookup(host)</h2><p>History</p><table><tr><th>Version<th>Change` + repeat(9, "<tr><td>v#<td>It changed.") + `</table><p>Resolves a host name into its first address.`
-	for query, c := range map[string][2]string{"zebras": {stories, "150 about zebras"}, "dns.lookup": {entry, "Resolves a host name"}} {
+	kinded := repeat(12, `<h2>Use #</h2><p>Call car on a list, as car is fast. `+strings.Repeat("Then car does the rest. ", 12)) +
+		`<h2>Function: car (list)</h2><p>Returns the first element of a list.`
+	for query, c := range map[string][2]string{
+		"zebras": {stories, "150 about zebras"}, "dns.lookup": {entry, "Resolves a host name"}, "car": {kinded, "Returns the first element"},
+	} {
 		if got, err := convert(t, "<main><h1>All</h1>"+c[0]+"<p>That is all there is to say on this page today.</main>").View(reader.View{Find: query, MaxTokens: 400}); !strings.Contains(got, c[1]) {
 			t.Errorf("%s gave %v and\n%s", query, err, got)
 		}

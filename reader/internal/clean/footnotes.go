@@ -68,6 +68,9 @@ func (c *cleaner) markNote(target *html.Node, label string) {
 			c.Footnotes[n] = label
 			return
 		}
+		if note == nil && dom.HeadingLevel(n) > 0 {
+			note = noteUnder(n, label)
+		}
 		if note == nil && dom.Is(n, atom.P, atom.Div, atom.Aside, atom.Dt) {
 			note = n
 		}
@@ -85,6 +88,19 @@ func (c *cleaner) markNote(target *html.Node, label string) {
 			return
 		}
 	}
+}
+
+// noteUnder returns the paragraph under a heading that only numbers it, and hides that heading.
+func noteUnder(heading *html.Node, label string) *html.Node {
+	note := heading.NextSibling
+	for note != nil && isSpace(note) {
+		note = note.NextSibling
+	}
+	if !dom.Is(note, atom.P) || strings.Trim(visibleText(heading, maxName), "[](). ") != label {
+		return nil
+	}
+	dom.Set(heading, "hidden", "")
+	return note
 }
 
 func (c *cleaner) isNoted(n *html.Node) bool {
