@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test lint dist bench train eval test-model soak
+.PHONY: build test test-apps lint dist bench train eval test-model soak
 
 build:
 	go build .
@@ -10,6 +10,11 @@ test: build
 	scripts/install-test-deps.sh
 	go test -timeout 30m ./...
 	go test -race ./research
+
+# Does a task in each of the apps of testdata/apps, which are built on real UI libraries.
+test-apps:
+	scripts/build-apps.sh
+	go test -tags apps -run '^TestApp' -count 1 ./browser
 
 lint:
 	scripts/install-linters.sh

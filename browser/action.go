@@ -14,7 +14,8 @@ import (
 type Action struct {
 	// Kind is the name of one of [Kinds], such as "click", "type" or "navigate".
 	Kind string `json:"kind"`
-	// A target is named by Ref, an ID from [Tab.Read] or [Tab.Snapshot], or by a CSS Selector.
+	// A target is named by Ref, an ID from [Tab.Read] or [Tab.Snapshot], or by a Selector:
+	// CSS, text=Save, role=button[name="Save"], or a point X,Y of the window.
 	Ref      string `json:"ref,omitempty"`
 	Selector string `json:"selector,omitempty"`
 
@@ -24,9 +25,11 @@ type Action struct {
 	Text        string   `json:"text,omitempty"`
 	Submit      bool     `json:"submit,omitempty"`
 	Slowly      bool     `json:"slowly,omitempty"`
+	Append      bool     `json:"append,omitempty"`
 	Fields      []Field  `json:"fields,omitempty"`
 	Values      []string `json:"values,omitempty"`
 	Key         string   `json:"key,omitempty"`
+	Count       int      `json:"count,omitempty"`
 	DelayMS     int      `json:"delayMs,omitempty"`
 	StartRef    string   `json:"startRef,omitempty"`
 	EndRef      string   `json:"endRef,omitempty"`
@@ -104,7 +107,7 @@ func (a Action) target() act.Target { return act.Target{Ref: a.Ref, Selector: a.
 // ownField is the action's target with the source of its value.
 func (a Action) ownField() act.Field {
 	field := Field{a.Ref, a.Selector, a.Text, a.Secret, a.Keychain}.forAct()
-	field.Slowly = a.Slowly
+	field.Slowly, field.Append = a.Slowly, a.Append
 	return field
 }
 

@@ -33,6 +33,7 @@ type run struct {
 	step *act.Step
 	// tabs are those that were open when it began.
 	tabs   []*Tab
+	touch  events.Touch
 	result Result
 }
 
@@ -51,6 +52,10 @@ func (r *run) do(ctx context.Context, action Action) (*Result, error) {
 		return nil, err
 	}
 	step.Timeout = cmp.Or(milliseconds(action.TimeoutMS), kind.limit, elementLimit)
+	if copied := t.process.clipboard.Load(); copied != nil && kind.Name == "press" {
+		step.Clipboard = *copied
+	}
+	r.touch = kind.touch
 	step.OnBegin = func() { r.tabs = t.process.openTabs(); t.journal.Begin(kind.touch) }
 	if kind.with == nil {
 		t.Close()
@@ -62,7 +67,7 @@ func (r *run) do(ctx context.Context, action Action) (*Result, error) {
 		return r.awaitDownload(ctx, download)
 	}
 	limit := step.Timeout + action.timeAskedFor()
-	return takeTurn(ctx, t, limit+2*step.Timeout+reportLimit, func(ctx context.Context) (*Result, error) {
+	return takeTurn(ctx, t, limit+5*step.Timeout+reportLimit, func(ctx context.Context) (*Result, error) {
 		if err := page.RefuseLocal(t.page.URL()); err != nil && !kind.leaves {
 			return nil, err
 		}
@@ -101,7 +106,8 @@ func (r *run) admit(ctx context.Context, kind Kind, action Action) (err error) {
 
 // timeAskedFor is what an action is asked to spend, beyond its timeout.
 func (a Action) timeAskedFor() time.Duration {
-	spent := milliseconds(min(max(a.TimeMS+a.DelayMS, 0), longestWaitMS)) + time.Duration(len(a.Fields))*fieldTime
+	spent := milliseconds(min(max(a.TimeMS+a.DelayMS*max(a.Count, 1), 0), longestWaitMS))
+	spent += time.Duration(len(a.Fields)+len(a.Values))*fieldTime + time.Duration(a.Count)*slowKeyTime
 	if a.Slowly {
 		spent += slowKeyTime * time.Duration(len([]rune(a.Text)))
 	}

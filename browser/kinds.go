@@ -19,6 +19,7 @@ const (
 	// longestWaitMS caps every time that an action names.
 	longestWaitMS = 120_000
 	largestWindow = 8192
+	mostPresses   = 500
 )
 
 // Kind is one kind of [Action]. Validation, the schemas of HTTP and MCP, the agent's choices and the
@@ -84,6 +85,7 @@ func Kinds() []Kind {
 				{Name: "secret", Help: "in place of text, the NAME of a variable AWR_SECRET_<NAME>", ForAgents: true},
 				{Name: "keychain", Help: "in place of text, a keychain entry that the user has bound to the page's origin"},
 				{Name: "submit", Help: "press Enter afterwards", ForAgents: true}, {Name: "slowly", Help: "press a key for each character"},
+				{Name: "append", Help: "type at the caret, as in a terminal", ForAgents: true},
 			},
 			with: func(a Action) act.Action { return act.Type{Field: a.ownField(), Submit: a.Submit} },
 		},
@@ -93,7 +95,7 @@ func Kinds() []Kind {
 			with:   func(a Action) act.Action { return act.Fill{Fields: a.fields()} },
 		},
 		{
-			Name: "select", Help: "Choose options by label or value", ForAgents: true,
+			Name: "select", Help: "Choose options of a select, combo box or list box", ForAgents: true,
 			Params: []Param{element, {Name: "values", Help: "the labels or values of options", Required: true, ForAgents: true}},
 			with:   func(a Action) act.Action { return act.Select{Target: a.target(), Values: a.Values} },
 		},
@@ -101,10 +103,13 @@ func Kinds() []Kind {
 			Name: "press", Help: "Press a key", ForAgents: true,
 			Params: []Param{
 				{Name: "key", Help: "a key such as Enter or Control+a", Required: true, ForAgents: true}, maybeElement,
+				{Name: "count", Help: "how many times", Most: mostPresses, ForAgents: true},
 				{Name: "delayMs", Help: "how many milliseconds to hold it", Most: longestWaitMS},
 			},
 			check: func(a *Action) (err error) { a.Key, err = live.Key(a.Key); return err },
-			with:  func(a Action) act.Action { return act.Press{Target: a.target(), Key: a.Key, DelayMS: a.DelayMS} },
+			with: func(a Action) act.Action {
+				return act.Press{Target: a.target(), Key: a.Key, Count: a.Count, DelayMS: a.DelayMS}
+			},
 		},
 		{
 			Name: "hover", Help: "Move the mouse over an element", Params: []Param{element}, ForAgents: true, touch: events.Movement,

@@ -32,6 +32,8 @@ type process struct {
 	dead, lossReported atomic.Bool
 	// handoff is set while a person has the browser.
 	handoff atomic.Pointer[handoff.Handoff]
+	// clipboard is what its pages last copied. The user's own is never touched.
+	clipboard atomic.Pointer[string]
 	tabList
 }
 

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
@@ -10,6 +11,7 @@ import (
 	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
 	"awr/browser/internal/render"
+	"awr/browser/internal/view"
 	"awr/internal/base/text"
 	"awr/output"
 	"awr/reader"
@@ -18,7 +20,7 @@ import (
 // Read waits for the page to settle and returns it. Its IDs are valid as [Action.Ref].
 func (t *Tab) Read(ctx context.Context) (*reader.Page, error) {
 	return whenSettled(ctx, t, func(ctx context.Context, notes reader.Notes) (*reader.Page, error) {
-		html, ids, err := t.view.Capture(ctx)
+		shown, err := t.view.Capture(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -26,9 +28,10 @@ func (t *Tab) Read(ctx context.Context) (*reader.Page, error) {
 		if !strings.HasPrefix(address, "http") && !strings.HasPrefix(address, "file:") {
 			address = ""
 		}
-		read, err := reader.ConvertCapture(ctx, html, address, ids)
+		read, err := reader.ConvertCapture(ctx, shown.HTML, address, shown.IDs)
 		if err == nil {
-			read.Status, read.Notes = t.page.Traffic.Document().Status, append(read.Notes, notes...)
+			read.Status, read.Notes = t.page.Traffic.Document().Status, slices.Concat(read.Notes, notes, undrawnNotes(shown.Undrawn))
+			t.lookWhenIdle()
 		}
 		return read, err
 	})
@@ -66,9 +69,27 @@ func (t *Tab) notes(settled bool) (notes reader.Notes) {
 	return notes
 }
 
+// undrawnNotes tell of grids and editors that draw only a part of what they hold.
+func undrawnNotes(all []view.Undrawn) (notes reader.Notes) {
+	const most = 5
+	for _, part := range all[:min(len(all), most)] {
+		switch what := text.Clip(text.Line(part.What), 10); {
+		case what == "lines":
+			notes = append(notes, reader.NoteMoreOnScroll.Notef("An editor shows only %d of its lines. Scroll it for the others. Typing replaces them all.", part.Shown))
+		case part.Total > 0:
+			notes = append(notes, reader.NoteMoreOnScroll.Notef("A grid shows %d of %d %s. Scroll it, or turn its page, for the others.", part.Shown, part.Total, what))
+		default:
+			notes = append(notes, reader.NoteMoreOnScroll.Notef("A grid shows %d %s, and may have more. Scroll it for those.", part.Shown, what))
+		}
+	}
+	return notes
+}
+
 // ScreenshotOptions choose what a screenshot shows. The zero value is a PNG of the viewport.
 type ScreenshotOptions struct {
 	FullPage, JPEG bool
+	// Labels draws the ID of each link and control on the picture.
+	Labels bool
 	// Ref or Selector names one element to show.
 	Ref, Selector string
 }
@@ -83,6 +104,13 @@ func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) ([]byte
 		return nil, output.Usage.Errorf("a screenshot shows an element or the full page, not both")
 	}
 	return inTurn(ctx, t, page.CallLimit, func(ctx context.Context) ([]byte, error) {
+		if options.Labels {
+			remove, err := t.view.DrawLabels(ctx)
+			if err != nil {
+				return nil, err
+			}
+			defer remove()
+		}
 		if !ofElement {
 			shot := playwright.PageScreenshotOptions{Type: format, FullPage: &options.FullPage}
 			if options.FullPage {

@@ -20,19 +20,27 @@ import (
 // announcementLimit is the wait for a popup or a download that the page has asked for.
 const announcementLimit = 5 * time.Second
 
+// longestCopied is the most characters of the clipboard that a result gives.
+const longestCopied = 10_000
+
 // report waits for the page to settle, and gathers what the action did to it.
 func (r *run) report(ctx context.Context) (*Result, error) {
 	p, start := r.tab.page, r.step.Start
 	if start == nil { // It did not touch the page.
 		return r.finish(), nil
 	}
-	patient, cancel := context.WithTimeout(ctx, r.step.Timeout)
-	defer cancel()
-	settled, err := p.SettleLive(patient)
-	if ctx.Err() == nil && pw.IsLate(err) {
-		settled, err = false, nil
+	r.reportMeanwhile()
+	settled, err := r.settle(ctx)
+	if err == nil && !settled && p.AwaitedDocument() == "" && p.IsBusy() {
+		patient, cancel := context.WithTimeout(ctx, 2*r.step.Timeout)
+		defer cancel()
+		if r.result.Busy = !p.AwaitScript(patient); r.result.Busy && p.EndEndlessScript() {
+			r.result.Busy, r.result.Hung = false, true
+		} else if !r.result.Busy {
+			settled, err = r.settle(ctx)
+		}
 	}
-	if err == nil {
+	if err == nil && !r.result.Busy {
 		err = r.reportPage(ctx, settled)
 	}
 	switch {
@@ -47,6 +55,16 @@ func (r *run) report(ctx context.Context) (*Result, error) {
 	return r.finish(), nil
 }
 
+func (r *run) settle(ctx context.Context) (bool, error) {
+	patient, cancel := context.WithTimeout(ctx, r.step.Timeout)
+	defer cancel()
+	settled, err := r.tab.page.SettleLive(patient)
+	if ctx.Err() == nil && pw.IsLate(err) {
+		return false, nil
+	}
+	return settled, err
+}
+
 func (r *run) reportPage(ctx context.Context, settled bool) error {
 	p, start := r.tab.page, r.step.Start
 	// While a tab waits for a document, the browser holds back all calls to the old one.
@@ -54,7 +72,7 @@ func (r *run) reportPage(ctx context.Context, settled bool) error {
 		r.result.Navigation = &Navigation{URL: address, Pending: true}
 		return nil
 	}
-	r.result.Unsettled, r.result.Hung = !settled, !settled && p.EndHungScript(page.HangLimit)
+	r.result.Unsettled = !settled
 	for {
 		now, err := p.Place(ctx)
 		if err = cmp.Or(err, page.RefuseLocal(now.URL)); err != nil {
@@ -62,13 +80,15 @@ func (r *run) reportPage(ctx context.Context, settled bool) error {
 		}
 		if r.result.URL = p.Mask.Apply(now.Address()); now.LoaderID != start.Place.LoaderID {
 			r.reportArrival(ctx, now)
+			r.tab.lookWhenIdle()
 			return nil
 		}
 		var after *view.Observation
 		if start.Content != nil {
-			after, err = r.step.Observe(ctx)
+			after, err = r.step.ObserveAfter(ctx)
 		}
 		if err == nil {
+			r.tab.told.set(after, now.LoaderID)
 			r.reportWithinDocument(ctx, now.Address() != start.Place.Address(), after)
 			return nil
 		}
@@ -86,8 +106,7 @@ func (r *run) reportArrival(ctx context.Context, now page.Place) {
 		result.Status = latest.Status
 	}
 	if now.UnreachableURL == "" {
-		title, _ := pw.Await(ctx, p.Title)
-		result.Navigation.Title = text.Clip(text.Line(p.Mask.Apply(title)), 200)
+		result.Navigation.Title, result.Messages = r.step.Arrival(ctx)
 	} else if result.Status < http.StatusBadRequest {
 		failure := cmp.Or(latest.Failure, error(output.Network.Errorf("the connection failed")))
 		result.Status, result.Navigation.Error = 0, p.Mask.Apply(pw.Explain(p.Failure(now.UnreachableURL, failure)).Error())
@@ -103,12 +122,25 @@ func (r *run) reportWithinDocument(ctx context.Context, hasMoved bool, after *vi
 		return
 	}
 	difference := after.Since(r.step.Start.Content)
-	result.Appeared, result.Gone, result.Reordered = contentOf(difference.Appeared), contentOf(difference.Gone), difference.IsReordered
-	// Fields that were read back are not told of twice.
-	isNew := func(m view.Mention) bool { return !r.step.HasReadBack(m.Label()) }
-	if updated := difference.Updated; !r.step.Changed || updated.More > 0 || slices.ContainsFunc(updated.Listed, isNew) {
-		result.Updated = contentOf(updated)
+	if r.step.Changed {
+		// Fields that were read back are not told of twice.
+		difference.Updated.Listed = slices.DeleteFunc(difference.Updated.Listed, func(m view.Mention) bool { return r.step.HasReadBack(m.ID) })
 	}
+	if r.step.Changed || hasMoved || r.touch == events.Waiting {
+		difference.Restyled = view.Mentions{}
+	}
+	result.Difference = differenceOf(difference)
+	if len(after.Messages) > 0 && r.touch == events.Input && r.step.Value == nil {
+		result.Standing = after.Messages[0]
+	}
+	if copied := after.Copied; copied != nil {
+		r.tab.process.clipboard.Store(copied)
+		result.Copied = new(text.Clip(text.Printable(r.tab.page.Mask.Apply(*copied)), longestCopied))
+	}
+}
+
+func differenceOf(d view.Difference) Difference {
+	return Difference{d.Messages, contentOf(d.Updated), contentOf(d.Appeared), contentOf(d.Gone), d.IsReordered, contentOf(d.Restyled)}
 }
 
 func contentOf(mentions view.Mentions) Content {
@@ -165,20 +197,6 @@ func eventsOf(ctx context.Context, seen events.Events) Events {
 	return told
 }
 
-// reportLogs tells of the page's own requests that failed or wrote, and of an error that it threw.
-func (r *run) reportLogs() {
-	logs, start := r.tab.Logs(), r.step.Start
-	for _, request := range logs.Requests {
-		isOwn := !request.Time.Before(start.Time) && (request.ResourceType == "fetch" || request.ResourceType == "xhr")
-		if isOwn && (request.hasFailed() || request.Method != http.MethodGet && request.Status != 0) {
-			r.result.Requests = append(r.result.Requests, request)
-		}
-	}
-	if at := slices.IndexFunc(logs.Errors, func(m Message) bool { return m.Time.After(start.Time) }); at >= 0 && start.Content != nil {
-		r.result.Thrown = text.Clip(text.Line(strings.TrimPrefix(logs.Errors[at].Text, "playwright: ")), 200)
-	}
-}
-
 // finish writes the result's sentences from its facts.
 func (r *run) finish() *Result {
 	result, mask := &r.result, r.tab.page.Mask
@@ -192,9 +210,15 @@ func (r *run) finish() *Result {
 			result.Download = &download
 		}
 	}
-	result.Changed = r.step.Changed || result.showsChange()
+	if result.Changed = r.step.Changed || result.showsChange(); result.Changed {
+		result.Standing = ""
+	}
 	lines := result.sentences()
-	if !result.Changed && r.step.Start != nil {
+	switch {
+	case result.Changed || r.step.Start == nil || result.Busy:
+	case result.hasWritten():
+		result.Changed, lines = true, append(lines, "The page shows nothing new.")
+	case r.touch != events.Waiting || result.Meanwhile.isEmpty():
 		lines = append(lines, "No change was seen.")
 	}
 	result.Changes = text.Printable(mask.Apply(strings.Join(lines, "\n")))
@@ -205,17 +229,26 @@ func (r *run) finish() *Result {
 // its field has been read back, which is after they were gathered.
 func (r *run) hideSecrets() {
 	result, hide := &r.result, r.tab.page.Hide
-	hide(&result.URL, &result.Thrown)
+	if hide(&result.URL, &result.Thrown, &result.Standing, &result.Meanwhile.MovedTo); result.Copied != nil {
+		hide(result.Copied)
+	}
 	if n := result.Navigation; n != nil {
 		hide(&n.URL, &n.Title, &n.Error)
 	}
-	for _, items := range [][]Item{result.Updated.Items, result.Appeared.Items, result.Gone.Items} {
-		for i := range items {
-			hide(&items[i].Name, &items[i].Value, &items[i].Change)
+	for _, d := range []Difference{result.Difference, result.Meanwhile.Difference} {
+		for i := range d.Messages {
+			hide(&d.Messages[i])
+		}
+		for _, items := range [][]Item{d.Updated.Items, d.Appeared.Items, d.Gone.Items, d.Restyled.Items} {
+			for i := range items {
+				hide(&items[i].Name, &items[i].Value, &items[i].Change)
+			}
 		}
 	}
-	for i := range result.Requests {
-		hide(&result.Requests[i].URL)
+	for _, requests := range [][]Request{result.Requests, result.Unanswered, result.Answered} {
+		for i := range requests {
+			hide(&requests[i].URL)
+		}
 	}
 	for _, e := range []Events{result.Earlier, result.Events} {
 		for i := range e.Dialogs {

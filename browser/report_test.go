@@ -47,8 +47,9 @@ func TestActionsRecoverFromHangs(t *testing.T) {
 		"/load": `<p>Text<script>setInterval(() => { for (;;); }, 10); for (;;);</script>`,
 	})
 	home := bt.OK(browser.Action{Kind: "navigate", URL: s.URL}, `"Home"`)
-	bt.Run(t, tab, bt.Fails(browser.Action{Kind: "click", Selector: "button", TimeoutMS: 4000}, output.Timeout, "hung"), home,
-		bt.OK(browser.Action{Kind: "navigate", URL: s.URL + "/load", TimeoutMS: 3000}, "/load", "hung"), home, bt.Holds("1 + 1", "2"))
+	bt.Run(t, tab, bt.OK(browser.Action{Kind: "click", Selector: "button", TimeoutMS: 3000}, "busy with a script", "!No change"),
+		bt.OK(browser.Action{Kind: "reload"}, `"Home"`),
+		bt.OK(browser.Action{Kind: "navigate", URL: s.URL + "/load", TimeoutMS: 2000}, "busy with a script"), home, bt.Holds("1 + 1", "2"))
 }
 
 func TestDialogsAndPopupsAreReported(t *testing.T) {

@@ -18,23 +18,32 @@ type Result struct {
 	// Remarks are what the action itself found, such as the value that a field now holds.
 	Remarks    []string    `json:"remarks,omitempty"`
 	Navigation *Navigation `json:"navigation,omitempty"`
-	// These are within one document. Reordered is set if only the order of its content is new.
-	Updated   Content `json:"updated,omitzero"`
-	Appeared  Content `json:"appeared,omitzero"`
-	Gone      Content `json:"gone,omitzero"`
-	Reordered bool    `json:"reordered,omitempty"`
+	Difference
+	// Standing is an error or a message that the page showed before too, if nothing changed.
+	Standing string `json:"standing,omitempty"`
+	// Copied is what the page put on the browser's clipboard.
+	Copied *string `json:"copied,omitempty"`
+	// Meanwhile is what the page did by itself, between the last call and this action.
+	Meanwhile Meanwhile `json:"meanwhile,omitzero"`
 
 	Events
 	// Earlier are those from between the last action and this one.
 	Earlier Events `json:"earlier,omitzero"`
 	// Download is the last of Downloads that was saved.
 	Download *Download `json:"download,omitempty"`
-	// Requests are the page's fetches that failed or wrote, and Thrown its first uncaught error.
+	// Requests are the page's fetches that failed or wrote, and its scripts and styles that failed.
 	Requests []Request `json:"requests,omitempty"`
-	Thrown   string    `json:"thrown,omitempty"`
+	// Unanswered are those that are still open, and Answered the writes that an earlier result had there.
+	Unanswered []Request `json:"unanswered,omitempty"`
+	Answered   []Request `json:"answered,omitempty"`
+	// Thrown is the page's first uncaught error, and MoreThrown counts the others.
+	Thrown     string `json:"thrown,omitempty"`
+	MoreThrown int    `json:"moreThrown,omitempty"`
 
-	// Unsettled is set if the page was still changing, and Hung if a script of it had to be ended.
+	// Unsettled is set if the page was still changing, Busy if a script still held it, and Hung if
+	// that had to be ended.
 	Unsettled bool `json:"unsettled,omitempty"`
+	Busy      bool `json:"busy,omitempty"`
 	Hung      bool `json:"hung,omitempty"`
 	// Awaiting is set if a tab or a file has been asked for and has not arrived, and MoreFiles if a
 	// series of files has not ended.
@@ -42,6 +51,28 @@ type Result struct {
 	MoreFiles bool `json:"moreFiles,omitempty"`
 	// Closed is "caller" or "page", if one of them closed the tab.
 	Closed string `json:"closed,omitempty"`
+}
+
+// Difference is how a page has changed. After a navigation it has only Messages.
+type Difference struct {
+	// Messages are the alerts, errors and status messages that came, each whole.
+	Messages []string `json:"messages,omitempty"`
+	Updated  Content  `json:"updated,omitzero"`
+	Appeared Content  `json:"appeared,omitzero"`
+	Gone     Content  `json:"gone,omitzero"`
+	// Reordered is set if only the order of its content is new, and Restyled if only the look of something.
+	Reordered bool    `json:"reordered,omitempty"`
+	Restyled  Content `json:"restyled,omitzero"`
+}
+
+func (d Difference) isEmpty() bool {
+	return len(d.Messages)+len(d.Updated.Items)+len(d.Appeared.Items)+len(d.Gone.Items)+len(d.Restyled.Items) == 0 && !d.Reordered
+}
+
+// Meanwhile is a [Difference], or the address of another document.
+type Meanwhile struct {
+	Difference
+	MovedTo string `json:"movedTo,omitempty"`
 }
 
 // Navigation is a move to another address.
@@ -115,6 +146,6 @@ type Download struct {
 const closedByCaller, closedByPage = "caller", "page"
 
 func (r *Result) showsChange() bool {
-	happened := len(r.Updated.Items) + len(r.Appeared.Items) + len(r.Gone.Items) + len(r.Dialogs) + len(r.NewTabs) + len(r.Downloads) + len(r.Notices)
-	return happened > 0 || r.Navigation != nil || r.Reordered || r.Closed != ""
+	happened := len(r.Dialogs) + len(r.NewTabs) + len(r.Downloads) + len(r.Notices)
+	return happened > 0 || !r.isEmpty() || r.Navigation != nil || r.Copied != nil || r.Closed != ""
 }

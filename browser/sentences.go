@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"awr/browser/internal/events"
@@ -26,27 +27,76 @@ func (l *lines) add(when bool, format string, args ...any) {
 
 // sentences words a result.
 func (r *Result) sentences() []string {
-	l := lines(slices.Clone(r.Remarks))
+	l := r.Difference.messages()
+	l = append(l, r.Remarks...)
 	l.add(r.Closed == closedByCaller, "The tab was closed.")
 	l.add(r.Closed == closedByPage, "The page closed its tab.")
 	if r.Navigation != nil {
 		l.add(true, "%s.", r.Navigation.sentence(r.Status))
 	}
-	l.add(r.Updated.Items != nil, "Changed: %s", r.Updated.list())
-	l.add(r.Appeared.Items != nil, "Appeared: %s", r.Appeared.list())
-	l.add(r.Gone.Items != nil, "Gone: %s", r.Gone.list())
-	l.add(r.Reordered, "The same content is now in another order.")
+	if r.Copied != nil {
+		l.add(true, "Copied: %s", strconv.Quote(*r.Copied))
+	}
+	l = append(l, r.unansweredSentences()...)
+	l = append(l, r.Difference.sentences()...)
+	l.add(r.Standing != "", "The page still says: %s", view.Quoted(text.Clip(r.Standing, 300)))
+	l.add(r.Busy, "The page is busy with a script, which was left to run. Wait for it, or end it with reload.")
 	l.add(r.Hung, "A script hung the page, and was ended.")
 	l.add(r.Unsettled && !r.Hung, "The page is still loading or changing.")
 	l.add(r.Awaiting, "The page asked for a new tab or a download, which has not arrived yet.")
-	for _, line := range r.Earlier.sentences() {
+	l.add(r.Meanwhile.MovedTo != "", "Before this action: The page moved on to %s.", text.Clip(r.Meanwhile.MovedTo, 300))
+	for _, line := range slices.Concat(r.Meanwhile.messages(), r.Meanwhile.sentences(), r.Earlier.sentences()) {
 		l.add(true, "Before this action: %s", line)
 	}
 	l = append(l, r.Events.sentences()...)
 	l.add(r.MoreFiles, "The page is still sending files. They are saved, and the next action tells of them.")
 	l = append(l, r.requestSentences()...)
 	l.add(r.Thrown != "", `The page's script threw "%s".`, r.Thrown)
+	l.add(r.MoreThrown > 0, "The error log has %d more.", r.MoreThrown)
 	return l
+}
+
+func (d Difference) messages() (l lines) {
+	for _, message := range d.Messages {
+		l.add(true, "The page says: %s", view.Quoted(message))
+	}
+	return l
+}
+
+func (d Difference) sentences() (l lines) {
+	// The words of a message are not told of twice.
+	appeared := Content{More: d.Appeared.More}
+	for _, item := range d.Appeared.Items {
+		isPart := func(message string) bool { return strings.Contains(message, strings.TrimSuffix(item.Name, "…")) }
+		if item.ID != "" || !slices.ContainsFunc(d.Messages, isPart) {
+			appeared.Items = append(appeared.Items, item)
+		}
+	}
+	l.add(d.Updated.Items != nil, "Changed: %s", d.Updated.list())
+	l.add(appeared.Items != nil, "Appeared: %s", appeared.list())
+	l.add(d.Gone.Items != nil, "Gone: %s", d.Gone.list())
+	l.add(d.Reordered, "The same content is now in another order.")
+	l.add(d.Restyled.Items != nil, "Only the look changed: %s", d.Restyled.list())
+	return l
+}
+
+func (r *Result) unansweredSentences() (l lines) {
+	for _, request := range r.Unanswered[:min(len(r.Unanswered), mostRequestLines)] {
+		name := request.Method + " " + text.Clip(request.URL, 150)
+		l.add(request.isWrite(), "%s is still unanswered. It may yet take effect, so do not repeat it: wait, and read the page.", name)
+		l.add(!request.isWrite(), "%s is still open.", name)
+	}
+	for _, request := range r.Answered {
+		l.add(true, "The earlier %s %s has ended%s.", request.Method, text.Clip(request.URL, 150), request.outcome())
+	}
+	return l
+}
+
+func (r Request) outcome() string {
+	if r.Failure != "" && r.Status < http.StatusBadRequest && (r.hasFailed() || r.Status == 0) {
+		return " (" + r.Failure + ")"
+	}
+	return statusInBrackets(r.Status)
 }
 
 func (n *Navigation) sentence(status int) string {
@@ -144,11 +194,9 @@ func (d Download) sentence() string {
 func (r *Result) requestSentences() (l lines) {
 	for _, request := range r.Requests {
 		name := request.Method + " " + text.Clip(request.URL, 150)
-		outcome := statusInBrackets(request.Status)
-		if request.hasFailed() && request.Status < http.StatusBadRequest {
-			outcome = " (" + request.Failure + ")"
-		}
-		l.add(request.hasFailed(), "A request failed: %s%s.", name, outcome)
+		outcome, isCode := request.outcome(), !request.isFetch()
+		l.add(request.hasFailed() && isCode, "A %s did not load: %s%s.", request.ResourceType, text.Clip(request.URL, 150), outcome)
+		l.add(request.hasFailed() && !isCode, "A request failed: %s%s.", name, outcome)
 		l.add(!request.hasFailed() && !r.Changed, "The page sent %s%s.", name, outcome)
 	}
 	if l = slices.Compact(l); len(l) > mostRequestLines {

@@ -49,7 +49,8 @@ func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot,
 		if err != nil {
 			return nil, err
 		}
-		return t.writeSnapshot(options.narrow(seen.Nodes), options.MaxChars, notes.Say(output.Shell)), nil
+		t.lookWhenIdle()
+		return t.writeSnapshot(options.narrow(seen.Nodes), options.MaxChars, append(notes, undrawnNotes(seen.Undrawn)...).Say(output.Shell)), nil
 	})
 }
 

@@ -27,6 +27,7 @@ type Tab struct {
 	// turn holds a token while a call has the tab, and with it the view.
 	turn chan struct{}
 	view *view.View
+	told told
 }
 
 // newTab may run in an event handler, where no call to the browser can be waited for.
@@ -109,7 +110,7 @@ func inTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func(c
 }
 
 // takeTurn runs work once the calls before it have ended, for at most limit, and explains its
-// error. A script that holds the page past the limit is ended, so the next call may work.
+// error. A script that never lets go of the page is ended at last, so that a later call may work.
 func takeTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func(context.Context) (T, error)) (result T, err error) {
 	select {
 	case t.turn <- struct{}{}:
@@ -132,8 +133,10 @@ func takeTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func
 		return result, ctx.Err()
 	case pw.IsLate(err) && t.page.AwaitedDocument() != "":
 		return result, output.Timeout.Errorf("the tab is still waiting for %s", text.Clip(t.page.AwaitedDocument(), 300)).WithHint("Try again, or load another page.")
-	case pw.IsLate(err) && t.page.EndHungScript(page.FrameTimeout):
+	case pw.IsLate(err) && t.page.EndEndlessScript():
 		return result, output.Timeout.Errorf("a script hung the page, and was ended").WithHint("Read the page again, or load another.")
+	case pw.IsLate(err) && t.page.IsBusy():
+		return result, output.Timeout.Errorf("the page is busy with a script, which was left to run").WithHint("Try again, or end it with reload.")
 	case pw.IsLate(err) && !errors.Is(err, output.Timeout):
 		return result, output.Timeout.Errorf("the page did not answer in time").WithHint("Try again, or close the tab.")
 	}

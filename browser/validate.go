@@ -93,6 +93,7 @@ func (p Param) check(a *Action) (err error) {
 
 func checkType(a *Action) error {
 	return cmp.Or(Field{Value: a.Text, Secret: a.Secret, Keychain: a.Keychain}.checkSource("text"),
+		a.needs(!a.Append || a.Secret == "" && a.Keychain == nil, "text with append, since a secret is typed whole"),
 		a.needs(!a.Slowly || len([]rune(a.Text)) <= longestSlowText, "text of at most %d characters with slowly", longestSlowText))
 }
 

@@ -30,9 +30,12 @@ type sortedPage struct {
 func sortPage(root *html.Node, options clean.Options, hasRegions, isArticle bool) *sortedPage {
 	page := &sortedPage{doc: clean.Page(root, options)}
 	page.layout = blocks.Split(options.Budget, page.doc.Root)
-	if hasRegions {
+	switch {
+	case options.Live:
+		page.regions = region.SortLive(options.Budget, page.layout, isArticle)
+	case hasRegions:
 		page.regions = region.Sort(options.Budget, page.layout, isArticle)
-	} else {
+	default:
 		page.regions = slices.Repeat([]region.Region{region.Main}, len(page.layout.Blocks))
 	}
 	for _, box := range page.layout.Boxes {

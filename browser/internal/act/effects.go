@@ -42,7 +42,7 @@ func watchScroll(ctx context.Context, s *Step) {
 
 // watchValue reports a change to the value of the field that e is.
 func watchValue(s *Step, e *view.Element, before control) {
-	if before.Kind == "" || before.Kind == "file" {
+	if before.Kind == "" || before.Kind == "file" || before.Kind == "code" {
 		return
 	}
 	s.checks = append(s.checks, func(ctx context.Context) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
 	"awr/browser/internal/script"
 	"awr/browser/internal/view"
@@ -29,6 +30,9 @@ func (e Evaluate) Run(ctx context.Context, s *Step) error {
 		return err
 	}
 	encoded, err := runScript(ctx, s, in, e.Fn, false)
+	if pw.IsLate(err) && s.EndHungScript(page.FrameTimeout) {
+		return output.Timeout.Errorf("a script hung the page, and was ended").WithHint("Read the page again, or load another.")
+	}
 	if pw.IsLate(err) {
 		return s.UnlessHung(output.Timeout.Errorf("the script did not finish within %s", s.Timeout).WithHint("Allow more time with %s.", output.Setting("timeout")))
 	}

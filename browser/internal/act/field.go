@@ -23,6 +23,8 @@ type Field struct {
 	Secret secret.Ref
 	// Slowly presses a key for each character.
 	Slowly bool
+	// Append types at the caret, and replaces nothing.
+	Append bool
 
 	submits, mustBeSelect bool
 }
@@ -33,7 +35,8 @@ const mostListedOptions = 30
 
 // control is the state of an element as a form field. See fields.js.
 type control struct {
-	// Kind is line, lines, editor, picker, select, checkbox, radio or file, or "" for no field.
+	// Kind is line, lines, editor, code, picker, stepper, select, chooser, checkbox, radio or file,
+	// or "" for no field.
 	Kind, Type, Value string
 	// Problem is the browser's validation message.
 	Problem string
@@ -41,6 +44,19 @@ type control struct {
 	Secret, Gone, Disabled, FieldDisabled, ReadOnly, Multiple bool
 	MaxLength                                                 int
 	Options                                                   []selectOption
+	// Option is the element's index in a select's popup, or -1.
+	Option int
+
+	// Chooses is set for a combo box or a list box of the page's own making, and Shown is its choice.
+	Chooses, HasPopup, IsOpen bool
+	Shown                     string
+	// Least and Most are the ends of a stepper's range, if it states them.
+	Least, Most *float64
+	// Boxes counts a row of one-character fields from this one on, which together hold Code.
+	Boxes int
+	Code  string
+	// IsCell is set for a grid's cell, which may open a field.
+	IsCell bool
 }
 
 type selectOption struct {
@@ -52,7 +68,9 @@ func inspect(ctx context.Context, element script.Scope) (control, error) {
 	return script.Ask[control](ctx, element, "inspect", nil)
 }
 
-func (c control) takesText() bool { return c.Kind == "line" || c.Kind == "lines" || c.Kind == "editor" }
+func (c control) takesText() bool {
+	return slices.Contains([]string{"line", "lines", "editor", "code"}, c.Kind)
+}
 
 func (c control) toggles() bool { return c.Kind == "checkbox" || c.Kind == "radio" }
 
@@ -64,6 +82,17 @@ type entry struct {
 	// want is what the field's [control.Value] should become.
 	want    string
 	options []int
+	// values are the options to find in a box of the page's own making, and chosen their whole labels.
+	values, chosen []string
+}
+
+// picks reports whether the value is to be found among options, and not typed.
+func (e *entry) picks() bool {
+	return e.before.Chooses && (e.field.mustBeSelect || e.before.Kind == "chooser" || e.before.ReadOnly && e.before.HasPopup)
+}
+
+func (e *entry) fillsBoxes() bool {
+	return e.before.Boxes > 1 && len([]rune(e.want)) > 1 && !e.field.isSecret() && !e.field.Append
 }
 
 func disabledError(e *view.Element) error {
@@ -72,7 +101,7 @@ func disabledError(e *view.Element) error {
 
 // prepare checks that a field can take values, without touching it.
 func prepare(ctx context.Context, s *Step, field Field, values ...string) (_ *entry, err error) {
-	e := &entry{field: field, want: values[0]}
+	e := &entry{field: field, want: values[0], values: values}
 	if e.Element, err = s.find(ctx, field.Target); err != nil {
 		return nil, err
 	}
@@ -80,14 +109,19 @@ func prepare(ctx context.Context, s *Step, field Field, values ...string) (_ *en
 		return nil, err
 	}
 	switch state := e.before; {
-	case field.mustBeSelect && state.Kind != "select":
+	case field.mustBeSelect && state.Kind != "select" && !state.Chooses:
 		err = output.NotActionable.Errorf("%s is not a select", e.Label).WithHint("Click it, and then click the option that appears.")
-	case state.Kind == "":
+	case field.Append && !state.takesText():
+		err = output.NotActionable.Errorf("%s has no caret to type at", e.Label).WithHint("Give it its whole value.")
+	case field.Append && state.Value != "" && (state.Secret || s.Mask.ShowsSecret(state.Value)):
+		err = output.Forbidden.Errorf("%s holds a secret, and takes nothing more", e.Label).WithHint("Give it its whole value.")
+	case state.Kind == "" && !state.IsCell:
 		err = output.NotActionable.Errorf("%s takes no text", e.Label).WithHint("Name an input, a text area or an editor, or use click.")
 	case state.Kind == "file":
 		err = output.NotActionable.Errorf("%s takes files", e.Label).WithHint("Use upload.")
 	case state.FieldDisabled:
 		err = disabledError(e.Element)
+	case e.picks() && !field.isSecret():
 	case state.ReadOnly:
 		err = output.NotActionable.Errorf("%s is read-only", e.Label).WithHint("If it opens a picker, click it.")
 	case field.isSecret():
@@ -98,6 +132,10 @@ func prepare(ctx context.Context, s *Step, field Field, values ...string) (_ *en
 		err = e.parseToggle()
 	case state.Kind == "picker" || state.Type == "number":
 		err = checkFormat(ctx, e)
+	case state.Kind == "stepper":
+		err = checkNumber(e)
+	case e.fillsBoxes():
+		err = checkCode(e)
 	}
 	if err == nil {
 		_, err = reach(ctx, s, e.Element, !e.before.toggles())
@@ -163,9 +201,17 @@ func matchOptions(s *Step, e *entry, values []string) error {
 }
 
 func listOptions(s *Step, options []selectOption) string {
+	var labels []string
+	for _, option := range options {
+		labels = append(labels, option.Label)
+	}
+	return listNames(s, labels)
+}
+
+func listNames(s *Step, options []string) string {
 	var names []string
 	for _, option := range options[:min(len(options), mostListedOptions)] {
-		names = append(names, s.Quote(option.Label))
+		names = append(names, s.Quote(option))
 	}
 	if more := len(options) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
@@ -178,8 +224,16 @@ func enter(ctx context.Context, s *Step, e *entry) (err error) {
 	switch {
 	case e.field.isSecret():
 		return enterSecret(ctx, s, e)
+	case e.picks():
+		err = chooseOptions(ctx, s, e)
+	case e.fillsBoxes():
+		err = typeCode(ctx, s, e)
 	case e.before.takesText():
 		err = typeInto(ctx, s, e)
+	case e.before.IsCell:
+		err = editCell(ctx, s, e)
+	case e.before.Kind == "stepper":
+		err = stepTo(ctx, s, e)
 	case e.before.Kind == "picker":
 		_, err = script.Ask[any](ctx, e, "setValue", e.want)
 	case e.before.Kind == "select":

@@ -6,11 +6,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/browser/internal/pw"
 	"awr/browser/internal/view"
 )
-
-const dragSteps = 8
 
 // Click clicks an element, with the left button unless it names another.
 type Click struct {
@@ -37,6 +34,9 @@ func (c Click) on(ctx context.Context, s *Step, e *view.Element) error {
 	if before.Disabled {
 		return disabledError(e)
 	}
+	if before.Option >= 0 {
+		return chooseOption(ctx, s, e, before)
+	}
 	if c.Button == "middle" && before.takesText() && s.Mask.HasSecrets() {
 		return errPaste() // On Linux, that button pastes what was last selected.
 	}
@@ -46,10 +46,25 @@ func (c Click) on(ctx context.Context, s *Step, e *view.Element) error {
 	watchValidation(ctx, s, e)
 	watchScroll(ctx, s)
 	watchValue(s, e, before)
-	if before.takesText() {
+	if before.takesText() || before.IsCell {
 		watchFocus(ctx, s)
 	}
 	return c.press(ctx, s)
+}
+
+// chooseOption stands in for a click in a select's own popup, which is no part of the page.
+func chooseOption(ctx context.Context, s *Step, option *view.Element, before control) error {
+	lists := s.related(ctx, option, "selectOf", nil)
+	if len(lists) == 0 || before.Option >= len(before.Options) {
+		return refusal(ctx, s, option, approach{State: "hidden"})
+	}
+	list := &view.Element{ElementHandle: lists[0], Frame: option.Frame, Label: s.LabelOf(ctx, option.Frame, lists[0])}
+	if _, err := reach(ctx, s, list, true); err != nil {
+		return err
+	}
+	e := &entry{Element: list, before: before, want: before.Options[before.Option].Label, options: []int{before.Option}}
+	s.checks = append(s.checks, func(ctx context.Context) { readBack(ctx, s, e) })
+	return enter(ctx, s, e)
 }
 
 // press clicks where the mouse is. Keys and buttons are let go even if ctx ends first.
@@ -80,54 +95,4 @@ func (h Hover) Run(ctx context.Context, s *Step) error {
 		return err
 	}
 	return pointAt(ctx, s, e)
-}
-
-// Drag carries one element onto another.
-type Drag struct{ From, To Target }
-
-// Run implements [Action].
-func (d Drag) Run(ctx context.Context, s *Step) error {
-	if err := s.Refuse("dragging"); err != nil {
-		return err
-	}
-	from, err := s.find(ctx, d.From)
-	if err != nil {
-		return err
-	}
-	to, err := s.find(ctx, d.To)
-	if err != nil {
-		return err
-	}
-	if err := s.begin(ctx, true); err != nil {
-		return err
-	}
-	if _, err := reach(ctx, s, to, false); err != nil {
-		return err
-	}
-	if err := pointAt(ctx, s, from); err != nil {
-		return err
-	}
-	start, err := reach(ctx, s, from, false)
-	if err != nil {
-		return err
-	}
-	mouse := s.Mouse()
-	err = pw.Do(ctx, func() error { return mouse.Down() })
-	if err == nil {
-		err = carry(ctx, s, start, to)
-	}
-	return cmp.Or(err, pw.Do(ctx, func() error { return mouse.Up() }))
-}
-
-// carry moves a pressed mouse to an element, starting the drag before any scrolling.
-func carry(ctx context.Context, s *Step, start point, to *view.Element) error {
-	if err := moveMouse(ctx, s, point{start.X + dragSteps, start.Y}, 2); err != nil {
-		return err
-	}
-	end, err := reach(ctx, s, to, false)
-	if err != nil {
-		return err
-	}
-	// A page accepts a drop only after a second move over the target.
-	return cmp.Or(moveMouse(ctx, s, end, dragSteps), moveMouse(ctx, s, end, 1))
 }

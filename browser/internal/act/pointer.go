@@ -21,10 +21,7 @@ const (
 	deepestMenu      = 4
 )
 
-type point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
+type point = view.Point
 
 // approach is where a pointer would reach an element, or why it would not. See aim.js.
 type approach struct {
@@ -37,6 +34,9 @@ type approach struct {
 
 // aim hit-tests an element in its own frame, and then in each frame around it.
 func aim(ctx context.Context, s *Step, e *view.Element, forKeys bool) (approach, error) {
+	if e.At != nil {
+		return approach{point: *e.At, State: "ready", Hovered: true}, nil
+	}
 	seen, err := script.Ask[approach](ctx, e, "aim", map[string]bool{"forKeys": forKeys})
 	for frame := e.Frame; err == nil && seen.State == "ready" && frame.ParentFrame() != nil; frame = frame.ParentFrame() {
 		var handle playwright.ElementHandle
@@ -157,9 +157,25 @@ func moveMouse(ctx context.Context, s *Step, to point, steps int) error {
 	return pw.Do(ctx, func() error { return s.Mouse().Move(to.X, to.Y, playwright.MouseMoveOptions{Steps: &steps}) })
 }
 
-// sendInput sends input to a page, which may answer by closing its tab.
+// turnWheel scrolls whatever lies under an element, also a pane that a script moves.
+func turnWheel(ctx context.Context, s *Step, e *view.Element, notch point, count int) error {
+	at, err := reach(ctx, s, e, false)
+	if err == nil {
+		err = moveMouse(ctx, s, at, 1)
+	}
+	for ; count > 0 && err == nil; count-- {
+		err = pw.Do(ctx, func() error { return s.Mouse().Wheel(notch.X, notch.Y) })
+	}
+	if err == nil {
+		_, err = s.Settle(ctx, obstaclePatience)
+	}
+	return err
+}
+
+// sendInput sends input to a page, which may answer by closing its tab, or with a long computation.
 func sendInput(ctx context.Context, s *Step, input func() error) error {
-	if err := pw.Do(ctx, input); !s.ClosedItself(err) {
+	wasInTime := ctx.Err() == nil
+	if err := pw.Do(ctx, input); !s.ClosedItself(err) && (!wasInTime || !pw.IsLate(err) || !s.IsBusy()) {
 		return err
 	}
 	return nil

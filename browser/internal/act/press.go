@@ -15,8 +15,8 @@ import (
 // Press presses a key or a chord, in an element or wherever the focus is.
 type Press struct {
 	Target
-	Key     string
-	DelayMS int
+	Key            string
+	Count, DelayMS int
 }
 
 // Run implements [Action].
@@ -37,13 +37,24 @@ func (p Press) Run(ctx context.Context, s *Step) error {
 			watchValue(s, active, before)
 		}
 	}
+	return pressKey(ctx, s, p.Key, max(p.Count, 1), p.DelayMS)
+}
+
+// pressKey makes one call a press, so that no key follows the end of the turn.
+func pressKey(ctx context.Context, s *Step, key string, count, delayMS int) (err error) {
 	keyboard := s.Keyboard()
-	return sendInput(ctx, s, func() error {
-		if p.Key[0] >= utf8.RuneSelf { // Playwright's keyboard has no such key.
-			return keyboard.Type(p.Key)
+	for ; count > 0 && err == nil; count-- {
+		if err = ctx.Err(); err != nil {
+			break
 		}
-		return keyboard.Press(p.Key, playwright.KeyboardPressOptions{Delay: new(float64(p.DelayMS))})
-	})
+		err = sendInput(ctx, s, func() error {
+			if key[0] >= utf8.RuneSelf { // Playwright's keyboard has no such key.
+				return keyboard.Type(key)
+			}
+			return keyboard.Press(key, playwright.KeyboardPressOptions{Delay: new(float64(delayMS))})
+		})
+	}
+	return err
 }
 
 func (p Press) focus(ctx context.Context, s *Step) error {

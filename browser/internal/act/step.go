@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -39,6 +40,8 @@ type Step struct {
 	Timeout time.Duration
 	// Secrets are those that the action names.
 	Secrets map[secret.Ref]secret.Secret
+	// Clipboard is what the browser's pages have copied, for an action that pastes.
+	Clipboard string
 	// OnBegin is called just before the action touches the page.
 	OnBegin func()
 
@@ -73,7 +76,7 @@ type Baseline struct {
 func (s *Step) begin(ctx context.Context, withContent bool) (err error) {
 	start := &Baseline{Document: s.Traffic.Document().Number}
 	if start.Place, err = s.Place(ctx); err == nil && withContent {
-		start.Content, err = s.Observe(ctx)
+		start.Content, err = s.ObserveBefore(ctx, s.Clipboard)
 	}
 	s.OnBegin()
 	start.Time, s.Start = time.Now(), start
@@ -88,8 +91,10 @@ func (s *Step) Check(ctx context.Context, hasMoved bool) {
 	}
 }
 
-// HasReadBack reports whether the remarks give the value of the field with a label.
-func (s *Step) HasReadBack(label string) bool { return slices.Contains(s.readBack, label) }
+// HasReadBack reports whether the remarks give the value of the field with an ID.
+func (s *Step) HasReadBack(id string) bool {
+	return slices.ContainsFunc(s.readBack, func(label string) bool { return strings.HasSuffix(label, "["+id+"]") })
+}
 
 // Release frees the step's elements, and with them its checks.
 func (s *Step) Release() {

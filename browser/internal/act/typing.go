@@ -35,19 +35,28 @@ func typeInto(ctx context.Context, s *Step, e *entry) error {
 			hide(s, string([]rune(typed)[:min(e.before.MaxLength, utf8.RuneCountInString(typed))]))
 		}
 	}
-	if hasFocus, err := script.Ask[bool](ctx, e, "selectContent", nil); err != nil {
-		return err
-	} else if !hasFocus {
-		return focusError(e.Element)
+	prepare := "selectContent"
+	if e.field.Append {
+		prepare = "placeCaret"
+	} else if isEditor := e.before.Kind == "code" || e.before.Kind == "editor" && strings.Contains(typed, "\n"); isEditor && !e.field.Slowly {
+		return typeInEditor(ctx, s, e)
+	}
+	if hasFocus, err := script.Ask[bool](ctx, e, prepare, nil); err != nil || !hasFocus {
+		return focusErrorOr(err, e.Element)
 	}
 	keyboard := s.Keyboard()
-	if typed == "" || e.field.Slowly && e.before.Value != "" {
+	if e.before.Kind == "code" && !e.field.Append {
+		if err := pressKey(ctx, s, "ControlOrMeta+a", 1, 0); err != nil {
+			return err
+		}
+	}
+	if !e.field.Append && (typed == "" || e.field.Slowly && e.before.Value != "") {
 		if err := pw.Do(ctx, func() error { return keyboard.Press("Delete") }); err != nil || typed == "" {
 			return err
 		}
 	}
 	if !e.field.Slowly {
-		return pw.Do(ctx, func() error { return keyboard.InsertText(typed) })
+		return insert(ctx, s, e, typed)
 	}
 	// One call a key, so that no key follows the end of the turn.
 	for _, key := range typed {
@@ -57,6 +66,13 @@ func typeInto(ctx context.Context, s *Step, e *entry) error {
 		}
 	}
 	return nil
+}
+
+func focusErrorOr(err error, e *view.Element) error {
+	if err != nil {
+		return err
+	}
+	return focusError(e)
 }
 
 func focusError(e *view.Element) error {
@@ -83,9 +99,24 @@ func readBack(ctx context.Context, s *Step, e *entry) {
 		s.remarkChange("%s left the page before it could be read back.", e.Label)
 		return
 	}
-	if s.readBack = append(s.readBack, e.Label); e.field.isSecret() {
+	switch s.readBack = append(s.readBack, e.Label); {
+	case e.field.isSecret():
 		readBackSecret(s, e, now)
-	} else {
+	case e.picks():
+		readBackChoice(s, e, now)
+	case e.field.Append && now.Kind == "code":
+		s.remarkChange("The text was sent to %s.", e.Label)
+	case e.field.Append:
+		s.Changed = s.Changed || now.Value != e.before.Value
+		s.remark("%s %s.", e.Label, describeValue(s, now))
+	case e.fillsBoxes() && now.Secret:
+		s.remarkChange("The code was typed into the boxes from %s on.", e.Label)
+	case e.fillsBoxes():
+		s.Changed = s.Changed || now.Code != e.before.Code
+		s.remark("The boxes from %s on hold %s.", e.Label, s.Quote(now.Code))
+	case now.Kind == "code":
+		readBackCode(ctx, s, e, now)
+	default:
 		readBackValue(s, e, now)
 	}
 	if now.Problem != "" && !e.field.submits {

@@ -10,6 +10,7 @@ import (
 
 	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
+	"awr/browser/internal/view"
 	"awr/internal/base/web"
 	"awr/output"
 )
@@ -83,6 +84,9 @@ func (w Wait) conditions(s *Step) (all []condition) {
 		return certain && !shown, err
 	})
 	add(w.Selector, "the selector %s", func(ctx context.Context) (bool, error) {
+		if !view.IsCSS(w.Selector) {
+			return s.Shows(ctx, w.Selector)
+		}
 		shown, _, err := shows(ctx, s, func(f playwright.Frame) playwright.Locator { return f.Locator("css=" + w.Selector) })
 		return shown, err
 	})

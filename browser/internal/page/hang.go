@@ -19,8 +19,35 @@ func (p *Page) isHung(patience time.Duration) bool {
 	return pw.IsLate(p.command(patience, "Runtime.evaluate", map[string]any{"expression": "0"}))
 }
 
-// UnlessHung returns a timeout's own error, or a bare deadline if the page is hung, which the
-// caller's caller then ends.
+// BusyLimit is how long a script of the page's own may run before it is taken to hang.
+const BusyLimit = time.Minute
+
+// IsBusy reports whether a script holds the page. The caller has the tab's turn.
+func (p *Page) IsBusy() bool {
+	if !p.isHung(FrameTimeout) {
+		p.busySince = time.Time{}
+	} else if p.busySince.IsZero() {
+		p.busySince = time.Now()
+	}
+	return !p.busySince.IsZero()
+}
+
+// AwaitScript waits for a script that holds the page, and reports whether it ended before ctx.
+func (p *Page) AwaitScript(ctx context.Context) bool {
+	if pw.IsLate(pw.Tell(ctx, p.Session, "Runtime.evaluate", map[string]any{"expression": "0"})) {
+		return false
+	}
+	p.busySince = time.Time{}
+	return true
+}
+
+// EndEndlessScript ends a script that has held the page for [BusyLimit], and reports whether there was one.
+func (p *Page) EndEndlessScript() bool {
+	return !p.busySince.IsZero() && time.Since(p.busySince) > BusyLimit && p.EndHungScript(FrameTimeout)
+}
+
+// UnlessHung returns a timeout's own error, or a bare deadline if a script holds the page, which
+// the caller's caller then explains.
 func (p *Page) UnlessHung(timeout error) error {
 	if p.isHung(FrameTimeout) {
 		return context.DeadlineExceeded
@@ -34,6 +61,7 @@ func (p *Page) EndHungScript(patience time.Duration) bool {
 	if !p.isHung(patience) {
 		return false
 	}
+	p.busySince = time.Time{}
 	_ = p.command(FrameTimeout, "Emulation.setScriptExecutionDisabled", map[string]any{"value": true})
 	err := p.command(HangLimit, "Runtime.terminateExecution", nil)
 	_ = p.command(FrameTimeout, "Runtime.evaluate", map[string]any{"expression": "for (let id = setTimeout(Object, 1e6); id > 0; id--) clearTimeout(id)"})

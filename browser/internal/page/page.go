@@ -42,6 +42,8 @@ type Page struct {
 	ready   chan struct{}
 	unready error
 	settled settled
+	// busySince is when a script was first found to hold the page, if it has done so since.
+	busySince time.Time
 }
 
 // New starts following a page, and gives up on it once it has shown more than mostDocuments.

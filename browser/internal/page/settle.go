@@ -61,10 +61,16 @@ func (p *Page) sample(ctx context.Context) (activity, error) {
 	for _, frame := range p.LoadedFrames() {
 		isMain := frame == p.MainFrame()
 		limited, cancel := p.FrameContext(ctx, frame, FrameTimeout)
-		found, err := script.Call[activity](limited, frame, "sample", nil)
+		found, err := script.Call[struct {
+			activity
+			Workers []string
+		}](limited, frame, "sample", nil)
 		cancel()
+		p.Traffic.forget(found.Workers)
 		if isMain && pw.IsGone(err) {
 			return total, err
+		} else if isMain && err == nil {
+			p.busySince = time.Time{}
 		}
 		total.Changes += found.Changes
 		// The main frame fails to answer while it navigates.
@@ -104,11 +110,32 @@ func (p *Page) SettleLive(ctx context.Context) (isSettled bool, err error) {
 	if err == nil && !isSettled && !p.isRestless() {
 		last, isSettled, err = p.awaitQuiet(limited, SettleLimit)
 	}
+	if !isSettled && !pw.IsGone(err) && ctx.Err() == nil {
+		last, isSettled, err = p.settleBesideOpenRequests(ctx)
+	}
 	if pw.IsGone(err) {
 		return false, err
 	}
 	p.settled = settled{p.Traffic.Document().Number, !isSettled, p.Traffic.pendingNow(), last}
 	return isSettled, ctx.Err()
+}
+
+// settleBesideOpenRequests stops waiting for fetches that have had their time, if the page is whole
+// and quiet without them. They are long polls, or else the reply names them.
+func (p *Page) settleBesideOpenRequests(ctx context.Context) (activity, bool, error) {
+	open := p.Traffic.pendingNow()
+	for request := range open {
+		if !isFetch(request) {
+			return activity{}, false, nil
+		}
+	}
+	limited, cancel := context.WithTimeout(ctx, FrameTimeout)
+	defer cancel()
+	if waits, err := script.Call[bool](limited, p.MainFrame(), "looksUnfinished", nil); len(open) == 0 || waits || err != nil {
+		return activity{}, false, nil
+	}
+	p.Traffic.leaveOpen(open)
+	return p.awaitQuiet(ctx, 4*QuietPeriod)
 }
 
 // plainlyDone spares the quiet period of a new document that has nothing left to wait for.

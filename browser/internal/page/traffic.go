@@ -4,7 +4,10 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -16,6 +19,10 @@ import (
 type Traffic struct {
 	mu      sync.Mutex
 	pending map[playwright.Request]struct{}
+	// polls are requests that are not waited for: true if a wait gave up on one, and false if it
+	// carries on another. pollEnds has when the last to each address ended, since the next follows at once.
+	polls    map[playwright.Request]bool
+	pollEnds map[string]time.Time
 	// events counts starts and ends, so that a request between two looks is noticed.
 	events int
 	latest Document
@@ -38,7 +45,7 @@ type Document struct {
 // watchTraffic gives up on a page once it has shown more than mostDocuments.
 func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 	viable, giveUp := context.WithCancelCause(context.Background())
-	t := &Traffic{pending: map[playwright.Request]struct{}{}, Viable: viable}
+	t := &Traffic{pending: map[playwright.Request]struct{}{}, polls: map[playwright.Request]bool{}, pollEnds: map[string]time.Time{}, Viable: viable}
 	raw.OnCrash(func(playwright.Page) { giveUp(pw.ErrCrashed) })
 	raw.OnClose(func(playwright.Page) { giveUp(pw.ErrCrashed) })
 	isDocument := func(request playwright.Request) bool {
@@ -49,7 +56,9 @@ func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 		case "eventsource", "websocket", "ping", "media": // These may never end, or add no text.
 		default:
 			t.update(func() {
-				if t.pending[request] = struct{}{}; isDocument(request) {
+				if time.Since(t.pollEnds[pollKey(request)]) < time.Second {
+					t.polls[request] = false
+				} else if t.pending[request] = struct{}{}; isDocument(request) {
 					t.awaited = request
 				}
 			})
@@ -64,12 +73,17 @@ func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 	})
 	raw.OnResponse(func(response playwright.Response) {
 		request, status := response.Request(), response.Status()
+		if strings.HasPrefix(response.Headers()["content-type"], "text/event-stream") && request.Method() == http.MethodGet {
+			t.update(func() { delete(t.pending, request) })
+		}
 		if t.answer(request); !isDocument(request) || status/100 == 3 || status == http.StatusNoContent {
 			return
 		}
 		t.update(func() {
 			// The requests of the document before this one may never be reported as ended.
 			t.pending = map[playwright.Request]struct{}{request: {}}
+			clear(t.polls)
+			clear(t.pollEnds)
 			t.latest = Document{Number: t.latest.Number + 1, Status: status, Header: pw.Header(response.Headers())}
 			if t.latest.Number > mostDocuments {
 				giveUp(output.Network.Errorf("redirect loop: the page moved on more than %d times", mostDocuments))
@@ -87,7 +101,48 @@ func (t *Traffic) update(change func()) {
 }
 
 func (t *Traffic) end(request playwright.Request) {
-	t.update(func() { delete(t.pending, request) })
+	t.update(func() {
+		if _, isPoll := t.polls[request]; isPoll && request.Method() == http.MethodGet {
+			t.pollEnds[pollKey(request)] = time.Now()
+		}
+		delete(t.pending, request)
+		delete(t.polls, request)
+	})
+}
+
+func isFetch(request playwright.Request) bool {
+	return request.ResourceType() == "fetch" || request.ResourceType() == "xhr"
+}
+
+func pollKey(request playwright.Request) string {
+	address, _, _ := strings.Cut(request.URL(), "?")
+	return request.Method() + " " + address
+}
+
+// leaveOpen stops waiting for requests, and for those that carry them on.
+func (t *Traffic) leaveOpen(requests map[playwright.Request]struct{}) {
+	t.update(func() {
+		for request := range requests {
+			if _, isPending := t.pending[request]; isPending {
+				delete(t.pending, request)
+				t.polls[request] = true
+			}
+		}
+	})
+}
+
+// WasGivenUp reports whether a request is still open, though a wait for it has ended.
+func (t *Traffic) WasGivenUp(request playwright.Request) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.polls[request]
+}
+
+// forget stops waiting for the requests to some addresses.
+func (t *Traffic) forget(addresses []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	maps.DeleteFunc(t.pending, func(request playwright.Request, _ struct{}) bool { return slices.Contains(addresses, request.URL()) })
 }
 
 // Sample counts the starts and ends of requests so far, and reports whether any is pending.

@@ -63,7 +63,11 @@ type Mentions struct {
 
 // Difference is how a document has changed between two looks.
 type Difference struct {
+	// Messages are the alerts, errors and status messages that are new.
+	Messages                []string
 	Updated, Appeared, Gone Mentions
+	// Restyled is set if only the look of something has.
+	Restyled Mentions
 	// IsReordered is set if only the order of its content has.
 	IsReordered bool
 }
@@ -92,11 +96,52 @@ func (o *Observation) Since(before *Observation) (d Difference) {
 	})
 	// What was only redrawn has neither come nor gone.
 	came, went := surplus(now, was, paired, ticking), surplus(was, now, paired, ticking)
+	slices.SortStableFunc(came, func(a, b *Node) int { return cmp.Compare(a.rank(), b.rank()) })
+	slices.SortStableFunc(went, func(a, b *Node) int { return cmp.Compare(a.rank(), b.rank()) })
+	for _, message := range o.Messages {
+		isOld := func(old string) bool {
+			return old == message || ticking[withoutDigits(old)] && ticking[withoutDigits(message)]
+		}
+		if !slices.ContainsFunc(before.Messages, isOld) {
+			d.Messages = append(d.Messages, message)
+		}
+	}
 	d.Appeared = mention(came, changesBudget-min(len(changed)*longestLabel, changesBudget/2), o.ids.arrival)
 	d.Gone = mention(went, lossesBudget, o.ids.departure)
 	isAlike := func(a, b *Node) bool { return a.signature(ticking) == b.signature(ticking) }
 	d.IsReordered = len(changed)+len(came)+len(went) == 0 && !slices.EqualFunc(was, now, isAlike)
+	if len(changed)+len(came)+len(went) > 0 || d.IsReordered {
+		return d
+	}
+	for _, restyled := range o.Restyled {
+		s := restyled.Node
+		told := Mention{Role: strings.Replace(s.Role, "generic", "element", 1), Name: text.Clip(cmp.Or(s.Name, s.Value), longestLabel), Change: restyled.How}
+		if s.Kind != "" {
+			told.ID = o.ids.idOf(s)
+		}
+		d.Restyled.Listed = append(d.Restyled.Listed, told)
+	}
 	return d
+}
+
+// rank puts a tool bar's buttons, and those with only an icon, after all else.
+func (s *Node) rank() int {
+	switch {
+	case s.Minor:
+		return 2
+	case s.Kind == "button" && s.Stated != nil && *s.Stated == "":
+		return 1
+	}
+	return 0
+}
+
+// Arrivals returns the links and controls that an earlier observation lacks, or had under another name.
+func (o *Observation) Arrivals(before *Observation) []*Node {
+	names := map[string]string{}
+	for _, s := range before.Nodes {
+		names[s.Key] = "=" + s.Name
+	}
+	return o.elements(func(s *Node) bool { return s.Kind != "" && names[s.Key] != "="+s.Name })
 }
 
 // mention describes as many nodes as fit in about budget bytes, and no more, since that gives out IDs.

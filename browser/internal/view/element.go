@@ -33,14 +33,21 @@ const (
 type Element struct {
 	playwright.ElementHandle
 	Frame playwright.Frame
+	// Key is that of its [Node], if it was found as one.
+	Key string
 	// Label names it to the caller, as in `button "Save" [B3]`.
 	Label string
 	// Rebound is set if the ref's own element was gone, and this is its redrawn twin.
 	Rebound bool
+	// At is set if it was named by a point, which is then where the pointer goes.
+	At *Point
 }
 
 // Find returns the element that a ref or a selector names.
 func (v *View) Find(ctx context.Context, ref, selector string) (*Element, error) {
+	if at := pointOf(selector); at != nil {
+		return v.findAt(ctx, at)
+	}
 	if ref == "" {
 		return v.findBySelector(ctx, selector)
 	}
@@ -84,7 +91,7 @@ func (v *View) handleOf(ctx context.Context, s *Node) (*Element, error) {
 		pw.Dispose(handle)
 		return nil, nil
 	}
-	return &Element{ElementHandle: handle.AsElement(), Frame: s.frame}, nil
+	return &Element{ElementHandle: handle.AsElement(), Frame: s.frame, Key: s.Key}, nil
 }
 
 // rebind finds the redrawn twin of an element that is gone, if there is no doubt which that is.
@@ -95,7 +102,7 @@ func (v *View) rebind(ctx context.Context, id string, was *Node) (*Element, erro
 	}
 	twins := now.lookUp(was.Description)
 	if len(twins) == 1 && !was.twinned && was.Record+was.Name != "" && twins[0].document() == was.document() {
-		if found, err := v.labelled(ctx, twins[0]); found != nil || err != nil {
+		if found, err := v.ElementOf(ctx, twins[0]); found != nil || err != nil {
 			if found != nil {
 				found.Rebound = true
 			}
@@ -114,7 +121,8 @@ func (v *View) rebind(ctx context.Context, id string, was *Node) (*Element, erro
 	return nil, output.StaleRef.Errorf("%s", stale).WithHint(ReadAgain)
 }
 
-func (v *View) labelled(ctx context.Context, s *Node) (*Element, error) {
+// ElementOf returns the element that was seen, with its label, or nil if it is gone.
+func (v *View) ElementOf(ctx context.Context, s *Node) (*Element, error) {
 	found, err := v.handleOf(ctx, s)
 	if found != nil {
 		found.Label = v.label(s)
@@ -140,6 +148,16 @@ func (o *Observation) resembling(wanted Description) []*Node {
 		}
 	}
 	return nil
+}
+
+// Within returns the nodes below the element with a key.
+func (o *Observation) Within(key string) []*Node {
+	at := slices.IndexFunc(o.Nodes, func(s *Node) bool { return s.Key == key })
+	end := at + 1
+	for at >= 0 && end < len(o.Nodes) && o.Nodes[end].Depth > o.Nodes[at].Depth {
+		end++
+	}
+	return slices.Clone(o.Nodes[at+1 : end])
 }
 
 func (o *Observation) elements(fits func(*Node) bool) (found []*Node) {
@@ -173,7 +191,7 @@ func (v *View) findBySelector(ctx context.Context, selector string) (*Element, e
 				WithHint("Use one of these IDs, or a narrower selector.")
 		}
 		if len(matches) == 1 {
-			if found, err := v.labelled(ctx, matches[0]); found != nil || err != nil {
+			if found, err := v.ElementOf(ctx, matches[0]); found != nil || err != nil {
 				return found, err
 			}
 		}
@@ -188,6 +206,9 @@ func (v *View) findBySelector(ctx context.Context, selector string) (*Element, e
 
 // match returns what a selector matches in any frame: the elements that are shown, if any are.
 func (v *View) match(ctx context.Context, selector string) ([]*Node, error) {
+	if !IsCSS(selector) {
+		return v.matchWords(ctx, selector)
+	}
 	if err := v.RefuseProbe(selector); err != nil {
 		return nil, err
 	}
@@ -212,7 +233,7 @@ func errNoMatch(selector string) error {
 }
 
 func errBadSelector(selector string) error {
-	return output.Usage.Errorf("%q is not a CSS selector", selector).WithHint("Write one such as #save, or pass an ID as the ref.")
+	return output.Usage.Errorf("%q is not a CSS selector", selector).WithHint(`Write one such as #save, text=Save or role=button[name="Save"], or pass an ID as the ref.`)
 }
 
 // LabelOf names an element as [Element.Label] does, with an ID that is valid as a ref.

@@ -50,6 +50,10 @@ type Node struct {
 	Frame string
 	// Ticking is set for text that changes by itself, and Chosen within what a selector matches.
 	Hidden, Ticking, Chosen bool
+	// Minor is set for an icon and in a tool bar, and Floats in a layer over the page.
+	Minor, Floats bool
+	// Choice is the value that an option stands for.
+	Choice string
 
 	frame playwright.Frame
 	// twinned is set if another element that was shown had the same description.
@@ -59,7 +63,7 @@ type Node struct {
 // tidy masks what the page wrote, and only then changes its form.
 func (s *Node) tidy(mask func(string) string) {
 	s.Role = text.Line(s.Role)
-	for _, field := range []*string{&s.Name, &s.Record, &s.Value, &s.URL, s.Stated} {
+	for _, field := range []*string{&s.Name, &s.Record, &s.Value, &s.URL, &s.Choice, s.Stated} {
 		if field != nil && *field != "" {
 			*field = text.Line(mask(*field))
 		}

@@ -4,13 +4,55 @@ import (
 	"context"
 	"maps"
 	"slices"
+
+	"awr/browser/internal/script"
+	"awr/internal/base/text"
 )
 
 // Observation is a page at one moment, for comparing with a later one.
 type Observation struct {
 	// Nodes are what the page shows, in reading order.
 	Nodes []*Node
-	ids   *registry
+	// Messages are its alerts, errors and status messages.
+	Messages []string
+	Undrawn  []Undrawn
+	// Copied and Restyled are what an action has put on the clipboard, and whose looks it has changed.
+	Copied   *string
+	Restyled []Restyled
+	ids      *registry
+}
+
+// Restyled is an element that looks different, and how.
+type Restyled struct {
+	Node *Node
+	How  string
+}
+
+// outlineRequest is the argument of outline in view.js.
+type outlineRequest struct {
+	Stamp    string `json:"stamp"`
+	Selector string `json:"selector"`
+	Phase    string `json:"phase"`
+	Paste    string `json:"paste"`
+}
+
+// ObserveBefore is [View.Observe] at the start of an action. paste is what a key that pastes would bring.
+func (v *View) ObserveBefore(ctx context.Context, paste string) (*Observation, error) {
+	return v.outline(ctx, outlineRequest{Phase: "before", Paste: paste})
+}
+
+// ObserveAfter is [View.Observe] at the end of an action, with the effects that no outline shows.
+func (v *View) ObserveAfter(ctx context.Context) (*Observation, error) {
+	return v.outline(ctx, outlineRequest{Phase: "after"})
+}
+
+// Arrival returns the title and the messages of a document that has just been loaded.
+func (v *View) Arrival(ctx context.Context) (title string, messages []string) {
+	reply, _ := script.Call[struct { // A page that has moved on again has none.
+		Title string
+		frameReply
+	}](ctx, v.MainFrame(), "arrival", nil)
+	return text.Clip(text.Line(v.Mask.Apply(reply.Title)), 200), v.tidied(reply.frameReply, v.MainFrame()).Messages
 }
 
 // Observe looks at the page as it is.
@@ -21,8 +63,15 @@ func (v *View) Outline(ctx context.Context, selector string) (*Observation, erro
 	if err := v.RefuseProbe(selector); err != nil {
 		return nil, err
 	}
+	return v.outline(ctx, outlineRequest{Selector: selector})
+}
+
+func (v *View) outline(ctx context.Context, request outlineRequest) (*Observation, error) {
+	selector := request.Selector
 	found, err := v.askFrames(ctx, "outline", func(view *frameView) any {
-		return map[string]string{"stamp": view.outline.Stamp, "selector": selector}
+		own := request
+		own.Stamp = view.outline.Stamp
+		return own
 	})
 	if err != nil {
 		return nil, err
@@ -30,7 +79,13 @@ func (v *View) Outline(ctx context.Context, selector string) (*Observation, erro
 	if found.main.Invalid {
 		return nil, errBadSelector(selector)
 	}
-	seen, unused := &Observation{ids: &v.registry}, maps.Clone(found.byMarker)
+	seen := &Observation{Messages: found.messages, Undrawn: found.undrawn, Copied: found.effects.Copied, ids: &v.registry}
+	for _, restyled := range found.effects.Restyled {
+		if restyled.Node != nil {
+			seen.Restyled = append(seen.Restyled, Restyled{restyled.Node, text.Clip(text.Line(v.Mask.Apply(restyled.How)), longestLabel)})
+		}
+	}
+	unused := maps.Clone(found.byMarker)
 	var splice func(nodes []*Node, around Node)
 	splice = func(nodes []*Node, around Node) {
 		for _, own := range nodes {

@@ -38,8 +38,8 @@ func TestReadLive(t *testing.T) {
 				<div id=app><p>Plain</p><button>Real</button></div>
 				<script>l.addEventListener("click", () => {}); app.addEventListener("click", () => {})</script>`,
 			Want: []string{
-				"B1: Handler]", "B2: Listener]", "B3: Pointer]", "B4: Focusable]", "B5: Item]", "B6: Red (selected)]",
-				"B7: Size (collapsed)]", "B8: Card]", "B9: Zoom]", "Plain\n", "B10: Real]", "!B11",
+				"B1: Handler]", "B2: Listener]", "B3: Pointer]", "B4: Focusable]", "B5: Item]", "[select#S1]", "B6: Red (selected)]",
+				"S2: Size]", "B7: Card]", "B8: Zoom]", "Plain\n", "B9: Real]", "!B10",
 			},
 		},
 		"fields": {

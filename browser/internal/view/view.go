@@ -12,8 +12,10 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"awr/browser/internal/custody"
+	"awr/browser/internal/page"
 	"awr/browser/internal/script"
 	"awr/internal/base/live"
+	"awr/internal/base/text"
 )
 
 // unreadFrame stands for a frame that did not answer, which the reader notes.
@@ -38,8 +40,27 @@ type frameView struct {
 type frameReply struct {
 	HTML, Stamp string
 	Nodes       []*Node
+	Messages    []string
+	Undrawn     []Undrawn
+	Effects     effects
 	// Invalid is set if the selector is not CSS.
 	Invalid bool
+}
+
+// Undrawn says that a grid or an editor draws only some of its "rows", "columns" or "lines".
+type Undrawn struct {
+	What string
+	// Total is 0 if it is not known.
+	Shown, Total int
+}
+
+// effects are those of an action that no outline shows.
+type effects struct {
+	Copied   *string
+	Restyled []struct {
+		Node *Node
+		How  string
+	}
 }
 
 // replies has an answer for the main frame and for each other that gave one, in the page's order.
@@ -47,6 +68,9 @@ type replies struct {
 	main     frameReply
 	byMarker map[string]frameReply
 	nodes    []*Node
+	messages []string
+	undrawn  []Undrawn
+	effects  effects
 }
 
 // askFrames calls a method of view.js in every frame. A frame that fails to answer is left out.
@@ -71,11 +95,13 @@ func (v *View) askFrames(ctx context.Context, method string, argument func(*fram
 	all := &replies{byMarker: map[string]frameReply{}}
 	for i, frame := range frames {
 		answer, view := v.tidied(answers[i], frame), known[frame]
+		all.effects = effects{cmp.Or(answer.Effects.Copied, all.effects.Copied), append(all.effects.Restyled, answer.Effects.Restyled...)}
 		if answer.Stamp != "" && answer.Stamp == view.outline.Stamp {
 			answer = view.outline
 		} else if answer.Stamp != "" {
 			view.outline = answer
 		}
+		all.messages, all.undrawn = append(all.messages, answer.Messages...), append(all.undrawn, answer.Undrawn...)
 		switch all.nodes = append(all.nodes, answer.Nodes...); {
 		case frame == main && failures[i] != nil:
 			return nil, failures[i]
@@ -99,6 +125,15 @@ func (v *View) tidied(answer frameReply, frame playwright.Frame) frameReply {
 		}
 	}
 	answer.Nodes = kept
+	for i, message := range answer.Messages {
+		answer.Messages[i] = text.Clip(text.Line(v.Mask.Apply(message)), page.LongestEntry)
+	}
+	for _, restyled := range answer.Effects.Restyled {
+		if s := restyled.Node; s != nil {
+			s.frame, s.twinned = frame, true
+			s.tidy(v.Mask.Apply)
+		}
+	}
 	return answer
 }
 
@@ -118,18 +153,26 @@ func (r *replies) html() string {
 	return splice(r.main.HTML)
 }
 
-// Capture flattens the page and its frames into HTML. ids answers the reader's questions about that.
-func (v *View) Capture(ctx context.Context) (html string, ids live.Tab, err error) {
+// Capture is the page and its frames, flattened into HTML.
+type Capture struct {
+	HTML string
+	// IDs answers the reader's questions about that.
+	IDs     live.Tab
+	Undrawn []Undrawn
+}
+
+// Capture looks at the page for the reader.
+func (v *View) Capture(ctx context.Context) (*Capture, error) {
 	shown, err := v.askFrames(ctx, "read", func(*frameView) any { return nil })
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	v.refresh(shown.nodes)
 	read := reading{v, make(map[string]*Node, len(shown.nodes))}
 	for _, s := range shown.nodes {
 		read.byKey[s.Key] = s
 	}
-	return cmp.Or(shown.html(), "<!DOCTYPE html>"), read, nil
+	return &Capture{cmp.Or(shown.html(), "<!DOCTYPE html>"), read, shown.undrawn}, nil
 }
 
 // reading answers the reader's questions about one capture.

@@ -12,8 +12,12 @@ const (
 	KindAttribute = "awr-kind"
 	// NameAttribute is its name, which the tab alone works out, for reads, snapshots and replies.
 	NameAttribute = "awr-name"
-	// StateAttribute is "collapsed" or "covered".
+	// StateAttribute lists the states that its own attributes do not show, such as "collapsed" or "covered".
 	StateAttribute = "awr-state"
+	// ValueAttribute is the choice of a combo box that the page has built.
+	ValueAttribute = "awr-value"
+	// CodeAttribute is the text that a code editor or a terminal draws.
+	CodeAttribute = "awr-code"
 	// DialogAttribute marks an open dialog.
 	DialogAttribute = "awr-dialog"
 )

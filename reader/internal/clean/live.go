@@ -17,13 +17,13 @@ type Mark struct {
 	Key string
 	// Called is the tab's name for it.
 	Called string
-	// State is "collapsed", "covered" or "".
+	// State is such as "collapsed" or "checked, covered".
 	State string
 }
 
 var (
 	// wordyAttributes hold text that may reach page.md.
-	wordyAttributes = []string{"value", "alt", "title", "aria-label", "placeholder", "label", "name", "content", "href", "src", live.NameAttribute}
+	wordyAttributes = []string{"value", "alt", "title", "aria-label", "placeholder", "label", "name", "content", "href", "src", live.NameAttribute, live.ValueAttribute, live.CodeAttribute}
 	// controlAttributes go from a scripted element to the standard control that stands for it.
 	controlAttributes = []string{"aria-pressed", "aria-selected", "aria-disabled", "aria-required", "disabled"}
 )
@@ -56,11 +56,20 @@ func (c *cleaner) adoptLive() {
 		}
 		control := n
 		switch kind := dom.Attr(n, live.KindAttribute); {
+		case dom.Has(n, live.CodeAttribute):
+			control = standInEditor(n)
+		case n.DataAtom == atom.Textarea && kind != "":
+			setLinesApart(n)
 		case kind == "link", dom.Is(n, atom.Input, atom.Textarea, atom.Select):
 		case kind == Button && n.DataAtom != atom.Button:
 			control = standInButton(n)
+		case kind == Select:
+			control = standInSelect(n)
 		case kind == Input:
 			control = standInField(n)
+		}
+		if n.DataAtom == atom.A && !dom.Has(n, live.KeyAttribute) {
+			n.DataAtom = atom.Span
 		}
 		if key := dom.Attr(n, live.KeyAttribute); key != "" {
 			c.marks[control] = Mark{key, text.Clip(text.Line(dom.Attr(n, live.NameAttribute)), maxName), dom.Attr(n, live.StateAttribute)}
@@ -78,6 +87,9 @@ func standIn(n *html.Node, kind atom.Atom) *html.Node {
 		if slices.Contains(controlAttributes, attr.Key) {
 			control.Attr = append(control.Attr, attr)
 		}
+	}
+	if at := slices.IndexFunc(n.Attr, func(attr html.Attribute) bool { return attr.Key == "id" }); at >= 0 && n.Data == "button" {
+		control.Attr, n.Attr = append(control.Attr, n.Attr[at]), slices.Delete(n.Attr, at, at+1) // Its label follows.
 	}
 	if dom.Attr(n, "aria-checked") == "true" {
 		dom.Set(control, "checked", "")
@@ -98,6 +110,16 @@ func standInButton(n *html.Node) *html.Node {
 		}
 		dom.Set(n, live.NameAttribute, "row") // Its name is the row's text, which stands beside it.
 		cell.AppendChild(button)
+	case n.Namespace == "svg" && n.DataAtom != atom.Svg:
+		// A picture's content is not read, so its shapes stand before it.
+		picture := n
+		for picture.Parent.Namespace == "svg" {
+			picture = picture.Parent
+		}
+		if !isHidden(n) && !isHidden(picture) {
+			picture.Parent.InsertBefore(button, picture)
+			n.FirstChild, n.LastChild = nil, nil
+		}
 	case dom.Is(n, atom.Img, atom.Svg, atom.Area, atom.Table, atom.Ul, atom.Ol, atom.Dl, atom.Pre):
 		if isHidden(n) {
 			break
@@ -116,17 +138,22 @@ func standInButton(n *html.Node) *html.Node {
 func standInField(n *html.Node) *html.Node {
 	field, shown := standIn(n, atom.Input), visibleText(n, maxName)
 	isShort := len(shown) < maxName
+	if n.DataAtom == atom.Button {
+		n.DataAtom = atom.Span
+	}
 	switch dom.Attr(n, "role") {
 	case "checkbox", "switch", "menuitemcheckbox", "radio", "menuitemradio":
 		dom.Set(field, "type", "checkbox")
 		if role := dom.Attr(n, "role"); role == "radio" || role == "menuitemradio" {
 			dom.Set(field, "type", "radio")
 		}
-		isShort = isShort && isBareButton(n) && says(dom.Attr(n, live.NameAttribute), shown)
+		// One letter is its tick.
+		isShort = isShort && isBareButton(n) && (says(dom.Attr(n, live.NameAttribute), shown) || len(shown) == 1)
 	case "slider", "spinbutton":
 		dom.Set(field, "type", "range")
 		dom.Set(field, "value", dom.Attr(n, "aria-valuenow"))
 	default:
+		isShort = isShort && (n.FirstChild == nil || dom.NextElement(n.FirstChild) == nil) && (shown == "" || dom.Find(n, atom.Li, atom.Br) == nil)
 		if field.DataAtom = atom.Textarea; isShort {
 			dom.SetText(field, shown)
 		}
@@ -136,6 +163,62 @@ func standInField(n *html.Node) *html.Node {
 	}
 	n.InsertBefore(field, n.FirstChild)
 	return field
+}
+
+// standInSelect puts a select in a scripted combo box or list box, in place of the choice that it shows.
+func standInSelect(n *html.Node) *html.Node {
+	list, value := standIn(n, atom.Select), dom.Attr(n, live.ValueAttribute)
+	if n.DataAtom == atom.Button {
+		n.DataAtom = atom.Span
+	}
+	if value != "" && value != dom.Attr(n, live.NameAttribute) {
+		option := dom.NewElement(atom.Option)
+		option.Attr = []html.Attribute{{Key: "selected"}, {Key: "hidden"}}
+		dom.SetText(option, value)
+		list.AppendChild(option)
+	}
+	for inner := n.FirstChild; inner != nil && value != ""; {
+		if isPopup := slices.Contains([]string{"listbox", "menu"}, dom.Attr(inner, "role")); isPopup || isHidden(inner) || dom.Has(inner, live.KeyAttribute) {
+			inner = dom.Skip(inner, n)
+			continue
+		}
+		if inner.Type == html.TextNode {
+			inner.Data = " "
+		}
+		inner = dom.Next(inner, n)
+	}
+	n.InsertBefore(list, n.FirstChild)
+	return list
+}
+
+// standInEditor turns a code editor into a text area, and a listing of the lines that it draws.
+func standInEditor(n *html.Node) *html.Node {
+	field := standIn(n, atom.Textarea)
+	n.DataAtom, n.FirstChild, n.LastChild = atom.Div, nil, nil
+	n.Attr = slices.DeleteFunc(n.Attr, func(attr html.Attribute) bool { return attr.Key == "class" })
+	n.AppendChild(field)
+	n.AppendChild(listingOf(dom.Attr(n, live.CodeAttribute)))
+	return field
+}
+
+// setLinesApart moves a text area's value to a listing after it, if one line cannot hold that.
+func setLinesApart(field *html.Node) {
+	value := dom.Text(field)
+	if !strings.Contains(strings.TrimSpace(value), "\n") && len(value) <= maxName || isHidden(field) {
+		return
+	}
+	field.FirstChild, field.LastChild = nil, nil
+	last := field
+	if field.Parent.DataAtom == atom.Label {
+		last = field.Parent
+	}
+	last.Parent.InsertBefore(listingOf(value), last.NextSibling)
+}
+
+func listingOf(code string) *html.Node {
+	listing := dom.NewElement(atom.Pre)
+	dom.SetText(listing, code)
+	return listing
 }
 
 // says reports whether a name holds all the letters and digits of some words, in order.

@@ -7,9 +7,13 @@
 
 const MOST_COVER_BUTTONS = 6;
 
-/** @param {Point} point */
-function elementAt({ x, y }) {
-  let hit = document.elementFromPoint(x, y);
+/**
+ * @param {Point} point
+ * @param {Element} [near] An element whose own root is asked, since a closed one hides what it holds.
+ */
+function elementAt({ x, y }, near) {
+  const root = near?.getRootNode();
+  let hit = (root instanceof ShadowRoot && root.mode === "closed" ? root : document).elementFromPoint(x, y);
   for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
   return hit;
 }
@@ -20,7 +24,29 @@ function elementAt({ x, y }) {
  */
 function surfacesOf(element) {
   const takesLabels = element.matches("[type=checkbox], [type=radio], [type=file]");
-  return [element, ...((takesLabels && /** @type {HTMLInputElement} */ (element).labels) || [])].filter(isShown);
+  const own = [element, ...((takesLabels && /** @type {HTMLInputElement} */ (element).labels) || [])].filter(isShown);
+  const frame = editorOf(element)?.frame;
+  if (frame && !(element instanceof HTMLElement && element.isContentEditable)) return [frame];
+  // A widget draws itself around an input that it clips away.
+  const isClipped = (/** @type {Element} */ at) => getComputedStyle(at).clip !== "auto" || getComputedStyle(at).clipPath.startsWith("inset(50%");
+  const clipper = own.length === 1 && element.matches("[type=range], [type=checkbox], [type=radio]") ? lineage(element).slice(0, 2).findLast(isClipped) : undefined;
+  return clipper?.parentElement && isShown(clipper.parentElement) ? [clipper.parentElement] : own;
+}
+
+/**
+ * Returns the middle of a tree item's own words. The rest of its box is its caret, its children or nothing.
+ * @param {Element} element
+ * @returns {Point[]}
+ */
+function pointsOnTitle(element) {
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (element.matches("[role=treeitem]") && texts.nextNode()) {
+    const range = document.createRange();
+    range.selectNode(texts.currentNode);
+    const { left, top, width, height } = range.getBoundingClientRect();
+    if (width > 0 && /\p{L}|\d/u.test(texts.currentNode.nodeValue ?? "")) return [{ x: left + width / 2, y: top + height / 2 }];
+  }
+  return [];
 }
 
 /**
@@ -43,10 +69,10 @@ function pointsOn(element) {
  * @param {Element} element
  */
 function clearPoint(element) {
-  let onInnerControl;
+  let onInnerControl, onOwnCover;
   for (const surface of surfacesOf(element)) {
-    for (const point of pointsOn(surface)) {
-      const hit = elementAt(point);
+    for (const point of [...pointsOnTitle(surface), ...pointsOn(surface)]) {
+      const hit = elementAt(point, surface);
       const path = hit ? lineage(hit) : [];
       const depth = path.indexOf(surface);
       if (depth >= 0 && !path.slice(0, depth).some((at) => at !== element && at.matches(CONTROLS))) return point;
@@ -55,9 +81,10 @@ function clearPoint(element) {
       const standsIn = hit && holds(hit, surface) && (element.matches(CONTROLS) ? isSlottedText(hit, surface) : hit.matches(CONTROLS));
       if (standsIn) return point;
       if (path.some((at) => at instanceof HTMLLabelElement && at.control === element) && !hit?.matches(CONTROLS)) return point;
+      if (depth < 0 && hit && !onOwnCover && pageScript()?.isOwnCover(element, hit)) onOwnCover = point;
     }
   }
-  return onInnerControl;
+  return onInnerControl ?? onOwnCover;
 }
 
 /** @type {(host: Element, inner: Element) => boolean} */
@@ -103,7 +130,9 @@ async function aim(target, { forKeys }) {
   const [surface] = surfacesOf(element).toReversed();
   if (!surface) return { state: "hidden" };
   let point = clearPoint(element);
-  if (!point && lineage(surface).slice(1).some(isFolded)) return { state: "hidden" };
+  const around = lineage(surface);
+  const fixedAt = around.findIndex((at) => getComputedStyle(at).position === "fixed");
+  if (!point && around.slice(1, fixedAt < 0 ? undefined : fixedAt + 1).some(isFolded)) return { state: "hidden" };
   // A bar that sticks to one edge leaves another free.
   for (const block of /** @type {const} */ (["center", "end", "start", "center"])) {
     if (point) break;
@@ -111,8 +140,9 @@ async function aim(target, { forKeys }) {
     point = clearPoint(element);
   }
   // In quirks mode, a bare :hover matches only links.
-  if (point) return { state: "ready", ...point, hovered: elementAt(point)?.matches(":is(:hover)") };
+  if (point) return { state: "ready", ...point, hovered: elementAt(point, surface)?.matches(":is(:hover)") };
   const cover = coverOf(element, null);
+  if (fixedAt >= 0 && pointsOn(surface).length === 0) return { state: "hidden" };
   if (forKeys && !(cover && floats(cover))) return { state: "ready", ...pointsOn(surface)[0] };
   return { state: cover ? "covered" : "unreachable" };
 }

@@ -1,8 +1,8 @@
 // Reads and sets form controls.
 
-/* exported controlOf, inspect, accepts, takeFocus, selectContent, setValue, choose, leave, fileInputs, focused, watchValidation, invalidFields */
+/* exported controlOf, inspect, accepts, takeFocus, placeCaret, selectContent, setValue, choose, selectOf, leave, fileInputs, focused, watchValidation, invalidFields */
 
-const FIELDS = "input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])";
+const FIELDS = "input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false]), [role=slider]";
 const PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
 const MOST_INVALID_FIELDS = 8;
 const INVALID = Symbol.for("awr.invalid");
@@ -14,14 +14,17 @@ const INVALID = Symbol.for("awr.invalid");
  */
 function controlOf(element) {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
-  if (element.matches(`${FIELDS}, [aria-checked], body, html`)) return element;
-  const inner = descendants(element).filter((at) => at.matches(FIELDS));
+  if (element instanceof HTMLOptionElement) return element.closest("select") ?? element;
+  if (element.matches(`${FIELDS}, [aria-checked], [role=listbox], body, html`)) return element;
+  const inner = descendants(element).filter((at) => at.matches(`${FIELDS}, [role=combobox]`) && !at.matches("[aria-hidden=true]:not([type=file])"));
+  if (element.matches("[role=combobox]") && pageScript()?.sight().look(element).kind) return element;
   return inner.length === 1 ? inner[0] : element;
 }
 
 /** @param {any} control */
 function kindOf(control) {
   if (control instanceof HTMLSelectElement) return "select";
+  if (editorOf(control)) return "code";
   if (control instanceof HTMLTextAreaElement) return "lines";
   if (control instanceof HTMLInputElement) {
     if (["checkbox", "radio", "file"].includes(control.type)) return control.type;
@@ -30,7 +33,8 @@ function kindOf(control) {
   }
   if (control.matches("[role=radio], [role=menuitemradio]")) return "radio";
   if (control.matches("[role=checkbox], [role=switch], [role=menuitemcheckbox]")) return "checkbox";
-  return control.isContentEditable ? "editor" : "";
+  if (control.matches("[role=slider], [role=spinbutton]")) return "stepper";
+  return control.isContentEditable ? "editor" : isChooser(control) ? "chooser" : "";
 }
 
 /** @type {(control: any, kind: string) => string} */
@@ -38,6 +42,9 @@ function heldValue(control, kind) {
   if (kind === "checkbox" || kind === "radio") return String(control.checked ?? control.ariaChecked === "true");
   if (kind === "select") return [...control.selectedOptions].map((option) => option.label).join(", ");
   if (kind === "file") return [...control.files].map((file) => file.name).join(", ");
+  if (kind === "code") return editorOf(control)?.text ?? "";
+  if (kind === "stepper") return control.ariaValueNow ?? "";
+  if (kind === "chooser") return shownChoice(control);
   return kind === "editor" ? control.innerText : kind ? control.value : "";
 }
 
@@ -46,21 +53,32 @@ function inspect(element) {
   const control = controlOf(element);
   const kind = kindOf(control);
   const hasDots = kind === "line" && !["", "none"].includes(getComputedStyle(control).getPropertyValue("-webkit-text-security"));
-  // A file chooser's input is handed over in an isolated world, which lacks the page's script.
-  const wasSecret = Reflect.get(window, Symbol.for("awr"))?.isSecret(control) === true;
+  const wasSecret = pageScript()?.isSecret(control) === true;
+  const [isCell, boxes] = [kind === "" && control.matches("[role=gridcell]"), kind === "line" ? codeBoxes(control) : []];
+  const chooses = kind === "chooser" || (kind === "line" && isChooser(control));
   const secret = hasDots || wasSecret || control.matches("input[type=password], input[autocomplete$=password]");
   // The browser's message for a bad address quotes parts of it.
   const problem = secret && control.validity?.typeMismatch ? `It takes a value of type ${control.type}.` : control.validationMessage;
   return {
     kind,
-    type: control instanceof HTMLInputElement ? control.type : "",
-    value: heldValue(control, kind),
+    type: control instanceof HTMLInputElement ? control.type : control.role === "listbox" ? "listbox" : "",
+    value: isCell ? (control.innerText ?? "").trim() : heldValue(control, kind),
     secret,
     gone: !control.isConnected,
     disabled: isDisabled(element),
     fieldDisabled: isDisabled(control),
     readOnly: control.matches("[readonly]:not(select, [type=checkbox], [type=radio]), [aria-readonly=true]"),
     multiple: control.multiple === true,
+    chooses,
+    shown: chooses && !secret ? shownChoice(control) : "",
+    hasPopup: control.matches("[role=combobox], [aria-haspopup=listbox]"),
+    isOpen: control.matches("[aria-expanded=true], [role=listbox]"),
+    isCell,
+    boxes: boxes.length,
+    code: secret ? "" : boxes.map((box) => box.value).join(""),
+    option: element instanceof HTMLOptionElement && !isShown(element) ? element.index : -1,
+    least: parseFloat(control.ariaValueMin),
+    most: parseFloat(control.ariaValueMax),
     maxLength: control.maxLength ?? -1,
     problem: (control.willValidate && problem) || "",
     options: (kind === "select" ? [...control.options] : []).map((option) => ({
@@ -95,6 +113,7 @@ function focused() {
  */
 function takeFocus(element) {
   const control = element.matches(CONTROLS) ? element : controlOf(element);
+  if (focused()[0] === control) return true;
   const host = lineage(control).findLast((at) => control.isContentEditable && /** @type {HTMLElement} */ (at).isContentEditable) ?? control;
   if (host === document.body && !host.isContentEditable) /** @type {HTMLElement} */ (focused()[0]).blur();
   host.focus();
@@ -105,8 +124,21 @@ function takeFocus(element) {
 function selectContent(element) {
   const control = controlOf(element);
   if (!takeFocus(control)) return false;
-  if (kindOf(control) === "editor") getSelection()?.selectAllChildren(control);
+  if (control.isContentEditable) getSelection()?.selectAllChildren(control);
   else control.select();
+  return true;
+}
+
+/**
+ * Focuses a field. If it had no caret, that goes to the end. Code editors keep their own.
+ * @param {Element} element
+ */
+function placeCaret(element) {
+  const control = controlOf(element);
+  if (focused()[0] === control || editorOf(control)) return takeFocus(control);
+  if (!selectContent(control)) return false;
+  if (control.selectionStart == null) getSelection()?.collapseToEnd();
+  else control.selectionStart = control.value.length;
   return true;
 }
 
@@ -139,6 +171,9 @@ function choose(element, indexes) {
   for (const index of indexes) control.options[index].selected = true;
   announceChange(control);
 }
+
+/** @param {Element} option */
+const selectOf = (option) => [controlOf(option)].filter((control) => control !== option);
 
 /** @param {Element} element */
 const fileInputs = (element) => [controlOf(element)].filter((control) => kindOf(control) === "file");

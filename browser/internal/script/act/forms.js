@@ -32,7 +32,7 @@ function selectorsOf(element) {
 /** @type {(root: Element, most: number) => object[]} */
 function listFields(root, most) {
   const controls = descendants(root).filter((at) => at.matches(LISTED) && listedType(at) && surfacesOf(at).length > 0).slice(0, most);
-  const sightings = Reflect.get(window, Symbol.for("awr")).describeAll(controls);
+  const sightings = pageScript().describeAll(controls);
   return controls.map((control, index) => {
     const { kind, value, secret, fieldDisabled, options } = inspect(control);
     const toggles = kind === "checkbox" || kind === "radio";
@@ -58,4 +58,4 @@ function countMatches(root, selectors) {
 }
 
 /** @type {(root: Element, request: {key: string, id: string}) => void} */
-const stampField = (_, { key, id }) => Reflect.get(window, Symbol.for("awr")).element(key)?.setAttribute("awr-field", id);
+const stampField = (_, { key, id }) => pageScript().element(key)?.setAttribute("awr-field", id);

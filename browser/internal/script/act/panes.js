@@ -30,6 +30,10 @@ function paneOf(element, sideways) {
 async function scrollPane(element, { direction, amount, measureOnly }) {
   const sideways = direction === "left" || direction === "right";
   const pane = paneOf(element, sideways);
+  // An editor or a virtual list may clip its content and move it by script.
+  const clips = (/** @type {Element} */ at) => getComputedStyle(at).overflowY === "hidden" && at.clientHeight > 40 && roomIn(at, sideways) > 20;
+  const around = lineage(element);
+  if ((editorOf(element) && !holds(editorOf(element)?.frame ?? pane, pane)) || around.slice(0, around.indexOf(pane)).some(clips)) return { isScripted: true };
   const offset = () => Math.round(Math.abs(sideways ? pane.scrollLeft : pane.scrollTop));
   const from = offset();
   if (!measureOnly) {

@@ -18,7 +18,7 @@ const SOURCES = ["src", "srcset", "srcdoc", "data", "poster", "style"];
 function insertSecret(element, value) {
   const control = controlOf(element);
   if (!["line", "lines"].includes(kindOf(control)) || !selectContent(control) || focused()[0] !== control) return null;
-  Reflect.get(window, Symbol.for("awr")).markSecret(control, value);
+  pageScript().markSecret(control, value);
   document.execCommand("insertText", false, value);
   return control.value;
 }

@@ -1,9 +1,12 @@
 // Walks the tree as it is drawn, through slots and shadow roots.
 
-/* exported CONTROLS, lineage, holds, descendants, boxesOf, isShown, isDisabled, nextFrame */
+/* exported CONTROLS, pageScript, lineage, holds, descendants, boxesOf, isShown, isDisabled, nextFrame */
 
 const CONTROLS =
   "a[href], button, input, select, textarea, summary, [onclick], [role=button], [role=link], [role=tab], [role=menuitem]";
+
+/** Returns what install.js has left in the page. An isolated world, such as a file chooser's, lacks it. */
+const pageScript = () => Reflect.get(window, Symbol.for("awr"));
 
 /**
  * Returns an element and its ancestors, nearest first.

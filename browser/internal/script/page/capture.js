@@ -16,9 +16,10 @@
 
 /**
  * @typedef {object} Annotator Adds what a live tab knows to its capture.
- * @property {(element: Element) => {hidden: boolean}} look
+ * @property {(element: Element) => {hidden: boolean, kind: Kind}} look
  * @property {(element: Element) => boolean} awaitsHover Whether it is hidden, but kept for its controls.
  * @property {(element: Element) => string} attributesOf
+ * @property {(element: Element) => Grid["rows"] | undefined} rowsOf
  */
 
 /** @param {(element: Element) => boolean} isSecret Tells the fields whose values are never written. */
@@ -50,6 +51,8 @@ function createCapture(isSecret) {
   const closedRoots = new WeakMap();
   /** @type {Map<Element, string>} */
   const formulas = new Map();
+  /** @type {Set<Node>} The rows of grids, which are written in another order. */
+  const moved = new Set();
   let scopeCount = 0;
   /** @type {Annotator | undefined} */
   let annotator;
@@ -81,7 +84,19 @@ function createCapture(isSecret) {
     if (!animates && !around.clipped && isOffScreen(element, style)) return true;
     const clips = style.overflowY === "hidden" || style.overflowY === "clip";
     const isFlat = () => element.clientHeight <= 1 || element.clientWidth <= 1;
-    return clips && !animates && style.display !== "inline" && isFlat() && Boolean(element.textContent?.trim());
+    return clips && !animates && style.display !== "inline" && isFlat() && Boolean(element.textContent?.trim()) && !letsAllEscape(element, style);
+  }
+
+  /**
+   * Reports whether all that a box holds is placed by the window, where the box does not clip it.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @returns {boolean}
+   */
+  function letsAllEscape(element, style) {
+    const filled = Array.from(element.childNodes).filter((child) => !(child instanceof Comment) && child.textContent?.trim());
+    const escapes = (/** @type {Node} */ child) => child instanceof Element && (getComputedStyle(child).position === "fixed" || letsAllEscape(child, getComputedStyle(child)));
+    return style.transform === "none" && filled.length > 0 && filled.every(escapes);
   }
 
   /**
@@ -201,21 +216,23 @@ function createCapture(isSecret) {
    * @param {Context} inside
    */
   function contentOf(element, inside) {
+    const gridRows = annotator?.rowsOf(element) ?? [];
     if (element instanceof HTMLTextAreaElement) return escape(element.value);
     if (element instanceof HTMLScriptElement) return /ld\+json|math\/tex/.test(element.type) ? element.text.replace(/<(?=\/|!--)/g, "<\\") : "";
     if (element.localName === "iframe") return "";
     const rows = recordedRows.get(element)?.();
     if (rows) return rows;
     let children = Array.from(/** @type {NodeListOf<Node>} */ (element.childNodes));
-    const shadow = element.shadowRoot ?? closedRoots.get(element);
+    const shadow = shadowOf(element);
     if (shadow) {
       if (!scopes.has(shadow)) scopes.set(shadow, `${frameScope}s${++scopeCount}-`);
       children = Array.from(shadow.childNodes);
     } else if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) {
       children = element.assignedNodes();
     }
-    let written = "";
+    let written = gridRows.map((row) => writeRow(row, inside)).join("");
     for (const child of children) {
+      if (moved.has(child)) continue;
       if (child instanceof HTMLFormElement || child.nodeType === Node.ELEMENT_NODE) {
         const root = child.parentNode === element ? null : child.getRootNode();
         const scope = root ? (scopes.get(/** @type {ShadowRoot} */ (root)) ?? frameScope) : inside.scope;
@@ -225,6 +242,18 @@ function createCapture(isSecret) {
       }
     }
     return written;
+  }
+
+  const shadowOf = (/** @type {Element} */ host) => host.shadowRoot ?? closedRoots.get(host);
+
+  /**
+   * @param {Grid["rows"][0]} row
+   * @param {Context} around
+   */
+  function writeRow({ parts, cells }, around) {
+    parts.forEach((part) => moved.add(part));
+    const marks = parts.map((part) => annotator?.attributesOf(part)).find(Boolean) ?? "";
+    return `<div role="row"${marks}>${cells.map((cell) => writeElement(cell, around)).join("")}</div>`;
   }
 
   /**
@@ -319,7 +348,7 @@ function createCapture(isSecret) {
    */
   function writeElement(node, around) {
     const element = node instanceof HTMLFormElement ? withoutFields(node) : node;
-    if (SKIPPED.has(element.localName) && !element.hasAttribute("data-c")) return "";
+    if (SKIPPED.has(element.localName) && !element.hasAttribute("data-c") && !(element.localName === "path" && annotator?.look(node).kind)) return "";
     const style = getComputedStyle(node);
     const tag = tagOf(element, style, around);
     const hidden = annotator ? annotator.look(node).hidden : isHidden(element, style, around);
@@ -376,15 +405,17 @@ function createCapture(isSecret) {
     recordedRows,
     write,
     escape,
-    sight: { isHidden, hidesItsText, generatedText, withoutFields, enter, startAt },
+    sight: { isHidden, hidesItsText, letsAllEscape, generatedText, generatedSign, shadowOf, withoutFields, enter, startAt },
 
     /** @param {Annotator} [live] */
     page(live) {
       annotator = live;
       const root = frameScope ? document.body : document.documentElement;
       findFormulas();
-      const html = root && /html/.test(document.contentType) ? write(root) : "";
+      // The browser shows plain text and JSON in a page of its own making.
+      const html = root && (/html/.test(document.contentType) || (live && root instanceof HTMLElement)) ? write(root) : "";
       annotator = undefined;
+      moved.clear();
       return { html: html && !frameScope ? `<!DOCTYPE html>${html}` : html, charset: document.characterSet };
     },
   };

@@ -4,13 +4,15 @@
 
 /** @param {ReturnType<typeof watchActivity>} activity */
 function watchHistory(activity) {
-  const POINTER_EVENTS = new Set("click dblclick contextmenu mousedown mouseup pointerdown pointerup mouseenter mouseover drop".split(" "));
+  const POINTER_EVENTS = new Set("click dblclick contextmenu mousedown mouseup pointerdown pointerup mouseenter mouseover drop dragover".split(" "));
   // These may change what is shown without changing the DOM.
   const STIRRING_EVENTS = "pointerover pointerup focusin focusout input beforetoggle transitionend animationend scroll resize load hashchange";
   const MOST_PASSWORDS = 500;
 
-  /** @type {WeakSet<object>} */
-  const listening = new WeakSet();
+  /** @type {WeakMap<Element, Set<string>>} The pointer events that each element listens for. */
+  const listening = new WeakMap();
+  /** @type {Set<(records: MutationRecord[]) => void>} */
+  const listeners = new Set();
   /** @type {WeakSet<Node>} */
   const secretFields = new WeakSet();
   /** @type {Set<string>} What those fields held, since a page may reveal it in a new field. */
@@ -35,6 +37,7 @@ function watchHistory(activity) {
   /** @param {MutationRecord[]} records */
   function takeIn(records) {
     version += records.length;
+    if (records.length > 0) listeners.forEach((listener) => listener(records));
     /** @type {HTMLInputElement[]} */
     const removed = [];
     for (const { target, attributeName, oldValue, removedNodes } of records) {
@@ -67,7 +70,7 @@ function watchHistory(activity) {
   activity.intercept(EventTarget.prototype, "addEventListener", {
     apply(original, self, args) {
       if (self instanceof Element && POINTER_EVENTS.has(args[0])) {
-        listening.add(self);
+        listening.set(self, (listening.get(self) ?? new Set()).add(args[0]));
         version++;
       }
       return Reflect.apply(original, self, args);
@@ -81,7 +84,8 @@ function watchHistory(activity) {
       secretFields.add(field);
       passwords.add(value);
     },
-    listens: (/** @type {Element} */ element) => listening.has(element),
+    heard: (/** @type {Element} */ element) => listening.get(element),
+    listeners,
 
     /** Returns a number that stays the same for as long as nothing is known to have happened. */
     version() {

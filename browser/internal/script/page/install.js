@@ -10,13 +10,15 @@ function install() {
   const history = watchHistory(activity);
   const capture = createCapture(history.isSecret);
   activity.rootListeners.add((root) => capture.closedRoots.set(root.host, root));
-  const view = createView(capture, history, ticks);
+  const clipboard = createClipboard(activity, history.isSecret);
+  const view = createView(capture, history, ticks, clipboard);
   const { stringify } = JSON;
   /** @type {Record<string, (argument: any) => unknown>} */
   const methods = {
     isParsed: () => document.readyState !== "loading",
     sample: activity.sample,
     isPlainlyDone: activity.isPlainlyDone,
+    looksUnfinished: activity.looksUnfinished,
     capture: () => capture.page(),
     storage: useStorage,
     ...view.methods,
@@ -30,6 +32,9 @@ function install() {
       element: view.element,
       describe: (/** @type {Element} */ element) => stringify(view.describe(element)),
       describeAll: view.describeAll,
+      sight: view.sight,
+      isOwnCover,
+      sendClipboardEvent: clipboard.send,
       isSecret: history.isSecret,
       markSecret: history.markSecret,
       markFrame: (/** @type {Element} */ element, /** @type {string} */ marker) => capture.frames.set(element, marker),

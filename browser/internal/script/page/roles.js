@@ -6,8 +6,7 @@
 
 /** @param {ReturnType<typeof watchHistory>} history */
 function createRoles(history) {
-  // A listener on more text than this is there for the elements inside.
-  const LONGEST_CLICKABLE_TEXT = 300;
+  const clickables = createClickables(history);
   const CONTROLS = "a[href], button, input, select, textarea, summary, [role=button], [onclick], [tabindex], [contenteditable]";
 
   const words = (/** @type {string} */ list) => new Set(list.split(" "));
@@ -22,10 +21,8 @@ function createRoles(history) {
   const INPUT_ROLES = table(
     "button:button submit:button reset:button image:button file:button checkbox:checkbox radio:radio range:slider number:spinbutton search:searchbox",
   );
-  const BUTTON_ROLES = words("button link tab menuitem option treeitem combobox");
+  const BUTTON_ROLES = words("button link tab menuitem option treeitem");
   const FIELD_ROLES = words("checkbox switch radio menuitemcheckbox menuitemradio textbox searchbox slider spinbutton");
-  const NEVER_CLICKABLE = words("html body main form fieldset dialog details iframe frame tbody thead tfoot option optgroup slot");
-  const CONTAINER_ROLES = words("dialog alertdialog tabpanel tablist menu menubar listbox radiogroup region main grid tree toolbar");
 
   const declaredRole = (/** @type {Element} */ element) => /^\s*([a-z-]+)/.exec(element.getAttribute("role") ?? "")?.[1] ?? "";
 
@@ -36,36 +33,65 @@ function createRoles(history) {
     (element.localName === "body" || !element.parentElement?.isContentEditable);
 
   /**
-   * @param {Element} element
-   * @param {CSSStyleDeclaration} style
-   * @param {CSSStyleDeclaration | null} parentStyle
+   * Reports whether a widget leaves its job to a field in it, other than the search box of its popup.
+   * @param {Element} widget
    */
-  function seemsClickable(element, style, parentStyle) {
-    const { onclick, onmousedown, ondblclick, ondrop, onmouseenter, onmouseover, oncontextmenu, control } = /** @type {HTMLLabelElement} */ (element);
-    if (NEVER_CLICKABLE.has(element.localName) || (control && element.localName === "label")) return false;
-    if (element.getAttribute("draggable") === "true" || ondrop) return true;
-    const points = /pointer|grab/.test(style.cursor) && parentStyle?.cursor !== style.cursor;
-    const listens = onclick || onmousedown || ondblclick || onmouseenter || onmouseover || oncontextmenu || history.listens(element);
-    if (!points && !listens && !(Number(element.getAttribute("tabindex") ?? -1) >= 0)) return false;
-    if (CONTAINER_ROLES.has(declaredRole(element)) || element.shadowRoot?.querySelector(CONTROLS)) return false;
-    const text = element.textContent?.trim() ?? "";
-    const inner = element.querySelector(CONTROLS);
-    // A card or a row is a target of its own, and a mere wrapper of a control is not.
-    if (inner) return (points || (Boolean(onclick) && text.length <= LONGEST_CLICKABLE_TEXT)) && text !== inner.textContent?.trim() && !inner.matches("input");
-    return points || (text.length <= LONGEST_CLICKABLE_TEXT && (Boolean(listens) || !element.matches("pre, code, table")));
+  const wrapsField = (widget) =>
+    Array.from(widget.querySelectorAll("input:not([type=hidden], [hidden], [aria-hidden]), textarea")).some((field) => {
+      for (let around = field.parentElement; around && around !== widget; around = around.parentElement) {
+        if (floats(around) || getComputedStyle(around).display === "none") return false;
+      }
+      return true;
+    });
+
+  const floats = (/** @type {Element} */ element) => /absolute|fixed/.test(getComputedStyle(element).position);
+
+  /**
+   * Recognises a list of options that stands in the page, and is no popup of another control.
+   * @param {Element} element
+   */
+  function isListBox(element) {
+    if (declaredRole(element) !== "listbox" || !element.checkVisibility() || element.clientHeight === 0) return false;
+    for (let /** @type {Element | null} */ around = element, up = 0; around && up < 5; around = around.parentElement, up++) {
+      if (floats(around) || around.localName === "slot") return false;
+    }
+    return element.getRootNode() === document;
+  }
+
+  /**
+   * Recognises a grid's cell or header that takes the focus, to be edited or to sort.
+   * @param {Element} element
+   * @param {string} role
+   */
+  function isActiveCell(element, role) {
+    const isSorter = element.hasAttribute("aria-sort");
+    if (!isSorter && !(/^(gridcell|columnheader)$/.test(role) && element.hasAttribute("tabindex"))) return false;
+    if (role === "gridcell" && element.closest("[aria-readonly]")?.ariaReadOnly === "true") return false;
+    const text = element.textContent?.trim();
+    const inner = Array.from(element.querySelectorAll(CONTROLS)).filter((control) => control.checkVisibility());
+    return !inner.some((control) => control.textContent?.trim() === text);
   }
 
   return {
     CONTROLS,
 
     /**
+     * Recognises a control whose content is not its name, but things of their own.
+     * @param {Element} element
+     * @param {Kind} kind
+     */
+    isHolder: (element, kind) =>
+      kind === "select" ? declaredRole(element) === "listbox" : kind === "button" && !element.matches("button, a, [role=button], [role=gridcell]") && clickables.isDropZone(element),
+
+    /**
      * @param {Element} element
      * @param {CSSStyleDeclaration} style
      * @param {CSSStyleDeclaration | null} parentStyle
-     * @param {boolean} inControl Whether a link or a control is around the element.
+     * @param {Element | null} control The link or control around the element.
      * @returns {Kind}
      */
-    kindOf(element, style, parentStyle, inControl) {
+    kindOf(element, style, parentStyle, control) {
+      const role = declaredRole(element);
       switch (element.localName) {
         case "input": {
           const { type } = /** @type {HTMLInputElement} */ (element);
@@ -76,6 +102,7 @@ function createRoles(history) {
         case "select":
           return "select";
         case "button":
+          return role === "combobox" ? "select" : FIELD_ROLES.has(role) ? "input" : "button";
         case "summary":
           return "button";
         case "a":
@@ -84,15 +111,12 @@ function createRoles(history) {
           if (href !== undefined) return /^(#!?$|(javascript|vbscript|data|blob|about):)/i.test(href) ? "button" : "link";
         }
       }
-      const role = declaredRole(element);
       if (isEditor(element)) return "input";
-      if (FIELD_ROLES.has(role) || role === "combobox") {
-        if (element.querySelector("input:not([type=hidden], [hidden], [aria-hidden]), textarea")) return "";
-        return role === "combobox" ? "button" : "input";
-      }
+      if (FIELD_ROLES.has(role) || role === "combobox") return wrapsField(element) ? "" : role === "combobox" ? "select" : "input";
       if (BUTTON_ROLES.has(role)) return role !== "button" && element.querySelector("a[href]")?.textContent?.trim() === element.textContent?.trim() ? "" : "button";
-      const isTarget = !inControl || element.hasAttribute("onclick");
-      return isTarget && seemsClickable(element, style, parentStyle) ? "button" : "";
+      if (role === "listbox") return isListBox(element) ? "select" : "";
+      const isTarget = isActiveCell(element, role) || clickables.seemsClickable(element, style, parentStyle, control) || (!control && clickables.isDropZone(element));
+      return isTarget ? "button" : "";
     },
 
     /**
@@ -109,7 +133,7 @@ function createRoles(history) {
       if (kind === "input") return "textbox";
       if (element.matches(":is(article, aside, main, nav, section) :is(header, footer)")) return kind;
       const own = declared ? undefined : TAG_ROLES.get(element.localName);
-      return kind === "button" && own !== "row" && own !== "heading" ? kind : (own ?? "");
+      return kind === "button" && own !== "row" && own !== "heading" && own !== "list" ? kind : (own ?? "");
     },
   };
 }

@@ -1,4 +1,4 @@
-// Looks at a document at one moment: what is shown, and what it is called.
+// Looks at a document at one moment: what is shown, and what can be acted on.
 
 /* exported createSight */
 
@@ -11,7 +11,9 @@
  * @property {boolean} concealed Whether the element, by its own style, is not shown for now.
  * @property {boolean} unseen Whether it or anything around it is concealed.
  * @property {Kind} kind
- * @property {boolean} inControl Whether it is a link or a control, or is inside one.
+ * @property {boolean} isHolder Whether it is a control that holds things of their own, such as a list box.
+ * @property {Element | null} control The link or control that it is, or is inside.
+ * @property {boolean} inEditor Whether it is part of a code editor.
  */
 
 /**
@@ -21,16 +23,13 @@
  */
 function createSight(rules, roles) {
   const MOST_PIECES = 60;
-  const WORDLESS = /^(head|script|style|noscript|template|datalist|option|optgroup|title|desc|defs|path)$/;
-  const NAMED_BY_CONTENT = /^(heading|checkbox|switch|radio|menuitem.*)$/;
-  const WORD = /[\p{L}\p{N}]/u;
-  const LONGEST_BESIDE = 60;
-  const LONGEST_UNSEEN = 200;
-  const ICON = /(?:^|[\s#])(?:fa|icon|bi|glyphicon)-(?!(?:solid|regular|brands|light|button|btn|link|only|wrapper|container|small|large|box)(?:\s|$))(\S{3,})/;
-  const PURPOSE = /close|search|prev|next|copy|share|menu|cart/;
+  const WORDLESS = /^(head|script|style|noscript|template|datalist|option|optgroup|title|desc|defs)$/;
+  const WIDGET_INPUT = "input:is([type=range], [type=checkbox], [type=radio], [type=file]):not([aria-hidden=true])";
 
   /** @type {Map<Element, Look>} */
   const looks = new Map();
+  const editors = createEditors();
+  editors.findIn(document);
 
   /**
    * @param {Element} node
@@ -41,7 +40,7 @@ function createSight(rules, roles) {
   /** @param {Element} node */
   function childrenOf(node) {
     const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
-    return assigned.length > 0 ? assigned : Array.from((node.shadowRoot ?? node).childNodes);
+    return assigned.length > 0 ? assigned : Array.from((rules.shadowOf(node) ?? node).childNodes);
   }
 
   /** @param {DOMRect} box */
@@ -55,8 +54,38 @@ function createSight(rules, roles) {
   function awaitsItsEntry(element, style) {
     if (element.matches("html, body, input, select")) return false;
     if (style.opacity === "0") return element.getAnimations().length === 0 && isInView(element.getBoundingClientRect());
-    return style.overflowY === "hidden" && !/inline|contents/.test(style.display) && element.clientHeight === 0;
+    return style.overflowY === "hidden" && !/inline|contents/.test(style.display) && element.clientHeight === 0 && !rules.letsAllEscape(element, style);
   }
+
+  /**
+   * Recognises a panel that waits beyond an edge of the window.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   */
+  function isDrawer(element, style) {
+    if (style.position !== "fixed" || style.display === "none") return false;
+    const { left, right, top, bottom, width, height } = element.getBoundingClientRect();
+    const isOut = right <= 1 || left >= document.documentElement.clientWidth - 1 || bottom <= 1 || top >= innerHeight - 1;
+    return isOut && width > 40 && height > 20 && left > -2 * innerWidth && top > -2 * innerHeight && element.querySelector(roles.CONTROLS) !== null;
+  }
+
+  /**
+   * Recognises an input that a widget draws in its own way, and a wrapper that hides only that.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   */
+  function standsForWidget(element, style) {
+    const input = element.childElementCount === 1 && !element.textContent?.trim() ? element.children[0] : element;
+    return style.display !== "none" && input.matches(WIDGET_INPUT) && input.checkVisibility() && (input === element || (element.parentElement?.clientWidth ?? 0) > 2);
+  }
+
+  /**
+   * Recognises the field that a widget keeps for its form, and out of everyone's reach.
+   * @param {Element} element
+   */
+  const isTwin = (element) =>
+    element.matches(":is(input:not([type=file]), select, textarea)[aria-hidden=true][tabindex='-1']") ||
+    (element.matches("input:not([type], [role])") && element.clientHeight === 0 && element.checkVisibility());
 
   /**
    * @param {Element} node
@@ -70,12 +99,19 @@ function createSight(rules, roles) {
     const around = outer?.inside ?? rules.startAt(null);
     const element = node instanceof HTMLFormElement ? rules.withoutFields(node) : node;
     const style = getComputedStyle(node);
-    const hidden = rules.isHidden(element, style, around);
+    if (node.shadowRoot) editors.findIn(node.shadowRoot);
+    const [part, waits] = [editors.partOf(node), isDrawer(element, style)];
+    const hidden = part === "row" || isTwin(element) || (part !== "field" && !waits && rules.isHidden(element, style, around) && !standsForWidget(element, style));
     const isFolded = parent?.localName === "details" && !parent.hasAttribute("open") && element.localName !== "summary";
-    const concealed = hidden || isFolded || WORDLESS.test(element.localName) || (!outer?.unseen && awaitsItsEntry(element, style));
-    const kind = roles.kindOf(element, style, around.style, outer?.inControl ?? false);
+    const inEditor = part !== undefined || Boolean(outer?.inEditor);
+    const isDecoration = inEditor && part !== "field" && !element.matches("a, button, input, textarea, [role=button], [role=option], [role=checkbox]");
+    const kind = isDecoration || (hidden && isTwin(element)) ? "" : roles.kindOf(element, style, around.style, outer?.control ?? null);
+    const isBlank = WORDLESS.test(element.localName) || (element.localName === "path" && !kind);
+    const concealed = hidden || waits || isFolded || isBlank || (!outer?.unseen && part !== "field" && awaitsItsEntry(element, style));
+    const isHolder = roles.isHolder(element, kind);
+    const control = kind && !isHolder ? element : (outer?.control ?? null);
     const inside = rules.enter(element, element.localName, style, hidden, around);
-    const found = { element, style, inside, hidden, concealed, kind, unseen: concealed || Boolean(outer?.unseen), inControl: Boolean(kind || outer?.inControl) };
+    const found = { element, style, inside, hidden, concealed, kind, unseen: concealed || Boolean(outer?.unseen), isHolder, control, inEditor };
     looks.set(node, found);
     return found;
   }
@@ -122,82 +158,15 @@ function createSight(rules, roles) {
     return pieces;
   }
 
-  /** @param {Element} node */
-  const textOf = (node) =>
-    piecesOf(node, (inner) => inner.localName === "select")
+  /**
+   * @param {Element} node
+   * @param {string} [without] A selector for the parts to leave out.
+   */
+  const textOf = (node, without) =>
+    piecesOf(node, (inner) => inner.localName === "select" || (without !== undefined && look(inner).element.matches(without)))
       .map((piece) => piece.text)
       .join("")
       .trim();
-
-  /**
-   * Returns what labels a field by its place: the text after a box to tick, and for any other
-   * the text or the table cell before it.
-   * @param {Element} field
-   */
-  function textBeside(field) {
-    const isChoice = field.matches("[type=checkbox], [type=radio]");
-    const beside = isChoice ? field.nextSibling : field.previousSibling;
-    const cell = !isChoice && field.matches("td > *") && field.parentElement?.previousElementSibling;
-    const label = (beside instanceof Text && beside.data.trim()) || (cell && textOf(cell)) || "";
-    return label.length <= LONGEST_BESIDE && WORD.test(label) ? label : "";
-  }
-
-  /**
-   * Guesses what a wordless link or button is for, from text for screen readers or from its classes.
-   * @param {Element} node
-   */
-  function guessedName(node) {
-    const { element, kind } = look(node);
-    const unseen = element.querySelector("style, script") ? "" : (element.textContent?.trim() ?? "");
-    if (unseen.length <= LONGEST_UNSEEN && WORD.test(unseen)) return unseen;
-    const classes = [element, ...element.querySelectorAll("i, span, svg, use")].map((inner) => inner.getAttribute(inner.localName === "use" ? "href" : "class") ?? "");
-    const drawn = (rules.generatedText(node, "::before") + rules.generatedText(node, "::after")).trim();
-    return drawn || ICON.exec(classes.join(" "))?.[1].replace(/-/g, " ") || (kind === "button" && !textOf(node) && PURPOSE.exec(classes[0].toLowerCase())?.[0]);
-  }
-
-  /**
-   * The one name of an element in a live tab: reads, snapshots and replies all show it.
-   * @param {Element} node
-   * @param {string} stated
-   */
-  function nameOf(node, stated) {
-    const { element, kind } = look(node);
-    if (kind === "link" || kind === "button") {
-      if (WORD.test(stated)) return stated;
-      const picture = element.getAttribute("aria-label") ? "" : pictureName(element);
-      return (WORD.test(picture) && picture) || guessedName(node) || stated;
-    }
-    if (element.matches("input, select, textarea")) return ((!stated || stated === element.getAttribute("name")) && textBeside(node)) || stated;
-    return stated || (kind && element.getAttribute("placeholder")?.trim()) || "";
-  }
-
-  /** @param {Element} element */
-  function pictureName(element) {
-    const icon = element.querySelector("[aria-label], [title]");
-    const drawn = icon?.getAttribute("aria-label") ?? icon?.getAttribute("title") ?? element.querySelector("svg title")?.textContent;
-    return element.getAttribute("alt")?.trim() || element.getAttribute("title")?.trim() || drawn || "";
-  }
-
-  /**
-   * The name that the page gives an element, with no guess. Recordings store it, so it must not change.
-   * @param {Element} node
-   * @param {string} role
-   */
-  function statedName(node, role) {
-    const { element, kind } = look(node);
-    const attribute = (/** @type {string} */ name) => element.getAttribute(name)?.trim() ?? "";
-    const root = /** @type {Document} */ (element.getRootNode());
-    const textOfAll = (/** @type {(Element | null)[]} */ labels) => labels.map((label) => (label ? textOf(label) : "")).join(" ").trim();
-    const labelled = attribute("aria-labelledby") && textOfAll(attribute("aria-labelledby").split(/\s+/).map((id) => root.getElementById?.(id)));
-    if (labelled || attribute("aria-label")) return labelled || attribute("aria-label");
-    if (node instanceof HTMLInputElement && kind === "button") return node.value || node.alt || (node.type === "reset" ? "Reset" : "Submit");
-    if (element.matches("input, select, textarea")) {
-      const labels = Array.from(/** @type {HTMLInputElement} */ (node).labels ?? []);
-      return textOfAll(labels) || attribute("placeholder") || attribute("title") || attribute("name");
-    }
-    if (kind !== "link" && kind !== "button" && !NAMED_BY_CONTENT.test(role)) return attribute("alt") || (kind && attribute("title"));
-    return textOf(node) || pictureName(element);
-  }
 
   /**
    * Returns the floating layer that holds one element and not another.
@@ -238,12 +207,28 @@ function createSight(rules, roles) {
   function isCovered(node) {
     const { modal, curtain } = (overlays ??= findOverlays());
     if (modal) return !holds(modal, node);
+    if (look(node).inEditor) node = editors.of(node)?.frame ?? node;
     const box = node.getBoundingClientRect();
     if (!isInView(box)) return curtain !== undefined && !holds(curtain, node) && !layerOf(node, curtain);
     const stack = /** @type {Document} */ (node.getRootNode()).elementsFromPoint(box.left + box.width / 2, box.top + box.height / 2);
     if (!stack.includes(node) || holds(node, stack[0]) || stack[0].closest("label")?.control === node) return false;
-    return layerOf(stack[0], node) !== null;
+    const layer = layerOf(stack[0], node);
+    return layer !== null && !isOwnCover(node, stack[0]);
   }
 
-  return { look, parentOf, childrenOf, holds, isShown, showsText, piecesOf, textOf, nameOf, statedName, isCovered };
+  /**
+   * Reports whether an element is scrolled out of a pane around it.
+   * @param {Element} node
+   */
+  function isClipped(node) {
+    const box = (editors.of(node)?.frame ?? node).getBoundingClientRect();
+    for (let inner = node, pane = parentOf(node); pane && pane !== document.body && look(inner).style.position !== "fixed"; inner = pane, pane = parentOf(pane)) {
+      if (!/auto|scroll/.test(look(pane).style.overflow)) continue;
+      const { left, right, top, bottom } = pane.getBoundingClientRect();
+      if (box.bottom <= top || box.top >= bottom || box.right <= left || box.left >= right) return true;
+    }
+    return false;
+  }
+
+  return { look, parentOf, childrenOf, holds, isShown, showsText, piecesOf, textOf, isCovered, isClipped, editors };
 }

@@ -6,13 +6,17 @@
  * @param {ReturnType<typeof createCapture>} capture
  * @param {ReturnType<typeof watchHistory>} history
  * @param {ReturnType<typeof watchTicks>} ticks
+ * @param {ReturnType<typeof createClipboard>} clipboard
  */
-function createView(capture, history, ticks) {
+function createView(capture, history, ticks, clipboard) {
   const MOST_MATCHES = 20;
+  const MOST_RESTYLED = 3;
   const DIALOGS = "dialog[open], [aria-modal=true], [role=dialog], [role=alertdialog]";
 
   const roles = createRoles(history);
   const hoverRules = createHoverRules();
+  const appearance = watchAppearance(history);
+  let removeLabels = () => {};
   // Keys differ from those of every other document, so none survives a navigation.
   const prefix = crypto.getRandomValues(new Uint32Array(2)).reduce((joined, part) => joined + part.toString(36), "");
   /** @type {WeakMap<Element, {key: string, kind: Kind, record: Element | null, generation: number}>} */
@@ -32,6 +36,21 @@ function createView(capture, history, ticks) {
   function begin() {
     const sight = createSight(capture.sight, roles);
     const records = createRecords(sight, recordStates, roles.CONTROLS, ticks.isTicking);
+    const names = createNames(sight, capture.sight);
+    const states = createStates(sight, history.isSecret);
+    /** @type {Undrawn[]} */
+    const undrawn = [];
+
+    /**
+     * Returns the rows of a grid, and notes what a grid or an editor has yet to draw.
+     * @param {Element} node
+     */
+    function rowsOf(node) {
+      const [grid, editor] = [node.hasAttribute("role") || node.hasAttribute("aria-rowcount") ? readGrid(node, sight.isShown) : null, sight.editors.of(node)];
+      if (editor?.isPartial) undrawn.push({ what: "lines", shown: editor.text.split("\n").length, total: 0 });
+      undrawn.push(...(grid?.undrawn ?? []));
+      return grid?.rows;
+    }
 
     /**
      * An element gets a new key when its node is reused for another record or kind of control.
@@ -59,9 +78,9 @@ function createView(capture, history, ticks) {
     function describe(node) {
       const { element, kind } = sight.look(node);
       const role = roles.roleOf(element, kind) || "generic";
-      const stated = sight.statedName(node, role) || "";
+      const stated = names.statedName(node, role) || "";
       /** @type {Sighting} */
-      const found = { key: keyOf(node), role, name: sight.nameOf(node, stated) };
+      const found = { key: keyOf(node), role, name: names.nameOf(node, stated) };
       if (found.name !== stated) found.stated = stated;
       if (kind) found.kind = kind;
       if (kind || found.name) found.record = records.textAround(node);
@@ -70,7 +89,25 @@ function createView(capture, history, ticks) {
       return found;
     }
 
-    return { sight, keyOf, describe };
+    /** @type {(selector: string, keysText: boolean) => Sighting[]} */
+    const outline = (selector, keysText) =>
+      outlineOf({ sight, roles, states, describe, keyOf, rowsOf, capture, isSecret: history.isSecret, isTicking: ticks.isTicking }, selector, keysText);
+
+    return { sight, states, keyOf, describe, rowsOf, undrawn, outline };
+  }
+
+  /**
+   * Starts or ends the watch for those effects of an action that no outline shows.
+   * @param {{phase: string, paste: string}} request
+   */
+  function effectsOf({ phase, paste }) {
+    if (phase === "before") {
+      appearance.begin();
+      clipboard.begin(paste);
+    }
+    if (phase !== "after") return {};
+    const restyled = appearance.end().slice(0, MOST_RESTYLED);
+    return { copied: clipboard.end(), restyled: restyled.map(({ element, how }) => ({ node: describe(element), how })) };
   }
 
   /** @param {Element[]} fields */
@@ -105,7 +142,7 @@ function createView(capture, history, ticks) {
   const methods = {
     /** Captures the page with the keys and states of its links and controls. */
     read() {
-      const { sight, describe } = begin();
+      const { sight, states, describe, rowsOf, undrawn } = begin();
       /** @type {Sighting[]} */
       const nodes = [];
       /** @param {Element} node */
@@ -117,31 +154,73 @@ function createView(capture, history, ticks) {
         nodes.push(found);
         if (!kind) return ` awr-key="${found.key}"`;
         const isCollapsed = found.hidden || element.matches("[aria-expanded=false], details:not([open]) > summary");
-        const state = !found.hidden && sight.isCovered(node) ? "covered" : isCollapsed ? "collapsed" : "";
-        return ` awr-key="${found.key}" awr-kind="${kind}" awr-name="${capture.escape(found.name)}"${state && ` awr-state="${state}"`}`;
+        const reach = !found.hidden && sight.isCovered(node) ? ["covered"] : isCollapsed && (found.hidden || found.role !== "combobox") ? ["collapsed"] : [];
+        const marks = {
+          key: found.key,
+          kind,
+          name: found.name,
+          state: [...(kind === "input" && found.role === "combobox" ? ["combobox"] : []), ...states.impliedStates(node), ...reach].join(", ") || undefined,
+          value: kind === "select" && element.localName !== "select" ? states.valueOf(node) : undefined,
+          code: sight.editors.of(node)?.text,
+        };
+        return Object.entries(marks).map(([name, value]) => (value === undefined ? "" : ` awr-${name}="${capture.escape(value)}"`)).join("");
       }
       /** @param {Element} node */
       function awaitsHover(node) {
         const { element, style, hidden, kind } = sight.look(node);
         return (hidden || style.visibility !== "visible") && Boolean(kind || element.querySelector(roles.CONTROLS)) && hoverRules.reveal(element, style);
       }
-      const { html } = capture.page({ look: sight.look, awaitsHover, attributesOf });
-      return { html, nodes };
+      const { html } = capture.page({ look: sight.look, awaitsHover, attributesOf, rowsOf });
+      return { html, nodes, undrawn };
     },
 
     /**
      * Lists what is shown, unless it is still what the outline with that stamp listed.
-     * @param {{stamp: string, selector: string}} request
+     * @param {{stamp: string, selector: string, phase: string, paste: string}} request
      */
-    outline({ stamp, selector }) {
+    outline(request) {
+      const { stamp, selector } = request;
       if (selector && !isValid(selector)) return { invalid: true };
+      const effects = effectsOf(request);
       const version = history.version();
-      if (!selector && stamp && stamp === latest.stamp && version === latest.version && valuesOf(latest.fields) === latest.values) return { stamp };
-      const { sight, describe } = begin();
-      const nodes = outlineOf({ sight, roles, describe, capture, isSecret: history.isSecret, isTicking: ticks.isTicking }, selector);
+      if (!selector && stamp && stamp === latest.stamp && version === latest.version && valuesOf(latest.fields) === latest.values) return { stamp, effects };
+      const { sight, outline, undrawn } = begin();
+      const nodes = outline(selector, false);
       const fields = nodes.flatMap(({ kind, key }) => (kind === "input" || kind === "select" ? (elements.get(key ?? "")?.deref() ?? []) : []));
       latest = { stamp: `${prefix}.${++outlineCount}`, version, fields, values: valuesOf(fields) };
-      return { stamp: latest.stamp, nodes };
+      return { stamp: latest.stamp, nodes, undrawn, messages: findMessages(sight), effects };
+    },
+
+    /** Lists what is shown, with a key for each text too. */
+    texts: () => ({ nodes: begin().outline("", true) }),
+
+    /** Tells of a document that has just been loaded. */
+    arrival: () => ({ title: document.title, messages: findMessages(begin().sight) }),
+
+    /**
+     * Describes the control at a point of the window, or else the element there.
+     * @param {{x: number, y: number}} point
+     */
+    at({ x, y }) {
+      const { sight, describe } = begin();
+      let hit = document.elementFromPoint(x, y);
+      for (let inner; hit && (inner = capture.sight.shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+      return { nodes: hit ? [describe(sight.look(hit).control ?? hit)] : [] };
+    },
+
+    /**
+     * Draws IDs over the elements with these keys, in place of any that are drawn.
+     * @param {Record<string, string>} ids
+     */
+    label(ids) {
+      removeLabels();
+      const { sight } = begin();
+      const labels = Object.entries(ids).flatMap(([key, id]) => {
+        const node = elements.get(key)?.deref();
+        return node && !sight.isCovered(node) && !sight.isClipped(node) ? [{ id, box: (sight.editors.of(node)?.frame ?? node).getBoundingClientRect() }] : [];
+      });
+      removeLabels = labels.length > 0 ? drawLabels(labels) : () => {};
+      return {};
     },
 
     /** Finds the menus, and any CAPTCHA. */
@@ -189,5 +268,5 @@ function createView(capture, history, ticks) {
    */
   const describeAll = (nodes) => nodes.map(begin().describe).map((found) => ({ ...found, name: found.stated ?? found.name }));
 
-  return { methods, element, describe, describeAll };
+  return { methods, element, describe, describeAll, sight: () => begin().sight };
 }

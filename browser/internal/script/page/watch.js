@@ -7,6 +7,7 @@
  * @property {number} changes How many times the DOM has changed.
  * @property {boolean} pending Whether the page is loading or waiting on a timer.
  * @property {boolean} imminent Whether one of those timers is very short.
+ * @property {string[]} workers The scripts of shared workers, whose requests are never seen to end.
  */
 
 /** @param {(record: MutationRecord) => boolean} isClock Tells the changes that are no sign of loading. */
@@ -25,6 +26,9 @@ function watchActivity(isClock) {
   const LONGEST_REFRESH_S = 3;
   const LOAD_WAIT_MS = 100;
   const SHORT_QUIET_MS = 5;
+  // What opens or closes is waited for this long after the input that set it off.
+  const MOTION_MS = 1500;
+  const MOTION = /opacity|transform|translate|scale|height|visibility/i;
 
   const now = performance.now.bind(performance);
   const startTimer = window.setTimeout.bind(window);
@@ -39,9 +43,38 @@ function watchActivity(isClock) {
   let depth = 0;
   let chainStart = 0;
   let firstScroll = Infinity;
+  /** @type {string[]} */
+  const workers = [];
+
+  // Scripts animate through the style attribute, which is too busy to be watched at all times.
+  let inputAt = -Infinity;
+  /** @type {Set<Node>} Each root lists only its own animations. */
+  let stirredRoots = new Set();
+  const motion = new MutationObserver((records) => {
+    const moves = (/** @type {Node} */ node) => node instanceof HTMLElement && MOTION.test(node.style.cssText) && node.textContent?.trim();
+    if (now() - inputAt > MOTION_MS) motion.disconnect();
+    else if (records.some(({ target }) => moves(target))) changes++;
+  });
+  for (const type of ["pointerup", "keydown"]) {
+    const watchMotion = (/** @type {Event} */ event) => {
+      inputAt = now();
+      stirredRoots = new Set([document, ...event.composedPath().filter((node) => node instanceof ShadowRoot)]);
+      motion.observe(document, { subtree: true, attributeFilter: ["style"] });
+    };
+    addEventListener(type, watchMotion, true);
+  }
+
+  /** Reports whether something with words in it is sliding or fading. Ripples and colours do not count. */
+  const isInMotion = () =>
+    now() - inputAt < MOTION_MS &&
+    [...stirredRoots].flatMap((root) => /** @type {Document} */ (root).getAnimations?.() ?? []).some(({ effect, playState }) => {
+      if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement || Number(effect.getComputedTiming().endTime) > MOTION_MS) return false;
+      return effect.getKeyframes().some((frame) => MOTION.test(Object.keys(frame).join())) && (effect.target?.textContent?.trim() || effect.target?.querySelector("slot"));
+    });
 
   const observer = new MutationObserver((records) => {
     if (records.filter(isClock).length < records.length) [changes, changedAt] = [changes + 1, now()];
+    if (now() - inputAt < MOTION_MS) records.slice(0, 50).forEach(({ target }) => stirredRoots.add(target.getRootNode()));
     listeners.forEach((listener) => listener(records));
   });
   /** @param {Node} root */
@@ -96,10 +129,11 @@ function watchActivity(isClock) {
     });
   }
   // These never finish as requests do, so each gets a moment to deliver its first messages.
-  for (const name of ["WebSocket", "EventSource", "Worker"]) {
+  for (const name of ["WebSocket", "EventSource", "Worker", "SharedWorker"]) {
     intercept(window, name, {
       construct(original, args, newTarget) {
         timers.set(name, { delay: LONGEST_TIMER_MS, recurring: true, since: now() });
+        if (name === "SharedWorker") workers.push(Object.assign(document.createElement("a"), { href: args[0] }).href);
         return Reflect.construct(original, args, newTarget);
       },
     });
@@ -127,11 +161,13 @@ function watchActivity(isClock) {
   /** @type {any} */ (window).navigation?.addEventListener("navigate", () => (defersWork = true));
 
   const isBlank = () =>
-    window === window.top && now() < 2 * LONGEST_LIKELY_TIMER_MS && (document.body?.innerText.length ?? 0) < BLANK_TEXT_LENGTH;
+    window === window.top && isYoung() && (document.body?.innerText.length ?? 0) < BLANK_TEXT_LENGTH;
 
-  /** Reports whether a young page shows that something is still to come. */
+  const isYoung = () => now() < 2 * LONGEST_LIKELY_TIMER_MS;
+
+  /** Reports whether the page shows that something is still to come. */
   function showsPlaceholder() {
-    if (!document.body || now() > 2 * LONGEST_LIKELY_TIMER_MS) return false;
+    if (!document.body) return false;
     const marked = document.querySelectorAll("[aria-busy=true], [class*=skeleton i], [class*=spinner i]");
     if (Array.from(marked).some((element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true }))) return true;
     const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -160,13 +196,17 @@ function watchActivity(isClock) {
         (timer) => !timer.recurring || now() - Math.max(changedAt, timer.since) < RECURRING_GRACE_MS,
       );
       const certain = live.filter((timer) => timer.delay <= LONGEST_TIMER_MS || timer.since >= firstScroll);
-      if (certain.length > 0 || (live.length > 0 && !isBlank() && !showsPlaceholder())) live = certain;
+      if (certain.length > 0 || (live.length > 0 && !isBlank() && !(isYoung() && showsPlaceholder()))) live = certain;
       return {
         changes,
-        pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh(),
+        pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh() || isInMotion(),
+        workers,
         imminent: live.some((timer) => !timer.recurring && timer.delay <= IMMINENT_MS),
       };
     },
+
+    /** Reports whether the page is empty, or shows that it waits. */
+    looksUnfinished: () => !document.body?.innerText.trim() || showsPlaceholder(),
 
     /** Reports whether a new document is so plain that it is finished as soon as it has loaded. */
     async isPlainlyDone() {

@@ -1,0 +1,50 @@
+// Puts the rows of an ARIA grid in the order in which they are seen.
+
+/* exported readGrid */
+
+/**
+ * @typedef {object} Grid
+ * @property {{parts: Element[], cells: Element[]}[]} rows A row has a part for each group of pinned columns.
+ * @property {Undrawn[]} undrawn
+ */
+
+/** @typedef {{what: "rows" | "columns" | "lines", shown: number, total: number}} Undrawn A total of 0 is unknown. */
+
+/**
+ * Returns null for any other element. A real table keeps its own order, and so has no rows here.
+ * @param {Element} grid
+ * @param {(node: Element) => boolean} isShown
+ * @returns {Grid | null}
+ */
+function readGrid(grid, isShown) {
+  const GRID = "[role=grid], [role=treegrid], [role=table], table";
+  const CELL = "[role=gridcell], [role=cell], [role=columnheader], [role=rowheader], td, th";
+  const ROW = "[role=row], tr";
+  if (!grid.matches(GRID) || (grid.localName === "table" && !grid.ariaRowCount) || !isShown(grid)) return null;
+
+  const parts = Array.from(grid.querySelectorAll(ROW)).filter((row) => row.closest(GRID) === grid && isShown(row));
+  const isIndexed = parts.every((row) => row.ariaRowIndex);
+  const placeOf = (/** @type {Element} */ row) => (isIndexed ? Number(row.ariaRowIndex) : Math.round(row.getBoundingClientRect().top));
+  const across = getComputedStyle(grid).direction === "rtl" ? -1 : 1;
+  const columnOf = (/** @type {Element} */ cell) => Number(cell.ariaColIndex) || across * cell.getBoundingClientRect().left;
+  const cellsOf = (/** @type {Element} */ row) => Array.from(row.querySelectorAll(CELL)).filter((cell) => cell.closest(ROW) === row && isShown(cell));
+  // Rows that are laid out by their cells have no place of their own.
+  const isPlaced = isIndexed || parts.every((row) => row.getClientRects().length > 0);
+  const rows = [...Map.groupBy(parts, isPlaced ? placeOf : (_, index) => index)]
+    .sort(([a], [b]) => a - b)
+    .map(([, same]) => {
+      const cells = same.flatMap(cellsOf);
+      const isAlike = cells.every((cell) => cell.ariaColIndex) || cells.every((cell) => !cell.ariaColIndex);
+      return { parts: same.filter((part) => cellsOf(part).length > 0), cells: isAlike ? cells.sort((a, b) => columnOf(a) - columnOf(b)) : cells };
+    })
+    .filter(({ cells }) => cells.length > 0);
+
+  const headers = rows.filter(({ cells }) => cells.some((cell) => cell.matches("[role=columnheader], thead th"))).length;
+  const [rowCount, columnCount] = [Number(grid.ariaRowCount), Number(grid.ariaColCount)];
+  const columns = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  /** @type {Undrawn[]} */
+  const undrawn = [];
+  if (rowCount > rows.length || rowCount < 0) undrawn.push({ what: "rows", shown: rows.length - headers, total: Math.max(rowCount - headers, 0) });
+  if (columnCount > columns && columns > 0) undrawn.push({ what: "columns", shown: columns, total: columnCount });
+  return { rows: parts.some((row) => row.localName === "tr") ? [] : rows, undrawn };
+}

@@ -1,0 +1,150 @@
+// Guesses what a control without a name is for, as a person would: by its icon or by what is beside it.
+
+/* exported createGuesses */
+
+/** @param {ReturnType<typeof createSight>} sight */
+function createGuesses({ look, textOf, parentOf, isShown }) {
+  const WORD = /[\p{L}\p{N}]/u;
+  const LONGEST = 60;
+  const MOST_PARTS = 8;
+  const TOOLTIP = /^(aria-description|(data-|mat|uib-)?(.*-)?(tooltip|tip|title|hint|tippy)(-content|-text)?)$/;
+  const SETTING = /^(true|false|top|bottom|left|right|auto|\W*|[\d.]+|#.*)$/;
+  const ICON_THEN_NAME = /(?:^|[\s#])(?:fa|bi|mdi|ti|pi|ri|lucide|[\w-]*icons?)[-_]+([a-z][\w-]*)/g;
+  const NAME_THEN_ICON = /(?:^|\s)([a-z][\w-]{2,}?)-?[iI]con(?=\s|$)/g;
+  const STYLING = /^(solid|regular|brands|light|outlined?|filled|button|btn|link|only|wrap(per)?|container|small|large|box|sm|md|lg|xs|xl|fw|svg|icon|ui|js|is|has|item|default|primary|secondary|basic|text|root|inner|left|right|active|selected|disabled|control|form|input|field|mui|muisvg|ant|oct|cod|glyph|size\w*)$/;
+  const PURPOSE = /close|search|prev|next|copy|share|menu|cart|delete|remove|edit|expand|collapse|clear|filter|sort|upload|download|refresh|settings/;
+  const CONTROLS = "input:not([type=hidden], [aria-hidden=true]), select, textarea, button, [role=checkbox], [role=radio], [role=switch], [role=slider], [role=combobox], [contenteditable]";
+  const CELL = "td, th, [role=cell], [role=gridcell]";
+  const HEADING = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
+
+  const short = (/** @type {string | null | undefined} */ text) => (text && text.length <= LONGEST && WORD.test(text) ? text : "");
+  const partsOf = (/** @type {Element} */ element) => [element, ...Array.from(element.querySelectorAll("i, span, svg, use, img")).slice(0, MOST_PARTS)];
+
+  /**
+   * Turns a name from code into words, without those that choose a look.
+   * @param {string} name
+   */
+  const inWords = (name) =>
+    name
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .toLowerCase()
+      .split(/[^a-z\d]+/)
+      .filter((word) => /^[a-z]+$/.test(word) && !STYLING.test(word))
+      .join(" ");
+
+  /** @param {Element} part */
+  function fileOf(part) {
+    const { backgroundImage, content, maskImage } = getComputedStyle(part);
+    const address = part.getAttribute("src") ?? /url\("([^"]*)/.exec(backgroundImage + content + maskImage)?.[1] ?? "";
+    return address.startsWith("data:") ? "" : inWords(/([^/]*)\.\w+(?:[?#]|$)/.exec(address)?.[1] ?? "");
+  }
+
+  /** @param {Element} part */
+  function iconOf(part) {
+    const named = part.getAttribute("data-icon") ?? /(.*)Icon$/.exec(part.getAttribute("data-testid") ?? "")?.[1] ?? (/icon/.test(part.localName) && part.getAttribute("name"));
+    const classes = part.getAttribute(part.localName === "use" ? "href" : "class") ?? part.getAttribute("xlink:href") ?? "";
+    const after = Array.from(classes.matchAll(ICON_THEN_NAME), ([, name]) => inWords(name) || (/^(left|right)$/.test(name) ? name : ""));
+    const byClass = [...after, ...Array.from(classes.matchAll(NAME_THEN_ICON), ([, name]) => inWords(name))];
+    return (named && inWords(named.split(":").at(-1) ?? "")) || byClass.find(Boolean) || "";
+  }
+
+  /**
+   * Returns the nearest text on one side of a node, or "" if another control comes first.
+   * @param {Node} node
+   * @param {"previousSibling" | "nextSibling"} side
+   */
+  function textNear(node, side) {
+    for (let near = node[side], steps = 0; near && steps < 4; near = near[side], steps++) {
+      if (near instanceof Element && !isShown(near)) continue;
+      if (near instanceof Element && (look(near).kind || near.matches("label[for]") || near.querySelector(`${CONTROLS}, [role=option], [role^=menuitem], [role=button]`))) return "";
+      const text = near instanceof Element ? textOf(near) : near instanceof Text ? near.data.trim() : "";
+      if (WORD.test(text)) return short(text);
+    }
+    return null;
+  }
+
+  /** @param {Element} cell */
+  function headerOf(cell) {
+    const table = cell.closest("table, [role=grid], [role=treegrid], [role=table]");
+    const { left, width } = cell.getBoundingClientRect();
+    const headers = table instanceof HTMLTableElement ? (table.tHead?.rows[0] ?? table.rows[0])?.cells : table?.querySelectorAll("[role=columnheader]");
+    const all = Array.from(headers ?? []);
+    if (all.includes(cell) || all.filter((header) => header.matches("th, [role=columnheader]")).length < 2) return null;
+    const above = all.find((header) => header.getBoundingClientRect().right > left + width / 2);
+    return above ? short(textOf(above)) : "";
+  }
+
+  return {
+    /** @param {Element} element */
+    tooltip(element) {
+      const wrapper = element.parentElement?.childElementCount === 1 ? [element.parentElement] : [];
+      for (const part of [...partsOf(element), ...wrapper]) {
+        const told = Array.from(part.attributes).find(({ name, value }) => TOOLTIP.test(name) && !SETTING.test(value.trim()));
+        if (told) return told.value.trim();
+      }
+      return "";
+    },
+
+    /** @param {Element} element */
+    icon(element) {
+      const parts = partsOf(element).toReversed();
+      return parts.map(iconOf).find(Boolean) || parts.map(fileOf).find(Boolean) || "";
+    },
+
+    /**
+     * Reads the page's own word for an element. Long lists of classes are of style alone.
+     * @param {Element} element
+     */
+    purpose(element) {
+      const classes = Array.from(element.classList);
+      const own = classes.length <= 3 ? classes.filter((name) => !/[\d:]/.test(name)).toReversed() : [];
+      return PURPOSE.exec(`${classes.join(" ")} ${element.id}`.toLowerCase())?.[0] ?? [element.id.replace(/.*[\d:].*/, ""), ...own].map(inWords).find((words) => words.length > 2) ?? "";
+    },
+
+    /** @param {Element} element */
+    shape(element) {
+      if (!(element instanceof SVGGraphicsElement) || element.localName === "svg") return "";
+      const fill = element.getAttribute("fill") ?? element.style.fill;
+      return element.querySelector("title")?.textContent?.trim() || `${/^[#\w]+$/.test(fill) && fill !== "none" ? fill : ""} ${element.localName}`.trim();
+    },
+
+    /**
+     * Names a control in a table by its column and its row.
+     * @param {Element} node
+     */
+    cell(node) {
+      const cell = node.closest(CELL);
+      const column = cell && cell.querySelectorAll(CONTROLS).length <= 2 ? headerOf(cell) : null;
+      if (!cell?.parentElement || column === null) return "";
+      const row = cell.parentElement;
+      const first = Array.from(row.children).find((other) => other !== cell && !other.querySelector(CONTROLS) && short(textOf(other)));
+      const number = row instanceof HTMLTableRowElement ? row.sectionRowIndex + 1 : Number(row.ariaRowIndex) - 1;
+      return [column, first ? textOf(first) : number > 0 && `row ${number}`].filter(Boolean).join(", ");
+    },
+
+    /**
+     * Returns the text after a box to tick, and for any other control the text before it.
+     * @param {Element} control
+     */
+    beside(control) {
+      const isChoice = look(control).element.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]");
+      for (let /** @type {Element | null} */ node = control, up = 0; node && node !== document.body && up < 6; node = parentOf(node), up++) {
+        const text = (isChoice ? textNear(node, "nextSibling") : null) ?? textNear(node, "previousSibling");
+        if (text !== null) return text;
+      }
+      return "";
+    },
+
+    /**
+     * Returns the heading of the part of the page that starts with a node, or nearly.
+     * @param {Element} control
+     */
+    heading(control) {
+      for (let /** @type {Element | null} */ node = control, up = 0; node && up < 6; node = parentOf(node), up++) {
+        const before = [node.previousElementSibling, node.previousElementSibling?.previousElementSibling].find((near) => near?.matches(HEADING));
+        if (before) return short(textOf(before));
+      }
+      return "";
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// Names the elements of a live tab.
+
+/* exported createNames */
+
+/**
+ * @param {ReturnType<typeof createSight>} sight
+ * @param {ReturnType<typeof createCapture>["sight"]} rules
+ */
+function createNames(sight, rules) {
+  const NAMED_BY_CONTENT = /^(heading|checkbox|switch|radio|menuitem.*)$/;
+  const WORD = /[\p{L}\p{N}]/u;
+  const LONGEST_UNSEEN = 200;
+
+  const { look, textOf } = sight;
+  const guesses = createGuesses(sight);
+  const worded = (/** @type {string | null | undefined} */ text) => (text && WORD.test(text) ? text : "");
+
+  /**
+   * Returns an element's words, with those that only a screen reader gets.
+   * @param {Element} element
+   */
+  function spokenText(element) {
+    const text = element.querySelector("style, script, select, textarea") ? textOf(element) : (element.textContent?.trim() ?? "");
+    return text.length <= LONGEST_UNSEEN ? worded(text).replace(/^[*★☆\s]+/, "") : "";
+  }
+
+  /** @param {Element} node */
+  const labelOf = (node) => Array.from(/** @type {HTMLInputElement} */ (node).labels ?? [], (label) => worded(textOf(label)) || spokenText(label)).join(" ").trim();
+
+  /**
+   * @param {Element} node
+   * @param {string} stated
+   */
+  function buttonName(node, stated) {
+    const { element, style } = look(node);
+    if (worded(stated)) return stated;
+    const picture = element.getAttribute("aria-label") ? "" : worded(pictureName(element));
+    const drawn = () => (rules.generatedText(node, "::before") + rules.generatedText(node, "::after")).trim();
+    const told = picture || labelOf(node) || spokenText(element) || guesses.tooltip(element) || drawn() || guesses.icon(element);
+    return told || stated || guesses.shape(element) || guesses.cell(node) || guesses.purpose(element) || (style.position === "absolute" && guesses.heading(node)) || guesses.beside(node);
+  }
+
+  /**
+   * The one name of an element in a live tab: reads, snapshots and replies all show it.
+   * @param {Element} node
+   * @param {string} stated
+   */
+  function nameOf(node, stated) {
+    const { element, kind, isHolder } = look(node);
+    if (!kind) return stated;
+    const isByAria = worded(stated) && (element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby"));
+    if (isByAria) return stated;
+    if (isHolder) return (element.childElementCount === 0 && worded(stated)) || guesses.beside(node) || guesses.heading(node) || stated;
+    const isBranch = element.matches("[role=treeitem]:has([role=group])");
+    if (isBranch) return textOf(node, "[role=group]") || stated;
+    if (kind === "link" || kind === "button") return buttonName(node, stated);
+    if (!element.matches("input, select, textarea")) {
+      const placeholder = element.getAttribute("placeholder") ?? element.ariaPlaceholder ?? element.getAttribute("data-placeholder");
+      return labelOf(node) || worded(stated) || placeholder?.trim() || guesses.tooltip(element) || guesses.cell(node) || guesses.beside(node) || guesses.heading(node);
+    }
+    if (worded(stated) && stated !== element.getAttribute("name")) return stated;
+    return labelOf(node) || guesses.tooltip(element) || guesses.cell(node) || guesses.beside(node) || stated || guesses.purpose(element) || guesses.heading(node);
+  }
+
+  /** @param {Element} element */
+  function pictureName(element) {
+    const icon = element.querySelector("[aria-label], [title]");
+    const drawn = icon?.getAttribute("aria-label") ?? icon?.getAttribute("title") ?? element.querySelector("svg title")?.textContent;
+    return element.getAttribute("alt")?.trim() || element.getAttribute("title")?.trim() || drawn || "";
+  }
+
+  /**
+   * The name that the page gives an element, with no guess. Recordings store it, so it must not change.
+   * @param {Element} node
+   * @param {string} role
+   */
+  function statedName(node, role) {
+    const { element, kind } = look(node);
+    const attribute = (/** @type {string} */ name) => element.getAttribute(name)?.trim() ?? "";
+    const root = /** @type {Document} */ (element.getRootNode());
+    const textOfAll = (/** @type {(Element | null)[]} */ labels) => labels.map((label) => (label ? textOf(label) : "")).join(" ").trim();
+    const labelled = attribute("aria-labelledby") && textOfAll(attribute("aria-labelledby").split(/\s+/).map((id) => root.getElementById?.(id)));
+    if (labelled || attribute("aria-label")) return labelled || attribute("aria-label");
+    if (node instanceof HTMLInputElement && kind === "button") return node.value || node.alt || (node.type === "reset" ? "Reset" : "Submit");
+    if (element.matches("input, select, textarea")) {
+      const labels = Array.from(/** @type {HTMLInputElement} */ (node).labels ?? []);
+      return textOfAll(labels) || attribute("placeholder") || attribute("title") || attribute("name");
+    }
+    if (kind !== "link" && kind !== "button" && role !== "combobox" && !NAMED_BY_CONTENT.test(role)) return attribute("alt") || (kind && attribute("title"));
+    return textOf(node) || pictureName(element);
+  }
+
+  return { nameOf, statedName };
+}
