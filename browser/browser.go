@@ -132,6 +132,13 @@ func (b *Browser) Stop() bool {
 	return p.isAlive()
 }
 
+// Reset stops the browser and deletes its [Options.UserDataDir], with the cookies and storage in it.
+// It reports whether there was one. A folder that awr never ran a browser in is refused.
+func (b *Browser) Reset() (existed bool, err error) {
+	b.Stop()
+	return launch.RemoveProfile(b.options.UserDataDir)
+}
+
 // Status describes a browser.
 type Status struct {
 	Running, Headless, Sandboxed bool

@@ -66,6 +66,11 @@ func (b *Browser) start() (_ *process, err error) {
 	p.Context.OnClose(func(playwright.BrowserContext) { p.dead.Store(true) })
 	p.Context.OnPage(func(raw playwright.Page) { p.adopt(raw) })
 	p.Context.OnDialog(func(dialog playwright.Dialog) { go p.answer(dialog) })
+	p.Context.OnWebError(func(event playwright.WebError) {
+		if t := p.tabOf(event.Page()); t != nil {
+			t.logError(event)
+		}
+	})
 	if err := p.Context.AddInitScript(playwright.Script{Content: new(script.Page())}); err != nil {
 		return nil, pw.Explain(err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/browser/internal/emulate"
 	"awr/browser/internal/events"
 	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
@@ -28,6 +29,9 @@ type Tab struct {
 	turn chan struct{}
 	view *view.View
 	told told
+	// emulated and headers are what callers have set for this tab.
+	emulated emulate.Tab
+	headers  emulate.Headers
 }
 
 // newTab may run in an event handler, where no call to the browser can be waited for.
@@ -122,7 +126,8 @@ func takeTurn[T any](ctx context.Context, t *Tab, limit time.Duration, work func
 	defer cancel()
 	defer context.AfterFunc(t.page.Traffic.Viable, cancel)()
 	if t.page.Traffic.Viable.Err() == nil {
-		if result, err = work(limited); err == nil {
+		result, err = work(limited)
+		if t.restoreDevice(ctx); err == nil {
 			return result, nil
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/internal/base/logins"
+	"awr/internal/base/schema"
 	"awr/internal/server/tabserver"
 	"awr/internal/service"
 	"awr/output"
@@ -24,10 +25,13 @@ import (
 type tabFlags struct {
 	profile, tab string
 	json         bool
+	// planned, unless it is nil, gets the command's call in place of the server. It is set for a step of 'tab run'.
+	planned *tabCall
 }
 
-func newTab() *cobra.Command {
-	var flags tabFlags
+func newTab() *cobra.Command { return new(tabFlags).newGroup() }
+
+func (f *tabFlags) newGroup() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "tab",
 		Short: "Drive a live browser tab from the shell",
@@ -41,13 +45,13 @@ IDs that you read. Every action says what it changed.`,
 		Args: cobra.NoArgs,
 		RunE: showHelp,
 	}
-	flags.registerChoice(command)
-	command.PersistentFlags().BoolVar(&flags.json, "json", false, "print the result as JSON")
-	command.AddCommand(flags.actionCommands()...)
-	command.AddCommand(flags.newOpen(), flags.newRead(), flags.newSnapshot(), flags.newScreenshot(),
-		flags.newList(), flags.newFocus(), flags.newStop(), newTabServer())
+	f.registerChoice(command)
+	command.PersistentFlags().BoolVar(&f.json, "json", false, "print the result as JSON")
+	command.AddCommand(f.actionCommands()...)
+	command.AddCommand(f.newOpen(), f.newRead(), f.newSnapshot(), f.newScreenshot(), f.newPDF(), f.newRun(),
+		f.newConsole(), f.newErrors(), f.newRequests(), f.newEmulate(), f.newList(), f.newFocus(), f.newStop(), newTabServer())
 	for _, sub := range command.Commands() {
-		if sub.Name() != "upload" {
+		if sub.Name() != "upload" && sub.Name() != "run" {
 			sub.ValidArgsFunction = cobra.NoFileCompletions
 		}
 	}
@@ -108,15 +112,20 @@ type tabCall struct {
 	method, path string
 	query        url.Values
 	body         any
+	// uploads are the user's files in the body, to be replaced by the copies that the browser may read.
+	uploads []string
+	// saveAs, unless it is empty, is where the file that the reply names is moved.
+	saveAs string
 	// show picks what a person reads from the reply.
 	show func(tabReply) string
 }
 
 // tabReply has the fields of all the replies that are shown.
 type tabReply struct {
-	TargetID, Changes, Markdown, Snapshot string
-	Result                                json.RawMessage
-	Tabs                                  []struct {
+	TargetID, Changes, Markdown, Snapshot, Text, Path, ReadError string
+	Results                                                      []json.RawMessage
+	Result                                                       json.RawMessage
+	Tabs                                                         []struct {
 		TargetID, Title, URL string
 		Current              bool
 	}
@@ -131,17 +140,60 @@ func (f *tabFlags) call(command *cobra.Command, call tabCall, reply any) error {
 }
 
 func (f *tabFlags) run(command *cobra.Command, call tabCall) error {
-	var (
-		raw   json.RawMessage
-		reply tabReply
-	)
+	if f.planned != nil {
+		*f.planned = call
+		return nil
+	}
+	if err := f.stage(command, call); err != nil {
+		return err
+	}
+	var raw json.RawMessage
 	if err := f.call(command, call, &raw); err != nil {
 		return err
 	}
-	if err := json.Unmarshal(raw, &reply); err != nil {
+	reply, err := call.receive(&raw)
+	if err != nil {
 		return err
 	}
-	return printResult(command, f.json, raw, call.show(reply))
+	return cmp.Or(printResult(command, f.json, raw, call.text(reply)), reply.unread())
+}
+
+func (f *tabFlags) stage(command *cobra.Command, call tabCall) (err error) {
+	for i, path := range call.uploads {
+		if call.uploads[i], err = tabClient(command, f.profile).Stage(command.Context(), path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// receive reads a reply. If it moves the reply's file, it writes the new path into raw too.
+func (c tabCall) receive(raw *json.RawMessage) (reply tabReply, err error) {
+	if err := json.Unmarshal(*raw, &reply); err != nil || c.saveAs == "" {
+		return reply, err
+	}
+	var fields map[string]any
+	if err := cmp.Or(json.Unmarshal(*raw, &fields), move(reply.Path, c.saveAs)); err != nil {
+		return reply, err
+	}
+	reply.Path, fields["path"] = c.saveAs, c.saveAs
+	*raw = json.RawMessage(schema.JSON(fields))
+	return reply, nil
+}
+
+// text is what a person reads of a reply, with the page if --read asked for it.
+func (c tabCall) text(reply tabReply) string {
+	if c.query.Has("read") {
+		return strings.TrimSpace(c.show(reply) + "\n\n" + reply.Markdown)
+	}
+	return c.show(reply)
+}
+
+func (r tabReply) unread() error {
+	if r.ReadError == "" {
+		return nil
+	}
+	return output.Partial.Errorf("that was done, but the page could not be read: %s", r.ReadError).WithHint("Do not repeat it. Run 'awr tab read'.")
 }
 
 // newTabServer is the background process, which the other commands start.

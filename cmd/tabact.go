@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,17 +59,16 @@ func (f *tabFlags) newAction(kind browser.Kind) *cobra.Command {
 		}
 		return form.read(&action, args)
 	}
-	command.RunE = func(command *cobra.Command, _ []string) error { return f.act(command, action) }
+	var then readFlags
+	if kind.Name != "close" {
+		then.register(command)
+	}
+	command.RunE = func(command *cobra.Command, _ []string) error { return f.act(command, action, then.query(command)) }
 	return command
 }
 
-func (f *tabFlags) act(command *cobra.Command, action browser.Action) (err error) {
-	for i, path := range action.Paths {
-		if action.Paths[i], err = tabClient(command, f.profile).Stage(command.Context(), path); err != nil {
-			return err
-		}
-	}
-	return f.run(command, tabCall{path: "/act", body: action, show: func(reply tabReply) string {
+func (f *tabFlags) act(command *cobra.Command, action browser.Action, query url.Values) error {
+	return f.run(command, tabCall{path: "/act", query: query, body: action, uploads: action.Paths, show: func(reply tabReply) string {
 		if action.Kind == "evaluate" {
 			return string(reply.Result)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"awr/browser"
+	"awr/output"
 )
 
 func showChanges(reply tabReply) string { return reply.Changes }
@@ -16,21 +17,32 @@ func (f *tabFlags) newOpen() *cobra.Command {
 	var (
 		inNewTab, allowPrivate bool
 		action                 = browser.Action{Kind: "navigate"}
+		then                   readFlags
+		body                   struct {
+			URL       string `json:"url"`
+			TimeoutMS int    `json:"timeoutMs,omitempty"`
+			browser.Emulation
+		}
 	)
 	command := &cobra.Command{
 		Use: "open URL", Short: "Load a page in the current tab, or in a new one", Args: exactArgs("URL"),
-		Example: "  awr tab open example.com\n  awr tab open https://example.com/docs --new --profile work",
+		Example: "  awr tab open example.com --read\n  awr tab open https://example.com/docs --new --profile work\n" +
+			"  awr tab open localhost:3000 --device 'iPhone 15' --color-scheme dark",
 		RunE: func(command *cobra.Command, args []string) error {
+			if f.planned != nil && (inNewTab || allowPrivate) {
+				return output.Usage.Errorf("a step takes neither --new nor --allow-private").WithHint("Use 'awr tab open' before 'awr tab run'.")
+			}
 			if allowPrivate {
 				if err := f.call(command, tabCall{path: "/allow-private"}, nil); err != nil {
 					return err
 				}
 			}
-			if action.URL = args[0]; !inNewTab {
-				return f.run(command, tabCall{path: "/navigate", body: map[string]any{"url": action.URL, "timeoutMs": action.TimeoutMS}, show: showChanges})
+			if body.URL = args[0]; !inNewTab {
+				body.TimeoutMS = action.TimeoutMS
+				return f.run(command, tabCall{path: "/navigate", query: then.query(command), body: body, show: showChanges})
 			}
 			f.tab = ""
-			return f.run(command, tabCall{path: "/tabs/open", body: map[string]any{"url": action.URL}, show: func(reply tabReply) string {
+			return f.run(command, tabCall{path: "/tabs/open", query: then.query(command), body: body, show: func(reply tabReply) string {
 				return "Opened the tab " + reply.TargetID + ".\n" + reply.Changes
 			}})
 		},
@@ -38,6 +50,8 @@ func (f *tabFlags) newOpen() *cobra.Command {
 	command.Flags().BoolVar(&inNewTab, "new", false, "open a new tab, which becomes the current one")
 	command.Flags().BoolVar(&allowPrivate, "allow-private", false, "until this browser stops, let it reach link-local addresses, and its public pages private ones")
 	registerActionTimeout(command.Flags(), &action)
+	registerEmulation(command, &body.Emulation)
+	then.register(command)
 	return command
 }
 

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"os"
@@ -26,16 +25,10 @@ func (f *tabFlags) newRead() *cobra.Command {
 			if err := view.Validate(); err != nil {
 				return err
 			}
-			query := url.Values{"maxTokens": {strconv.Itoa(view.MaxTokens)}, "offset": {strconv.Itoa(view.Offset)}, "outline": {strconv.FormatBool(view.Outline)}}
-			query.Set("find", view.Find)
-			query.Set("only", strings.Join(view.Only, ","))
-			query.Set("section", strings.ReplaceAll(strings.Trim(fmt.Sprint(view.Sections), "[]"), " ", ","))
-			return f.run(command, tabCall{method: http.MethodGet, path: "/read", query: query, show: func(r tabReply) string { return r.Markdown }})
+			return f.run(command, tabCall{method: http.MethodGet, path: "/read", query: viewQuery(view), show: func(r tabReply) string { return r.Markdown }})
 		},
 	}
-	registerView(command, &view)
-	budget := command.Flags().Lookup("max-tokens")
-	view.MaxTokens, budget.DefValue, budget.Usage = 8000, "8000", "cut the page to `N` tokens, main content first; 0 for all"
+	registerTabView(command, &view)
 	return command
 }
 
@@ -81,21 +74,32 @@ func (f *tabFlags) newScreenshot() *cobra.Command {
 				body["type"] = "jpeg"
 			}
 			body["ref"], body["element"] = live.SplitTarget(element)
-			var reply map[string]any
-			if err := f.call(command, tabCall{path: "/screenshot", body: body}, &reply); err != nil {
-				return err
-			}
-			if out != "" {
-				if err := move(fmt.Sprint(reply["path"]), out); err != nil {
-					return err
-				}
-				reply["path"] = out
-			}
-			return printResult(command, f.json, reply, fmt.Sprint(reply["path"]))
+			return f.run(command, tabCall{path: "/screenshot", body: body, saveAs: out, show: showPath})
 		},
 	}
 	command.Flags().BoolVar(&fullPage, "full-page", false, "show the whole page, not only the window")
 	command.Flags().StringVar(&element, "element", "", "show only the element with this `ID` or CSS selector")
+	command.Flags().StringVarP(&out, "out", "o", "", "save to this `file`")
+	return command
+}
+
+func showPath(reply tabReply) string { return reply.Path }
+
+func (f *tabFlags) newPDF() *cobra.Command {
+	var out string
+	command := &cobra.Command{
+		Use: "pdf [FILE]", Short: "Save the tab as it would be printed, and print the path", Args: cobra.MaximumNArgs(1),
+		Example: "  awr tab pdf\n  awr tab pdf invoice.pdf",
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				out = args[0]
+			}
+			if out == stdio {
+				return output.Usage.Errorf("a PDF needs a file to write to, not -")
+			}
+			return f.run(command, tabCall{path: "/pdf", saveAs: out, show: showPath})
+		},
+	}
 	command.Flags().StringVarP(&out, "out", "o", "", "save to this `file`")
 	return command
 }
@@ -107,7 +111,7 @@ func move(from, to string) error {
 		err = output.WriteFiles(filepath.Dir(to), 0o666, output.File{Name: filepath.Base(to), Data: content})
 	}
 	if err != nil {
-		return output.Failed.Errorf("cannot write %s: %w", to, err).WithHint("The picture is in %s.", from)
+		return output.Failed.Errorf("cannot write %s: %w", to, err).WithHint("It is in %s.", from)
 	}
 	return os.Remove(from)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"awr/browser"
 	"awr/internal/base/guard"
 	"awr/internal/base/logins"
 	"awr/output"
@@ -13,7 +14,7 @@ import (
 )
 
 // Visit opens a page in a browser of its own, with a saved login if one is named, for one call.
-func (s *Service) Visit(ctx context.Context, login, typed string, work func(context.Context, Tab) error) error {
+func (s *Service) Visit(ctx context.Context, login, typed string, as browser.Emulation, work func(context.Context, Tab) error) error {
 	address, err := guard.WebAddress(typed)
 	if err != nil {
 		return err
@@ -32,7 +33,7 @@ func (s *Service) Visit(ctx context.Context, login, typed string, work func(cont
 		s.locked(func() { s.pool = append(s.pool, b) })
 		defer s.locked(func() { s.remove(b) })
 		defer b.end()
-		tab, _, err := b.Open(ctx, address)
+		tab, _, err := b.Open(ctx, address, as)
 		if err != nil {
 			return err
 		}

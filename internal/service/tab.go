@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"awr/browser"
 	"awr/internal/base/guard"
-	"awr/internal/base/text"
+	"awr/internal/base/steps"
 	"awr/output"
 )
-
-const mostActions = 100
 
 // Tab is a tab of one of the pool's browsers.
 type Tab struct {
@@ -37,15 +34,38 @@ func (b *Browser) Tab(ctx context.Context, id string) (Tab, error) {
 	return Tab{tab, b}, err
 }
 
-// Open loads an address in a new tab.
-func (b *Browser) Open(ctx context.Context, address string) (Tab, Result, error) {
-	opened, result, err := b.OpenTab(ctx, address)
+// Open loads an address in a new tab, which has its emulation from the first request on.
+func (b *Browser) Open(ctx context.Context, address string, as browser.Emulation) (Tab, Result, error) {
+	navigate := browser.Action{Kind: "navigate", URL: address}
+	if err := cmp.Or(navigate.Validate(), as.Validate()); err != nil {
+		return Tab{}, Result{}, err
+	}
+	opened, err := b.NewTab(ctx)
 	if err != nil {
 		return Tab{}, Result{}, err
 	}
-	tab, done := Tab{opened, b}, Result{Result: result}
-	err = tab.checkLogin(ctx, address, &done)
+	tab := Tab{opened, b}
+	done, err := tab.ActAs(ctx, navigate, as)
+	if done.Result == nil {
+		tab.Close()
+	}
 	return tab, done, err
+}
+
+// ActAs does an action, after changing the tab's emulation if any is given.
+func (t Tab) ActAs(ctx context.Context, action browser.Action, as browser.Emulation) (Result, error) {
+	if as == (browser.Emulation{}) {
+		return t.Act(ctx, action)
+	}
+	now, err := t.Emulate(ctx, as)
+	if err != nil {
+		return Result{}, err
+	}
+	done, err := t.Act(ctx, action)
+	if done.Result != nil {
+		done.Changes += "\n" + now.String()
+	}
+	return done, err
 }
 
 // Act does one action.
@@ -53,33 +73,13 @@ func (t Tab) Act(ctx context.Context, action browser.Action) (done Result, err e
 	if done.Result, err = t.Do(ctx, action); err == nil && strings.EqualFold(action.Kind, "navigate") {
 		err = t.checkLogin(ctx, action.URL, &done)
 	}
-	done.Action = label(action)
+	done.Action = action.Label()
 	return done, err
 }
 
-// CheckAll finds a mistake in a list before its first action has touched the page.
-func CheckAll(actions []browser.Action) error {
-	if len(actions) > mostActions {
-		return output.TooLarge.Errorf("%d actions are more than the %d of one call", len(actions), mostActions).WithHint("Send them in parts, to a browser that stays open.")
-	}
-	for i, action := range actions {
-		if err := action.Validate(); err != nil {
-			return fmt.Errorf("actions[%d]: %w", i, err)
-		}
-	}
-	return nil
-}
-
-// ActAll does actions in order. It stops at the first that fails, and returns those before it.
-func (t Tab) ActAll(ctx context.Context, actions []browser.Action) (done []Result, _ error) {
-	for i, action := range actions {
-		next, err := t.Act(ctx, action)
-		if err != nil {
-			return done, fmt.Errorf("actions[%d], %s: %w", i, next.Action, err)
-		}
-		done = append(done, next)
-	}
-	return done, nil
+// ActAll is [browser.Tab.DoAll] with the checks of [Tab.Act].
+func (t Tab) ActAll(ctx context.Context, actions []browser.Action) ([]Result, error) {
+	return steps.Run(actions, func(action browser.Action) (Result, error) { return t.Act(ctx, action) })
 }
 
 func (t Tab) checkLogin(ctx context.Context, requested string, done *Result) error {
@@ -92,22 +92,4 @@ func (t Tab) checkLogin(ctx context.Context, requested string, done *Result) err
 		done.Expired, err = err, nil
 	}
 	return err
-}
-
-func label(action browser.Action) string {
-	fields := action.Fields
-	if len(fields) == 0 {
-		fields = []browser.Field{{Ref: action.Ref, Selector: action.Selector, Keychain: action.Keychain, Secret: action.Secret}}
-	}
-	var targets []string
-	for _, f := range fields {
-		target := cmp.Or(f.Ref, f.Selector)
-		if f.Keychain != nil {
-			target += fmt.Sprintf(" (keychain: %s/%s)", f.Keychain.Service, f.Keychain.Account)
-		} else if f.Secret != "" {
-			target += fmt.Sprintf(" (secret: %s)", f.Secret)
-		}
-		targets = append(targets, text.Clip(target, 200))
-	}
-	return text.Line("[" + action.Kind + "] " + strings.Join(targets, ", "))
 }

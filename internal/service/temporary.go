@@ -57,7 +57,7 @@ type Temporary struct {
 
 // OpenTemporary starts a browser at an address, with a login to restore and save if one is named.
 // It is not idle until it is released.
-func (s *Service) OpenTemporary(ctx context.Context, login, address string, idleLimit time.Duration) (*Temporary, Result, error) {
+func (s *Service) OpenTemporary(ctx context.Context, login, address string, as browser.Emulation, idleLimit time.Duration) (*Temporary, Result, error) {
 	err := browser.Action{Kind: "navigate", URL: address}.Validate()
 	if login != "" {
 		err = cmp.Or(logins.CheckName(login), err)
@@ -78,7 +78,7 @@ func (s *Service) OpenTemporary(ctx context.Context, login, address string, idle
 		leave()
 		return nil, Result{}, err
 	}
-	_, result, err := t.Open(ctx, address)
+	_, result, err := t.Open(ctx, address, as)
 	if leave(); err != nil {
 		t.Close("its first page did not load")
 		return nil, Result{}, err

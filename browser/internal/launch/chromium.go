@@ -170,6 +170,9 @@ func (t *Tools) Attach(address string) (*Chromium, error) {
 	})
 }
 
+// Devices are the phones, tablets and desktops that Playwright knows, by name.
+func (c *Chromium) Devices() map[string]*playwright.DeviceDescriptor { return c.driver.Devices }
+
 // PID asks the browser for its process's ID, and is zero if it does not tell.
 func (c *Chromium) PID() int {
 	reply, _ := askBrowser[struct {

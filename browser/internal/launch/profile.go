@@ -17,6 +17,8 @@ import (
 // secretMark is a file that says that a profile's records may hold a secret. It outlasts a kill.
 const secretMark = "awr.secret"
 
+const lockName = "awr.lock"
+
 // records are what Chromium writes down by itself of addresses, titles, forms and responses. What
 // a site stores, and what a person sets, is elsewhere.
 var records = []string{
@@ -41,11 +43,45 @@ func openProfile(dir string) (*Profile, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	p := &Profile{dir, flock.New(filepath.Join(dir, "awr.lock"))}
+	p, err := lockProfile(dir)
+	if err != nil {
+		return nil, err
+	}
+	return p, cmp.Or(p.scrub(), p.stopRemembering())
+}
+
+func lockProfile(dir string) (*Profile, error) {
+	p := &Profile{dir, flock.New(filepath.Join(dir, lockName))}
 	if locked, err := p.lock.TryLock(); !locked {
 		return nil, cmp.Or(err, error(output.Conflict.Errorf("another awr is using the profile in %s", dir).WithHint("Stop that one, or choose another profile.")))
 	}
-	return p, cmp.Or(p.scrub(), p.stopRemembering())
+	return p, nil
+}
+
+// RemoveProfile deletes a data folder that no browser is using, and reports whether there was one.
+func RemoveProfile(dir string) (existed bool, err error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	if !exists(filepath.Join(dir, lockName)) && len(entries) > 0 {
+		return true, output.Conflict.Errorf("awr did not make the folder %s", dir).WithHint("Remove it yourself.")
+	}
+	p, err := lockProfile(dir)
+	if err != nil {
+		return true, err
+	}
+	for _, entry := range entries {
+		if entry.Name() != lockName { // Windows removes no file that is open.
+			err = cmp.Or(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+		}
+	}
+	if err = cmp.Or(err, p.lock.Close()); err != nil {
+		return true, err
+	}
+	return true, os.RemoveAll(dir)
 }
 
 // stopRemembering keeps Chromium from saving what is typed into forms, and from filling it in again.

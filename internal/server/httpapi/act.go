@@ -3,6 +3,7 @@ package httpapi
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"reflect"
 	"strconv"
@@ -43,10 +44,16 @@ func (a action) translate() browser.Action {
 	return own
 }
 
+// readingAction is an action, after which the page may be asked for.
+type readingAction struct {
+	action
+	thenRead
+}
+
 type actRequest struct {
 	tabRequest
-	action
-	Actions []action `json:"actions" doc:"In place of one action, a list of them with the same fields. They are done in order, until one fails."`
+	readingAction
+	Actions []json.RawMessage `json:"actions" doc:"In place of one action, a list of steps. All are checked, and then done in order until one fails."`
 }
 
 // Amend describes the fields from the table of actions.
@@ -54,64 +61,63 @@ func (actRequest) Amend(request *jsonschema.Schema) {
 	request.Properties["kind"].Description = "What to do. Each other field says which kinds use it."
 	wire.ExplainFields(request)
 	wire.OfferChoices(request, "kind")
-	wire.OfferChoices(request.Properties["actions"].Items, "kind")
+	request.Properties["actions"].Items = describeStep()
 }
 
-// done is the reply to an action, and doneAll to a list.
-type (
-	done struct {
-		OK bool `json:"ok"`
-		service.Result
-	}
-	doneAll struct {
-		OK      bool             `json:"ok"`
-		Results []service.Result `json:"results"`
-	}
-)
-
-// cutShort is the failure of a list, with the actions that were done before it.
-type cutShort struct {
-	error
-	results []service.Result
+// done is the reply to an action.
+type done struct {
+	OK bool `json:"ok"`
+	service.Result
+	*pageShown
 }
-
-func (c cutShort) Unwrap() error { return c.error }
 
 func (s *Server) act(ctx context.Context, request actRequest) (any, error) {
 	if request.Actions == nil {
-		return s.do(ctx, request.tabRequest, request.translate())
+		return s.doAndRead(ctx, request.tabRequest, actionStep{Action: request.translate(), then: request.thenRead})
 	}
 	if len(request.Actions) == 0 || !reflect.ValueOf(request.action).IsZero() {
 		return nil, output.Usage.Errorf("give either the fields of one action, or actions with at least one")
 	}
-	var actions []browser.Action
-	for _, a := range request.Actions {
-		actions = append(actions, a.translate())
+	return s.doAll(ctx, request)
+}
+
+// actionStep is an action with what comes before and after it.
+type actionStep struct {
+	browser.Action
+	as   browser.Emulation
+	then thenRead
+}
+
+func (a actionStep) Validate() error {
+	if a.as != (browser.Emulation{}) && !strings.EqualFold(a.Kind, "navigate") {
+		return output.Usage.Errorf("of the actions, only navigate takes an emulation").WithHint("Put a step of the kind emulate before it.")
 	}
-	if err := service.CheckAll(actions); err != nil {
-		return nil, err
-	}
-	tab, err := s.tabFor(ctx, request.tabRequest, actions[0])
+	return cmp.Or(a.Action.Validate(), a.as.Validate(), a.then.validate())
+}
+
+func (a actionStep) emulation() browser.Emulation { return a.as }
+
+func (a actionStep) run(ctx context.Context, s *Server, tab service.Tab) (any, error) {
+	result, err := tab.ActAs(ctx, a.Action, a.as)
 	if err != nil {
 		return nil, err
 	}
-	results, err := tab.ActAll(ctx, actions)
-	if err != nil {
-		return nil, cutShort{err, results}
-	}
-	return doneAll{true, results}, nil
+	return done{true, result, s.readAfter(ctx, tab, a.then)}, nil
 }
 
 func (s *Server) do(ctx context.Context, request tabRequest, action browser.Action) (any, error) {
-	if err := action.Validate(); err != nil {
+	return s.doAndRead(ctx, request, actionStep{Action: action})
+}
+
+func (s *Server) doAndRead(ctx context.Context, request tabRequest, step actionStep) (any, error) {
+	if err := step.Validate(); err != nil {
 		return nil, err
 	}
-	tab, err := s.tabFor(ctx, request, action)
+	tab, err := s.tabFor(ctx, request, step.Action)
 	if err != nil {
 		return nil, err
 	}
-	result, err := tab.Act(ctx, action)
-	return done{true, result}, err
+	return step.run(ctx, s, tab)
 }
 
 // tabFor overlooks a crash if the page that was lost was to be left anyway.
@@ -131,10 +137,12 @@ type timedRequest struct {
 type navigateRequest struct {
 	timedRequest
 	URL string `json:"url" required:"true" doc:"The web address to load."`
+	browser.Emulation
+	thenRead
 }
 
 func (s *Server) navigate(ctx context.Context, r navigateRequest) (any, error) {
-	return s.do(ctx, r.tabRequest, browser.Action{Kind: "navigate", URL: r.URL, TimeoutMS: r.TimeoutMS})
+	return s.doAndRead(ctx, r.tabRequest, actionStep{browser.Action{Kind: "navigate", URL: r.URL, TimeoutMS: r.TimeoutMS}, r.Emulation, r.thenRead})
 }
 
 type dialogRequest struct {

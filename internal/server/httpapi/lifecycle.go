@@ -34,7 +34,7 @@ func (s *Server) status(_ context.Context, request profileRequest) (reply, error
 		"cdpReady": status.Running, "cdpHttp": status.Running && address != "", "cdpPort": orNull(port), "cdpUrl": orNull(address),
 		"chosenBrowser": orNull(brandOf(status.ExecutablePath)), "detectedBrowser": orNull(brandOf(detected)),
 		"detectedExecutablePath": orNull(detected), "detectError": orNull(detectError), "executablePath": orNull(s.config.ExecutablePath),
-		"userDataDir": orNull(b.Options.UserDataDir), "color": orNull(s.config.Profiles[name].Color),
+		"userDataDir": orNull(b.Options.UserDataDir), "color": orNull(s.Service.ProfileColor(name)),
 		"headless": status.Headless, "noSandbox": !status.Sandboxed, "attachOnly": b.Options.CDPURL != "",
 		"fileDir": s.config.FileDir, "evaluateEnabled": !s.config.NoEvaluate,
 	}, nil
@@ -103,7 +103,7 @@ func (s *Server) listProfiles(context.Context, profileRequest) (reply, error) {
 		status := b.Status()
 		port, address := cdpOf(b.Options)
 		profiles = append(profiles, reply{
-			"name": name, "cdpPort": orNull(port), "cdpUrl": orNull(address), "color": orNull(s.config.Profiles[name].Color),
+			"name": name, "cdpPort": orNull(port), "cdpUrl": orNull(address), "color": orNull(s.Service.ProfileColor(name)),
 			"running": status.Running, "tabCount": status.Tabs,
 			"isDefault": name == s.config.DefaultProfile, "isRemote": s.config.Profiles[name].CDPURL != "",
 		})

@@ -43,6 +43,7 @@ func (r route) describe() reply {
 		Error   string           `json:"error" required:"true" doc:"What went wrong, and what to do next."`
 		Code    string           `json:"code" required:"true" doc:"The kind of failure, such as usage, not_found, stale_ref or covered."`
 		Hint    string           `json:"hint" doc:"What to do next, alone. It may be empty."`
+		Step    int              `json:"step" doc:"Of a list of actions, the index of the one that failed, from 0."`
 		Results []map[string]any `json:"results" doc:"Of a list of actions, the replies of those that were done first."`
 	}
 	operation := reply{"operationId": r.id, "summary": r.summary, "responses": reply{

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 
+	"awr/internal/base/steps"
 	"awr/internal/base/text"
 	"awr/internal/server/wire"
 	"awr/output"
@@ -42,21 +43,43 @@ type Failure struct {
 	Error string
 	Code  output.Kind
 	Hint  *output.Hint
+	// Step is the index of the step that ended a list, and Results are the replies of those before it.
+	Step    *int
+	Results []json.RawMessage
 }
+
+// StepFailure is the error of a step of a list, as a private server's client gets it.
+type StepFailure struct {
+	error
+	Step    int
+	Results []json.RawMessage
+}
+
+// Unwrap returns the step's own error.
+func (f StepFailure) Unwrap() error { return f.error }
 
 // Err returns the error that was sent.
 func (f Failure) Err() error {
-	if f.Hint == nil {
-		return f.Code.Errorf("%s", f.Error)
+	err := f.Code.Errorf("%s", f.Error)
+	if f.Hint != nil {
+		err = err.Hinting(*f.Hint)
 	}
-	return f.Code.Errorf("%s", f.Error).Hinting(*f.Hint)
+	if f.Step != nil {
+		return StepFailure{err, *f.Step, f.Results}
+	}
+	return err
 }
 
 // writeFailure ends the error with its hint too, since clients of browser-controller show nothing else.
 func (s *Server) writeFailure(w http.ResponseWriter, status int, err error, request reflect.Type) {
 	message, kind := text.Printable(strings.TrimSpace(err.Error())), output.KindOf(err)
+	step, isStep := errors.AsType[*steps.Error](err)
+	list, _ := errors.AsType[cutShort](err)
 	if s.config.Private {
-		failure := Failure{Error: message, Code: kind}
+		failure := Failure{Error: message, Code: kind, Results: list.results}
+		if isStep { // The shell names it by its line.
+			failure.Step, failure.Error = &step.Index, text.Printable(strings.TrimSpace(step.Err.Error()))
+		}
 		if own, ok := output.OwnHint(err); ok {
 			failure.Hint = new(append(output.Hint{}, own...)) // An empty one stands in for the kind's too.
 		} else if usual, ok := usualHints[kind]; ok {
@@ -74,7 +97,10 @@ func (s *Server) writeFailure(w http.ResponseWriter, status int, err error, requ
 		message = strings.TrimSuffix(message, ".") + ". " + hint
 	}
 	failure := reply{"error": message, "code": kind, "hint": hint}
-	if list, ok := errors.AsType[cutShort](err); ok && list.results != nil {
+	if isStep {
+		failure["step"] = step.Index
+	}
+	if list.results != nil {
 		failure["results"] = list.results
 	}
 	writeJSON(w, status, failure)

@@ -3,67 +3,9 @@ package httpapi
 import (
 	"context"
 	"maps"
-	"slices"
-	"strings"
 
 	"awr/browser"
 )
-
-type logRequest struct {
-	tabRequest
-	Clear bool `json:"clear" doc:"Empty the log after reading it."`
-}
-
-func (r logRequest) take(tab *browser.Tab, name string) browser.Logs {
-	if r.Clear {
-		defer tab.ClearLogs(name)
-	}
-	return tab.Logs()
-}
-
-type consoleRequest struct {
-	logRequest
-	Level string `json:"level" enum:"debug log info warn warning error" doc:"The least severe level to keep."`
-}
-
-func console(_ context.Context, tab *browser.Tab, request consoleRequest) (reply, error) {
-	messages := request.take(tab, "console").Console
-	if request.Level != "" {
-		messages = slices.DeleteFunc(messages, func(m browser.Message) bool { return severity(m.Type) < severity(request.Level) })
-	}
-	return reply{"messages": messages}, nil
-}
-
-func severity(level string) int {
-	switch level {
-	case "debug":
-		return 0
-	case "warn", "warning":
-		return 2
-	case "error", "assert":
-		return 3
-	default:
-		return 1
-	}
-}
-
-func pageErrors(_ context.Context, tab *browser.Tab, request logRequest) (reply, error) {
-	list := []reply{}
-	for _, failure := range request.take(tab, "errors").Errors {
-		list = append(list, reply{"message": failure.Text, "timestamp": failure.Time})
-	}
-	return reply{"errors": list}, nil
-}
-
-type requestsRequest struct {
-	logRequest
-	Filter string `json:"filter" doc:"Keep the requests whose URL holds this text."`
-}
-
-func requests(_ context.Context, tab *browser.Tab, request requestsRequest) (reply, error) {
-	all := request.take(tab, "requests").Requests
-	return reply{"requests": slices.DeleteFunc(all, func(r browser.Request) bool { return !strings.Contains(r.URL, request.Filter) })}, nil
-}
 
 func cookies(ctx context.Context, tab *browser.Tab, _ tabRequest) (reply, error) {
 	list, err := tab.Cookies(ctx)

@@ -68,14 +68,19 @@ func (s *Server) listTabs(ctx context.Context, request profileRequest) (reply, e
 type openRequest struct {
 	profileRequest
 	URL string `json:"url" required:"true" doc:"The web address to load."`
+	browser.Emulation
+	thenRead
 }
 
 func (s *Server) openTab(ctx context.Context, request openRequest) (any, error) {
+	if err := request.validate(); err != nil {
+		return nil, err
+	}
 	b, err := s.Service.Profile(request.Profile)
 	if err != nil {
 		return nil, err
 	}
-	tab, result, err := b.Open(ctx, request.URL)
+	tab, result, err := b.Open(ctx, request.URL, request.Emulation)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +89,7 @@ func (s *Server) openTab(ctx context.Context, request openRequest) (any, error) 
 		done
 		Title string `json:"title"`
 		Type  string `json:"type"`
-	}{done{true, result}, info.Title, "page"}, nil
+	}{done{true, result, s.readAfter(ctx, tab, request.thenRead)}, info.Title, "page"}, nil
 }
 
 type namedTabRequest struct {

@@ -26,6 +26,8 @@ type readRequest struct {
 	wire.ViewFields
 }
 
+func (r readRequest) check() error { _, err := r.View(); return err }
+
 func (s *Server) read(ctx context.Context, request readRequest) (reply, error) {
 	view, err := request.View()
 	if err != nil {
@@ -59,14 +61,18 @@ type snapshotRequest struct {
 	Refs        string `json:"refs" enum:"role aria" doc:"Makes no difference: there is one kind of ref."`
 }
 
+func (r snapshotRequest) check() error {
+	if min(r.Depth, *cmp.Or(r.MaxChars, new(0)), *cmp.Or(r.Limit, new(0))) < 0 {
+		return output.Usage.Errorf("depth, maxChars and limit cannot be negative").WithHint("Use 0 for no limit.")
+	}
+	return nil
+}
+
 func snapshot(ctx context.Context, tab *browser.Tab, r snapshotRequest) (reply, error) {
 	options := browser.SnapshotOptions{
 		Interactive: r.Interactive, Compact: r.Compact, Depth: r.Depth, Selector: r.Selector, MaxChars: *cmp.Or(r.MaxChars, new(defaultMaxChars)),
 	}
 	limit := *cmp.Or(r.Limit, new(defaultNodeLimit))
-	if min(options.Depth, options.MaxChars, limit) < 0 {
-		return nil, output.Usage.Errorf("depth, maxChars and limit cannot be negative").WithHint("Use 0 for no limit.")
-	}
 	if r.Mode == "efficient" {
 		options.Interactive, options.Compact, options.Depth = true, true, cmp.Or(r.Depth, efficientDepth)
 	}

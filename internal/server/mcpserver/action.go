@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"awr/browser"
+	"awr/internal/base/steps"
 	"awr/internal/server/wire"
 	"awr/internal/service"
 	"awr/output"
@@ -96,15 +97,15 @@ func (actionArguments) Amend(arguments *jsonschema.Schema) {
 	kinds.Enum, kinds.Description = append(kinds.Enum, "goto"), help+" Any takes dialog"
 }
 
-func actionsOf(steps []step) (actions []browser.Action, _ error) {
-	for i, s := range steps {
+func actionsOf(list []step) (actions []browser.Action, _ error) {
+	for i, s := range list {
 		action, err := s.action()
 		if err != nil {
-			return nil, fmt.Errorf("actions[%d]: %w", i, err)
+			return nil, &steps.Error{Index: i, Err: err}
 		}
 		actions = append(actions, action)
 	}
-	return actions, service.CheckAll(actions)
+	return actions, steps.Check(actions)
 }
 
 // outcome says what an action did.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"awr/browser"
 	"awr/internal/service"
 	"awr/internal/service/signin"
 	"awr/output"
@@ -101,7 +102,7 @@ func (s *Server) browseLogin(ctx context.Context, a loginArguments) (any, error)
 	deadline := s.service.Now().Add(a.wait())
 	preparing, cancel := s.service.Within(ctx, defaultWaitSeconds*time.Second)
 	defer cancel()
-	b, _, err := s.service.OpenTemporary(preparing, a.Service, a.URL, defaultIdleMinutes*time.Minute)
+	b, _, err := s.service.OpenTemporary(preparing, a.Service, a.URL, browser.Emulation{}, defaultIdleMinutes*time.Minute)
 	if err != nil && errors.Is(context.Cause(preparing), output.Timeout) {
 		err = output.Timeout.Errorf("the sign-in page did not open within %d seconds", defaultWaitSeconds).WithHint("Try again.")
 	}

@@ -35,14 +35,25 @@ func (s *Server) inTab(ctx context.Context, at liveTab, work tabFunc) (value any
 	return value, err
 }
 
-func (s *Server) doInTab(ctx context.Context, at liveTab, action browser.Action) (any, error) {
-	return s.inTab(ctx, at, func(ctx context.Context, tab service.Tab) (any, error) { return do(ctx, tab, action) })
+// actInTab is inTab for work that acts, after which the page may be asked for.
+func (s *Server) actInTab(ctx context.Context, at liveTab, then thenRead, work tabFunc) (any, error) {
+	work, err := then.after(work)
+	if err != nil {
+		return nil, err
+	}
+	return s.inTab(ctx, at, work)
+}
+
+func (s *Server) doInTab(ctx context.Context, at liveTab, then thenRead, action browser.Action) (any, error) {
+	return s.actInTab(ctx, at, then, func(ctx context.Context, tab service.Tab) (any, error) { return do(ctx, tab, action) })
 }
 
 type openArguments struct {
-	Service     string `json:"service"`
-	URL         string `json:"url" required:"true"`
-	IdleMinutes *int   `json:"idle_timeout_minutes" doc:"1 to 60, default 15"`
+	Service     string    `json:"service"`
+	URL         string    `json:"url" required:"true"`
+	IdleMinutes *int      `json:"idle_timeout_minutes" doc:"1 to 60, default 15"`
+	Emulate     emulation `json:"emulate"`
+	thenRead
 }
 
 type opened struct {
@@ -56,12 +67,24 @@ func (s *Server) browseOpen(ctx context.Context, a openArguments) (any, error) {
 	if minutes < 1 || minutes > mostIdleMinutes {
 		return nil, output.Usage.Errorf("idle_timeout_minutes must be from 1 to %d, not %d", mostIdleMinutes, minutes)
 	}
-	b, result, err := s.service.OpenTemporary(ctx, a.Service, a.URL, time.Duration(minutes)*time.Minute)
+	view, reads, err := a.view()
 	if err != nil {
 		return nil, err
 	}
-	b.Release()
-	return opened{b.Name, result.TargetID, outcomeOf(result)}, nil
+	b, result, err := s.service.OpenTemporary(ctx, a.Service, a.URL, browser.Emulation(a.Emulate), time.Duration(minutes)*time.Minute)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Release()
+	report := opened{b.Name, result.TargetID, outcomeOf(result)}
+	if !reads {
+		return report, nil
+	}
+	tab, err := b.Tab(ctx, result.TargetID)
+	if err != nil {
+		return prose(encode(report), unread(err)), nil
+	}
+	return withPage(ctx, tab, report, view), nil
 }
 
 type inspectArguments struct {
@@ -122,6 +145,7 @@ func fitFields(address string, fields []live.FormField, offset, budget int) form
 type fillArguments struct {
 	liveTab
 	Fields []field `json:"fields" required:"true"`
+	thenRead
 }
 
 func (s *Server) browseFill(ctx context.Context, a fillArguments) (any, error) {
@@ -129,7 +153,7 @@ func (s *Server) browseFill(ctx context.Context, a fillArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.doInTab(ctx, a.liveTab, action)
+	return s.doInTab(ctx, a.liveTab, a.thenRead, action)
 }
 
 type clickArguments struct {
@@ -138,10 +162,11 @@ type clickArguments struct {
 	Ref               string `json:"ref"`
 	WaitForNavigation bool   `json:"wait_for_navigation"`
 	Dialog            string `json:"dialog" enum:"accept dismiss"`
+	thenRead
 }
 
 func (s *Server) browseClick(ctx context.Context, a clickArguments) (any, error) {
-	return s.inTab(ctx, a.liveTab, func(ctx context.Context, tab service.Tab) (any, error) {
+	return s.actInTab(ctx, a.liveTab, a.thenRead, func(ctx context.Context, tab service.Tab) (any, error) {
 		before := tab.URL()
 		clicked, err := do(ctx, tab, browser.Action{Kind: "click", Selector: a.Selector, Ref: a.Ref, Dialog: a.Dialog})
 		if err != nil || !a.WaitForNavigation || clicked.Status != 0 || clicked.URL != before {
@@ -166,10 +191,11 @@ func (s *Server) browseClick(ctx context.Context, a clickArguments) (any, error)
 type gotoArguments struct {
 	liveTab
 	URL string `json:"url" required:"true"`
+	thenRead
 }
 
 func (s *Server) browseGoto(ctx context.Context, a gotoArguments) (any, error) {
-	return s.doInTab(ctx, a.liveTab, browser.Action{Kind: "navigate", URL: a.URL})
+	return s.doInTab(ctx, a.liveTab, a.thenRead, browser.Action{Kind: "navigate", URL: a.URL})
 }
 
 type closeArguments struct {

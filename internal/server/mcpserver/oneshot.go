@@ -7,6 +7,7 @@ import (
 
 	"awr/browser"
 	"awr/internal/base/weburl"
+	"awr/internal/server/wire"
 	"awr/internal/service"
 	"awr/output"
 	"awr/reader"
@@ -17,10 +18,19 @@ const livePageID = "live"
 
 // place is a page to open for one call, or else a live browser.
 type place struct {
-	Service   string `json:"service"`
-	URL       string `json:"url"`
-	BrowserID string `json:"browser_id"`
-	TabID     string `json:"tab_id"`
+	Service   string    `json:"service"`
+	URL       string    `json:"url"`
+	BrowserID string    `json:"browser_id"`
+	TabID     string    `json:"tab_id"`
+	Emulate   emulation `json:"emulate"`
+}
+
+// emulation is a [browser.Emulation] with the names that tools use.
+type emulation struct {
+	Device      string `json:"device"`
+	ColorScheme string `json:"color_scheme"`
+	Locale      string `json:"locale"`
+	Timezone    string `json:"timezone"`
 }
 
 // tabFunc is the work of a call on its tab.
@@ -35,11 +45,18 @@ func (work tabFunc) into(value *any) func(context.Context, service.Tab) error {
 }
 
 func (s *Server) at(ctx context.Context, p place, work tabFunc) (value any, err error) {
-	switch {
+	switch as := browser.Emulation(p.Emulate); {
 	case p.BrowserID != "" && p.URL+p.Service == "":
-		return s.inTab(ctx, liveTab{p.BrowserID, p.TabID}, work)
+		return s.inTab(ctx, liveTab{p.BrowserID, p.TabID}, func(ctx context.Context, tab service.Tab) (any, error) {
+			if as != (browser.Emulation{}) {
+				if _, err := tab.Emulate(ctx, as); err != nil {
+					return nil, err
+				}
+			}
+			return work(ctx, tab)
+		})
 	case p.URL != "" && p.BrowserID+p.TabID == "":
-		err = s.service.Visit(ctx, p.Service, p.URL, work.into(&value))
+		err = s.service.Visit(ctx, p.Service, p.URL, as, work.into(&value))
 		return value, err
 	default:
 		return nil, output.Usage.Errorf("give either url (with service, for a saved login) or browser_id").
@@ -50,6 +67,7 @@ func (s *Server) at(ctx context.Context, p place, work tabFunc) (value any, err 
 type actionArguments struct {
 	place
 	Actions   []step `json:"actions"`
+	Read      bool   `json:"read"`
 	Find      string `json:"find"`
 	Offset    int    `json:"offset"`
 	MaxTokens *int   `json:"max_tokens"`
@@ -64,7 +82,8 @@ func (s *Server) browseAction(ctx context.Context, a actionArguments) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	view, err := viewArguments{a.Only, a.Outline, a.Section, a.Find, a.Offset, a.MaxTokens}.view()
+	asked := viewArguments{a.Only, a.Outline, a.Section, a.Find, a.Offset, a.MaxTokens}
+	view, err := asked.view()
 	if err != nil {
 		return nil, err
 	}
@@ -79,14 +98,13 @@ func (s *Server) browseAction(ctx context.Context, a actionArguments) (any, erro
 		}
 		done, err := doAll(ctx, tab, actions)
 		report := map[string]any{"results": done}
-		if err != nil || a.BrowserID != "" {
+		if err != nil || a.BrowserID != "" && !a.Read && !wire.ViewFields(asked).IsGiven() {
 			return report, err
 		}
-		page, err := readTab(ctx, tab, view)
-		if err != nil { // The actions must not look undone.
-			page = "The actions were done, but the page could not be read.\n" + describe[actionArguments](err)
+		if a.BrowserID != "" {
+			view.Dialect = inspectDialect()
 		}
-		return prose(encode(report), page), nil
+		return withPage(ctx, tab, report, view), nil
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"awr/browser"
 	"awr/internal/base/logins"
 	"awr/internal/base/weburl"
 	"awr/internal/service"
@@ -48,7 +49,7 @@ func (s *Server) browseStatus(ctx context.Context, a statusArguments) (any, erro
 	if err != nil || !status.Exists || a.URL == "" {
 		return status, err
 	}
-	err = s.service.Visit(ctx, a.Service, a.URL, func(context.Context, service.Tab) error { return nil })
+	err = s.service.Visit(ctx, a.Service, a.URL, browser.Emulation{}, func(context.Context, service.Tab) error { return nil })
 	status.Valid = new(err == nil)
 	if errors.Is(err, output.LoginExpired) {
 		status.Reason, err = err.Error(), nil

@@ -41,6 +41,8 @@ func (s *Server) addTools() {
 		"Click an element, wait for the page to settle and say what changed.")
 	add(s, "browse_goto", adds, s.browseGoto,
 		"Load url in a live browser.")
+	add(s, "browse_debug", readsLocally, s.browseDebug,
+		"List a live tab's errors (the default), console or requests. With number, give that request's headers and bodies.")
 	add(s, "browse_handoff", adds, s.browseHandoff,
 		"Give the browser to the user, as for a CAPTCHA. Show them live_view_url if there is one. Call again while status is waiting; until completed, only browse_close works on it.")
 	add(s, "browse_close", changes, s.browseClose,

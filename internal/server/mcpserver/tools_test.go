@@ -29,8 +29,8 @@ func TestToolListIsSmall(t *testing.T) {
 	}
 	encoded, _ := json.Marshal(list)
 	t.Logf("%d tools in %d bytes", len(list.Tools), len(encoded))
-	if len(list.Tools) < 17 || len(encoded) >= 14_000 {
-		t.Error("want at least 17 tools in under 14 KB")
+	if len(list.Tools) < 18 || len(encoded) >= 12_000 {
+		t.Error("want at least 18 tools in under 12 KB")
 	}
 	for _, tool := range list.Tools {
 		if tool.Annotations == nil || tool.Description == "" {

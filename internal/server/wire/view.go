@@ -37,6 +37,9 @@ func (f ViewFields) View() (reader.View, error) {
 	return view, view.Validate()
 }
 
+// IsGiven reports whether any of the fields is set. Beside an action, that asks for the page.
+func (f ViewFields) IsGiven() bool { return !reflect.ValueOf(f).IsZero() }
+
 func splitCommas(lists []string) []string {
 	return strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return r == ',' || r == ' ' })
 }

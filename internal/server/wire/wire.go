@@ -41,7 +41,7 @@ func memberFor(request reflect.Type, setting string) (schema.Member, bool) {
 	for _, m := range schema.Members(request) {
 		if strings.EqualFold(plain(m.Name), plain(setting)) {
 			return m, true
-		} else if m.Name == "actions" {
+		} else if m.Name == "actions" && m.Type.Elem().Kind() == reflect.Struct {
 			if inner, ok := memberFor(m.Type.Elem(), setting); ok {
 				return inner, true
 			}
