@@ -148,7 +148,7 @@ func bodyOf(ctx context.Context, r Request) (body []byte, note string) {
 	length, _ := strconv.Atoi(r.response.Headers()["content-length"])
 	switch {
 	case !r.hasEnded:
-		return nil, "The body has not ended yet."
+		return nil, "The body has not ended yet, or the page has not read it."
 	case r.Status/100 == 3 && r.response.Headers()["location"] != "":
 		return nil, ""
 	case length > largestBody:

@@ -166,7 +166,7 @@ func (t *Tab) logError(event playwright.WebError) {
 	t.logs.update(func() { t.logs.Errors = appendLatest(t.logs.Errors, entry) })
 }
 
-// amend changes the entry of a request, and notes it once if it is code that did not load.
+// amend changes the entry of a request, and notes it, once a page, if it is code that did not load.
 func (l *logs) amend(r playwright.Request, change func(*Request)) {
 	l.update(func() {
 		at := slices.IndexFunc(l.Requests, func(entry Request) bool { return entry.handle == r })
@@ -181,7 +181,7 @@ func (l *logs) amend(r playwright.Request, change func(*Request)) {
 		if !entry.hasFailed() && entry.isPageForCode() {
 			entry.Failure, entry.wasAborted = "the server sent an HTML page", false
 		}
-		if entry.hasFailed() && !slices.ContainsFunc(l.FailedLoads, func(failed Request) bool { return failed.handle == r }) {
+		if entry.hasFailed() && !slices.ContainsFunc(l.FailedLoads, func(f Request) bool { return f.URL == entry.URL && f.document == entry.document }) {
 			l.FailedLoads = appendLatest(l.FailedLoads, *entry)
 		}
 	})
