@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -160,7 +161,7 @@ func bodyOf(ctx context.Context, r Request) (body []byte, note string) {
 	switch {
 	case pw.IsLate(err):
 		return nil, "The page is busy, and did not give the body in time."
-	case err != nil || len(body) == 0 && length > 0 && r.Method != "HEAD":
+	case err != nil || len(body) == 0 && length > 0 && r.Method != http.MethodHead:
 		return nil, "The browser does not have the body. It keeps none of an earlier page, nor one that the page read as a blob."
 	}
 	return body, ""

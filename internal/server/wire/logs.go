@@ -39,11 +39,12 @@ func LogText(log service.Log, dialect output.Dialect) string {
 		}
 	}
 	for _, message := range log.Messages {
-		if log.Log == "errors" {
+		switch {
+		case log.Log == "errors":
 			lines = append(lines, errorLines(message))
-		} else if message.Source != "" {
+		case message.Source != "":
 			lines = append(lines, fmt.Sprintf("[%s] %s (%s)", message.Type, message.Text, text.Clip(message.Source, longestAddress)))
-		} else {
+		default:
 			lines = append(lines, fmt.Sprintf("[%s] %s", message.Type, message.Text))
 		}
 	}
