@@ -76,6 +76,8 @@ func undrawnNotes(all []view.Undrawn) (notes reader.Notes) {
 		switch what := text.Clip(text.Line(part.What), 10); {
 		case what == "lines":
 			notes = append(notes, reader.NoteMoreOnScroll.Notef("An editor shows only %d of its lines. Scroll it for the others. Typing replaces them all.", part.Shown))
+		case what == "painted":
+			notes = append(notes, reader.NoteUnread.Notef("A terminal is drawn as a picture. Type in it with append, even no text, and the reply gives its screen."))
 		case part.Total > 0:
 			notes = append(notes, reader.NoteMoreOnScroll.Notef("A grid shows %d of %d %s. Scroll it, or turn its page, for the others.", part.Shown, part.Total, what))
 		default:
@@ -116,7 +118,7 @@ func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) ([]byte
 			if options.FullPage {
 				shot.Clip = &playwright.Rect{Width: render.MaxScreenshotSide, Height: render.MaxScreenshotSide}
 			}
-			return t.view.Concealed(ctx, func() ([]byte, error) { return t.page.Screenshot(shot) })
+			return t.view.Concealed(ctx, func() ([]byte, error) { return t.emulated.Screenshot(ctx, t.page, shot) })
 		}
 		target, err := t.view.Find(ctx, options.Ref, options.Selector)
 		if err != nil {

@@ -56,8 +56,8 @@ func (f *tabFlags) newSnapshot() *cobra.Command {
 
 func (f *tabFlags) newScreenshot() *cobra.Command {
 	var (
-		fullPage     bool
-		element, out string
+		fullPage, labels bool
+		element, out     string
 	)
 	command := &cobra.Command{
 		Use: "screenshot [FILE]", Short: "Save a picture of the tab, and print its path", Args: cobra.MaximumNArgs(1),
@@ -69,7 +69,7 @@ func (f *tabFlags) newScreenshot() *cobra.Command {
 			if out == stdio {
 				return output.Usage.Errorf("a screenshot needs a file to write to, not -")
 			}
-			body := map[string]any{"fullPage": fullPage, "type": "png"}
+			body := map[string]any{"fullPage": fullPage, "labels": labels, "type": "png"}
 			if extension := strings.ToLower(filepath.Ext(out)); extension == ".jpg" || extension == ".jpeg" {
 				body["type"] = "jpeg"
 			}
@@ -78,6 +78,7 @@ func (f *tabFlags) newScreenshot() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&fullPage, "full-page", false, "show the whole page, not only the window")
+	command.Flags().BoolVar(&labels, "labels", false, "draw the IDs of links and controls on the picture")
 	command.Flags().StringVar(&element, "element", "", "show only the element with this `ID` or CSS selector")
 	command.Flags().StringVarP(&out, "out", "o", "", "save to this `file`")
 	return command

@@ -3,6 +3,7 @@ package reader
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -134,7 +135,8 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Docu
 		d.refresh, _ = resolver.Resolve(info.Redirect)
 	}
 	if decoded.Format == formats.HTML && len(page.layout.Blocks) < 40 {
-		d.BotWall = info.BotWall(text.Line(dom.Text(page.doc.Root)))
+		fields := slices.DeleteFunc(slices.Clone(d.Elements), func(e Element) bool { return e.Type == clean.Button || e.InputType == "checkbox" })
+		d.BotWall = info.BotWall(text.Line(dom.Text(page.doc.Root)), len(fields), s.status >= http.StatusBadRequest)
 	}
 	if page.fromLinkedData {
 		d.note(NoteLinkedData.Notef("The HTML has no body text, so the main content comes from the page's JSON-LD."))

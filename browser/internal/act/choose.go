@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -24,8 +25,10 @@ type chooser struct {
 	*Step
 	box *entry
 	// closed is the page without the box's popup. offered has the names of all options seen since.
-	closed   *view.Observation
-	offered  []string
+	closed  *view.Observation
+	offered []string
+	// query is the field that was searched in, and isTyping set while that has found nothing.
+	query    *view.Element
 	isTyping bool
 }
 
@@ -36,7 +39,11 @@ func chooseOptions(ctx context.Context, s *Step, e *entry) (err error) {
 	}
 	e.chosen = nil
 	for _, value := range e.values {
-		if err = c.choose(ctx, value); err != nil {
+		// Scrolling to an option may redraw it.
+		if err = c.choose(ctx, value); errors.Is(err, output.StaleRef) {
+			err = c.choose(ctx, value)
+		}
+		if err != nil {
 			break
 		}
 	}
@@ -176,14 +183,19 @@ func (c *chooser) search(ctx context.Context, value string) (matches []*view.Nod
 
 // typeQuery types into the search field that opening the box has focused, if there is one.
 func (c *chooser) typeQuery(ctx context.Context, value string) (bool, error) {
-	field := focused(ctx, c.Step)
-	if field == nil {
-		return false, nil
+	isSearchable := func(field *view.Element) bool {
+		if field == nil {
+			return false
+		}
+		state, err := inspect(ctx, field)
+		return err == nil && !state.Gone && state.Kind == "line" && !state.ReadOnly && !state.Secret
 	}
-	if state, err := inspect(ctx, field); err != nil || state.Kind != "line" || state.ReadOnly || state.Secret {
-		return false, err
+	if !isSearchable(c.query) {
+		if c.query = focused(ctx, c.Step); !isSearchable(c.query) {
+			return false, nil
+		}
 	}
-	if _, err := script.Ask[bool](ctx, field, "selectContent", nil); err != nil {
+	if hasFocus, err := script.Ask[bool](ctx, c.query, "selectContent", nil); err != nil || !hasFocus {
 		return false, err
 	}
 	c.isTyping = true
@@ -237,15 +249,21 @@ func (c *chooser) close(ctx context.Context, failed bool) {
 		_ = pw.Do(ctx, func() error { return c.Keyboard().Press("Escape") })
 		_, _ = c.Settle(ctx, popupPatience)
 	}
+	if now, _ := inspect(ctx, c.box); now.IsOpen && !c.box.before.IsOpen && pointAt(ctx, c.Step, c.box.Element) == nil {
+		_ = Click{}.press(ctx, c.Step)
+	}
 }
 
 // readBackChoice says what was clicked, and what the box shows if that is something else.
 func readBackChoice(s *Step, e *entry, now control) {
 	chosen := s.Quote(strings.Join(e.chosen, ", "))
 	s.Changed = s.Changed || now.Shown != e.before.Shown
-	if slices.ContainsFunc(e.chosen, func(name string) bool { return !strings.Contains(now.Shown, name) }) {
-		s.remark("The option %s was clicked, and %s shows %s.", chosen, e.Label, s.Quote(now.Shown))
-	} else {
+	switch {
+	case !slices.ContainsFunc(e.chosen, func(name string) bool { return !strings.Contains(now.Shown, name) }):
 		s.remark("%s holds %s.", e.Label, s.Quote(now.Shown))
+	case strings.Contains(e.Label, s.Quote(now.Shown)): // It shows only its own name.
+		s.remark("In %s, clicked %s.", e.Label, chosen)
+	default:
+		s.remark("In %s, clicked %s. It shows %s.", e.Label, chosen, s.Quote(now.Shown))
 	}
 }

@@ -68,7 +68,11 @@ func (t Type) Run(ctx context.Context, s *Step) error {
 	if err != nil || !t.Submit {
 		return err
 	}
-	readBack(ctx, s, e)
+	if t.Append && e.before.Kind == "code" { // What counts in a terminal is the answer.
+		s.checks = append(s.checks, func(ctx context.Context) { readBack(ctx, s, e) })
+	} else {
+		readBack(ctx, s, e)
+	}
 	watchValidation(ctx, s, e.Element)
 	return sendInput(ctx, s, func() error { return s.Keyboard().Press("Enter") })
 }

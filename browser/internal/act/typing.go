@@ -105,7 +105,7 @@ func readBack(ctx context.Context, s *Step, e *entry) {
 	case e.picks():
 		readBackChoice(s, e, now)
 	case e.field.Append && now.Kind == "code":
-		s.remarkChange("The text was sent to %s.", e.Label)
+		readBackScreen(ctx, s, e, now)
 	case e.field.Append:
 		s.Changed = s.Changed || now.Value != e.before.Value
 		s.remark("%s %s.", e.Label, describeValue(s, now))

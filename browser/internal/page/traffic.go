@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -14,6 +15,8 @@ import (
 	"awr/browser/internal/pw"
 	"awr/output"
 )
+
+const shortBody, shortBodyTime = 16 << 10, 500 * time.Millisecond
 
 // Traffic follows the requests of a tab and of all its frames.
 type Traffic struct {
@@ -74,7 +77,11 @@ func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 	raw.OnResponse(func(response playwright.Response) {
 		request, status := response.Request(), response.Status()
 		if strings.HasPrefix(response.Headers()["content-type"], "text/event-stream") && request.Method() == http.MethodGet {
-			t.update(func() { delete(t.pending, request) })
+			t.forgetRequest(request)
+		}
+		// A short body comes with its headers, but is not seen to end if the page never reads it.
+		if size, err := strconv.Atoi(response.Headers()["content-length"]); err == nil && size < shortBody && request.ResourceType() == "fetch" {
+			time.AfterFunc(shortBodyTime, func() { t.forgetRequest(request) })
 		}
 		if t.answer(request); !isDocument(request) || status/100 == 3 || status == http.StatusNoContent {
 			return
@@ -136,6 +143,12 @@ func (t *Traffic) WasGivenUp(request playwright.Request) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.polls[request]
+}
+
+func (t *Traffic) forgetRequest(request playwright.Request) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.pending, request)
 }
 
 // forget stops waiting for the requests to some addresses.

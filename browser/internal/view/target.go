@@ -77,7 +77,7 @@ func (v *View) matchWords(ctx context.Context, selector string) ([]*Node, error)
 	if err != nil {
 		return nil, err
 	}
-	role, name := "", ""
+	var role, name string
 	if match := rolePattern().FindStringSubmatch(selector); match != nil {
 		role, name = strings.ToLower(match[1]), match[2]
 	} else if name = textPattern().FindStringSubmatch(selector)[1]; name == "" {
@@ -107,7 +107,9 @@ func Named(nodes []*Node, name string) []*Node {
 	words := " " + strings.ToLower(name) + " "
 	for _, fits := range []func(*Node) bool{
 		func(s *Node) bool { return s.Name == name },
-		func(s *Node) bool { return strings.EqualFold(s.Name, name) },
+		func(s *Node) bool {
+			return strings.EqualFold(strings.TrimRight(s.Name, " :*.…"), strings.TrimRight(name, " :*.…"))
+		},
 		func(s *Node) bool {
 			return strings.Contains(" "+strings.ToLower(withoutStops.Replace(s.Name))+" ", words)
 		},

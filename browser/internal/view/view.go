@@ -47,7 +47,8 @@ type frameReply struct {
 	Invalid bool
 }
 
-// Undrawn says that a grid or an editor draws only some of its "rows", "columns" or "lines".
+// Undrawn says that a grid or an editor draws only some of its "rows", "columns" or "lines",
+// or that its text is "painted" on a canvas.
 type Undrawn struct {
 	What string
 	// Total is 0 if it is not known.

@@ -118,11 +118,12 @@ type screenshotRequest struct {
 	tabRequest
 	elementRequest
 	FullPage bool   `json:"fullPage" doc:"Show the whole page, not only the viewport."`
+	Labels   bool   `json:"labels" doc:"Draw the IDs of links and controls on the picture."`
 	Type     string `json:"type" enum:"png jpeg" doc:"The format. The default is png."`
 }
 
 func (s *Server) screenshot(ctx context.Context, r screenshotRequest) (reply, error) {
-	options := browser.ScreenshotOptions{FullPage: r.FullPage, JPEG: r.Type == "jpeg", Ref: r.Ref, Selector: r.selector()}
+	options := browser.ScreenshotOptions{FullPage: r.FullPage, Labels: r.Labels, JPEG: r.Type == "jpeg", Ref: r.Ref, Selector: r.selector()}
 	return s.save(ctx, r.tabRequest, "screenshot", cmp.Or(r.Type, "png"), func(tab *browser.Tab) ([]byte, error) { return tab.Screenshot(ctx, options) })
 }
 

@@ -26,7 +26,7 @@ func (s *Server) addTools() {
 	add(s, "browse_action", changes, s.browseAction,
 		"Run actions in order. With url (and service, for a saved login): in a one-off browser, then return the page. With browser_id: in that browser. No actions just reads the page.")
 	add(s, "browse_screenshot", reads, s.browseScreenshot,
-		"Take a picture of url (with service, signed in), or of a live browser.")
+		"Take a picture of url (with service, signed in), or of a live browser. labels draws the IDs on it.")
 	add(s, "browse_status", reads, s.browseStatus,
 		"Describe a saved login, or without service list them. With url, check that it still opens that page.")
 	add(s, "browse_login", adds, s.browseLogin,
@@ -38,7 +38,7 @@ func (s *Server) addTools() {
 	add(s, "browse_fill", changes, s.browseFill,
 		"Fill fields from value, keychain, or secret (the NAME of AWR_SECRET_NAME). A checkbox or radio takes true or false, a select an option.")
 	add(s, "browse_click", changes, s.browseClick,
-		"Click an element, wait for the page to settle and say what changed.")
+		`Click an element, wait for the page to settle and say what changed. A selector is CSS, text=Save, role=button[name="Save"] or a point X,Y.`)
 	add(s, "browse_goto", adds, s.browseGoto,
 		"Load url in a live browser.")
 	add(s, "browse_debug", readsLocally, s.browseDebug,

@@ -24,7 +24,7 @@ func (c *cleaner) sumUpClosedMenus() {
 			n = dom.Next(n, c.Root)
 			continue
 		}
-		if items, words := c.itemsOf(n); len(items) > mostClosedItems && words <= mostMenuWords*len(items) {
+		if items, words := c.itemsOf(n); len(items) > mostClosedItems && words <= mostMenuWords*len(items) && dom.Find(n, atom.Textarea) == nil {
 			for _, item := range items[keptClosedItems:] {
 				for item.Parent != n && item.Parent.DataAtom != atom.Ul && dom.PreviousElement(item) == nil && dom.NextElement(item) == nil {
 					item = item.Parent

@@ -178,18 +178,36 @@ func standInSelect(n *html.Node) *html.Node {
 		list.AppendChild(option)
 	}
 	for inner := n.FirstChild; inner != nil && value != ""; {
-		if isPopup := slices.Contains([]string{"listbox", "menu"}, dom.Attr(inner, "role")); isPopup || isHidden(inner) || dom.Has(inner, live.KeyAttribute) {
-			inner = dom.Skip(inner, n)
-			continue
-		}
-		if inner.Type == html.TextNode {
+		next := dom.Skip(inner, n)
+		switch role := dom.Attr(inner, "role"); {
+		case isHidden(inner):
+			listOptions(list, inner)
+			inner.Parent.RemoveChild(inner)
+		case role == "listbox" || role == "menu" || dom.Has(inner, live.KeyAttribute):
+		case inner.Type == html.TextNode:
 			inner.Data = " "
+		default:
+			next = dom.Next(inner, n)
 		}
-		inner = dom.Next(inner, n)
+		inner = next
 	}
 	n.InsertBefore(list, n.FirstChild)
 	return list
 }
+
+// listOptions gives a select the names of the items in a closed popup.
+func listOptions(list, popup *html.Node) {
+	for n := range dom.Elements(popup) {
+		if kind := dom.Attr(n, live.KindAttribute); kind == Button || kind == "link" {
+			option := dom.NewElement(atom.Option)
+			dom.SetText(option, text.Clip(dom.Attr(n, live.NameAttribute), longestOption))
+			list.AppendChild(option)
+		}
+	}
+}
+
+// longestOption cuts off the description that may follow an option's name.
+const longestOption = 40
 
 // standInEditor turns a code editor into a text area, and a listing of the lines that it draws.
 func standInEditor(n *html.Node) *html.Node {

@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -42,30 +43,38 @@ func challengeOf(n *html.Node) string {
 	return ""
 }
 
-// wallPhrases are what a page says when it stands between a program and the real page.
-var wallPhrases = []string{
-	"just a moment", "checking your browser", "verify you are human", "verify that you are human", "verifying you are human",
-	"are you a robot", "not a robot", "are you human", "unusual traffic", "pardon our interruption", "press & hold",
-	"attention required", "로봇이 아닙니다", "자동입력 방지", "자동 입력 방지", "ロボットではありません", "人机验证", "安全验证",
-}
+// wallPhrases are what a page says when it stands between a program and the real page. Applications
+// say the commonPhrases too, so those count only beside a check or on a page that is refused.
+var (
+	wallPhrases = []string{
+		"checking your browser", "verify you are human", "verify that you are human", "verifying you are human", "pardon our interruption",
+		"unusual traffic from your", "로봇이 아닙니다", "ロボットではありません", "人机验证",
+	}
+	commonPhrases = []string{
+		"just a moment", "are you a robot", "not a robot", "are you human", "unusual traffic", "press & hold", "attention required",
+		"자동입력 방지", "자동 입력 방지", "安全验证",
+	}
+)
 
 // maxWallText is the most bytes of text on a page that is only a bot check.
 const maxWallText = 1200
 
 // BotWall names the check that a page with this text consists of, or returns "".
-// A full page that has a CAPTCHA on some form is no wall.
-func (info Info) BotWall(pageText string) string {
-	if len(pageText) > maxWallText {
+// A page that has a CAPTCHA on a form of its own is no wall.
+func (info Info) BotWall(pageText string, fields int, isRefused bool) string {
+	if len(pageText) > maxWallText || fields > 1 && !isRefused {
 		return ""
 	}
 	if info.Challenge != "" && len(pageText) < maxWallText/3 {
 		return info.Challenge
 	}
 	said := strings.ToLower(info.Title + "\n" + pageText)
-	for _, phrase := range wallPhrases {
-		if strings.Contains(said, phrase) && (info.Challenge != "" || len(pageText) < maxWallText/3) {
-			return "human check"
-		}
+	says := func(phrase string) bool { return strings.Contains(said, phrase) }
+	isChecked, isShort := info.Challenge != "", len(pageText) < maxWallText/3
+	// Cloudflare's title stands alone on its page.
+	isBare := strings.EqualFold(info.Title, "Just a moment...") && fields == 0
+	if (isChecked || isShort) && slices.ContainsFunc(wallPhrases, says) || (isChecked || isShort && (isRefused || isBare)) && slices.ContainsFunc(commonPhrases, says) {
+		return "human check"
 	}
 	return ""
 }

@@ -155,7 +155,9 @@ function createCapture(isSecret) {
   function displayOf(element, style, parent) {
     const isWrapper = element.localName === "div";
     const inRow = parent?.display.endsWith("flex") && parent.flexDirection.startsWith("row");
-    if (inRow || style.display === "table-cell" || style.float !== "none") {
+    // A grid's row may have no box of its own.
+    const grid = parent?.display === "contents" && element.parentElement?.parentElement;
+    if (inRow || (grid && getComputedStyle(grid).display === "grid") || style.display === "table-cell" || style.float !== "none") {
       if (element.childElementCount === 0 && element.textContent?.length === 1 && !isWrapper) return "";
       return isWrapper && element.clientHeight > 60 ? "" : "inline-flex";
     }

@@ -77,6 +77,14 @@ function createClickables(history) {
   }
 
   /**
+   * Recognises a drop-down that holds its own menu, in a layer that opens over the page.
+   * @param {Element} element
+   */
+  const opensOwnMenu = (element) =>
+    element.matches("[aria-haspopup], [role=menu], [tabindex='0']") &&
+    Array.from(element.children).some((child) => getComputedStyle(child).position === "absolute" && child.querySelector("a[href], [role^=menuitem], [role=option]"));
+
+  /**
    * Recognises what only steers the focus or the layout: a guard, a grip, a scroll bar, a backdrop.
    * @param {Element} element
    * @param {CSSStyleDeclaration} style
@@ -116,8 +124,11 @@ function createClickables(history) {
       }
       if (element.getAttribute("draggable") === "true") return true;
       const isPressed = takesPresses(element);
-      const isSignalled = points || isPressed || listens(element, ["mouseenter", "mouseover"]) || Number(element.getAttribute("tabindex") ?? -1) >= 0;
+      // Words that only show a tooltip need no ID, where that is known without hovering.
+      const reactsToHover = listens(element, ["mouseenter", "mouseover"]) && !(element.matches("[aria-label], [title]") && (textOf(element) || element.shadowRoot));
+      const isSignalled = points || isPressed || reactsToHover || Number(element.getAttribute("tabindex") ?? -1) >= 0;
       if (!isSignalled) return isItem(element, style) && !isFurniture(element, style, false);
+      if (points && opensOwnMenu(element)) return true;
       if (CONTAINER_ROLE.test(element.getAttribute("role") ?? "") || element.shadowRoot?.querySelector(TARGETS) || isFurniture(element, style, points)) return false;
       if (isList(element) && (isPressed || element.firstElementChild?.localName === "li")) return false;
       const [text, inner] = [textOf(element), innerTarget(element, POINTING.test(style.cursor))];
@@ -126,7 +137,9 @@ function createClickables(history) {
       // A card or a row is a target of its own, and a mere wrapper of controls is not.
       const isRow = isShort && actsOnClicks(element) && (element.matches("tr, li, [role=row]") || isRepeated(element));
       const wrapsField = element.querySelector(TYPED_IN) || (inner.localName === "input" && !element.matches("tr, [role=row]"));
-      return (points || isRow) && text !== textOf(inner) && !wrapsField;
+      const lengthOf = (/** @type {Element} */ part) => textOf(part).replace(/\s/g, "").length;
+      const taken = Array.from(element.querySelectorAll(TARGETS)).reduce((sum, target) => sum + lengthOf(target), 0);
+      return (points || isRow) && !wrapsField && text !== textOf(inner) && taken < lengthOf(element);
     },
   };
 }

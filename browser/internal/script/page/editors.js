@@ -8,6 +8,7 @@
  * @property {Element} frame The box that a person sees.
  * @property {string} text The lines that are drawn.
  * @property {boolean} isPartial Whether it has lines that are not.
+ * @property {boolean} isPainted Whether it draws them on a canvas, and so has no text.
  */
 
 /** @typedef {{element: Element, box: DOMRect, text: string}} EditorRow */
@@ -77,7 +78,9 @@ function createEditors() {
       if (around.getBoundingClientRect().height > sheet.height) sheet = around.getBoundingClientRect();
     }
     const isFull = last.box.bottom >= Math.min(frame.getBoundingClientRect().bottom, innerHeight) - lineHeight;
-    return (isFull && sheet.bottom - last.box.bottom > 2 * lineHeight && sheet.height > frame.clientHeight + lineHeight) || first.box.top - sheet.top > 2 * lineHeight || Array.from(first.element.parentElement?.children ?? []).some((gap) => gap.matches("[contenteditable=false]:empty") && gap.clientHeight > 2 * lineHeight);
+    const goesOn = isFull && sheet.bottom - last.box.bottom > 2 * lineHeight && sheet.height > frame.clientHeight + lineHeight;
+    const isGap = (/** @type {Element} */ row) => row.matches("[contenteditable=false]:empty") && row.clientHeight > 2 * lineHeight;
+    return goesOn || first.box.top - sheet.top > 2 * lineHeight || Array.from(first.element.parentElement?.children ?? []).some(isGap);
   }
 
   /** @param {Element} field */
@@ -88,11 +91,12 @@ function createEditors() {
     if (!frame) return;
     // An editor among other things has no frame but itself.
     const isAlone = !isInPlace || Array.from(frame.children).every((other) => other === field || !/\p{L}/u.test(other.textContent ?? ""));
-    const blocks = blocksIn(frame).filter(({ element }) => isAlone || field.contains(element));
+    const blocks = blocksIn(frame).filter(({ element }) => (isAlone || field.contains(element)) && element.localName !== "canvas");
     if (!isInPlace && blocks.length === 0 && !frame.querySelector("canvas")) return;
-    const lineHeight = parseFloat(style.lineHeight) || 1.4 * parseFloat(style.fontSize) || 20;
-    const rows = codeIn(blocks.filter(({ element }) => !isInPlace || field.contains(element)), Math.max(lineHeight, 12));
-    byField.set(field, { frame: isAlone ? frame : field, text: rows.map(({ text }) => text).join("\n"), isPartial: hasMore(rows, frame, Math.max(lineHeight, 12)) });
+    const lineHeight = Math.max(parseFloat(style.lineHeight) || 1.4 * parseFloat(style.fontSize), 12);
+    const rows = codeIn(blocks.filter(({ element }) => !isInPlace || field.contains(element)), lineHeight);
+    const text = rows.map((row) => row.text).join("\n");
+    byField.set(field, { frame: isAlone ? frame : field, text, isPartial: hasMore(rows, frame, lineHeight), isPainted: !isInPlace && rows.length === 0 });
     for (const { element } of [...rows, ...blocks.filter(({ text }) => !/\p{L}/u.test(text))]) parts.set(element, "row");
     if (isAlone) parts.set(frame, "frame");
     for (let /** @type {Element | null} */ node = field; node && node !== frame; node = node.parentElement) parts.set(node, "field");

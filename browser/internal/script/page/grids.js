@@ -8,7 +8,7 @@
  * @property {Undrawn[]} undrawn
  */
 
-/** @typedef {{what: "rows" | "columns" | "lines", shown: number, total: number}} Undrawn A total of 0 is unknown. */
+/** @typedef {{what: "rows" | "columns" | "lines" | "painted", shown: number, total: number}} Undrawn A total of 0 is unknown. */
 
 /**
  * Returns null for any other element. A real table keeps its own order, and so has no rows here.

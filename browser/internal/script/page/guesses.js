@@ -56,7 +56,7 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
   function textNear(node, side) {
     for (let near = node[side], steps = 0; near && steps < 4; near = near[side], steps++) {
       if (near instanceof Element && !isShown(near)) continue;
-      if (near instanceof Element && (look(near).kind || near.matches("label[for]") || near.querySelector(`${CONTROLS}, [role=option], [role^=menuitem], [role=button]`))) return "";
+      if (near instanceof Element && (look(near).kind || (near instanceof HTMLLabelElement && near.control && isShown(near.control)) || near.querySelector(`${CONTROLS}, [role=option], [role^=menuitem], [role=button]`))) return "";
       const text = near instanceof Element ? textOf(near) : near instanceof Text ? near.data.trim() : "";
       if (WORD.test(text)) return short(text);
     }

@@ -20,7 +20,7 @@ function createNames(sight, rules) {
    * @param {Element} element
    */
   function spokenText(element) {
-    const text = element.querySelector("style, script, select, textarea") ? textOf(element) : (element.textContent?.trim() ?? "");
+    const text = element.querySelector("style, script, select, textarea") ? textOf(element) : /** @type {HTMLElement} */ (element).innerText?.trim() || (element.textContent?.trim() ?? "");
     return text.length <= LONGEST_UNSEEN ? worded(text).replace(/^[*★☆\s]+/, "") : "";
   }
 
@@ -33,7 +33,8 @@ function createNames(sight, rules) {
    */
   function buttonName(node, stated) {
     const { element, style } = look(node);
-    if (worded(stated)) return stated;
+    // A picture may repeat the words beside it.
+    if (worded(stated)) return stated.replace(/^(\S.{2,60}?)\s+\1$/s, "$1");
     const picture = element.getAttribute("aria-label") ? "" : worded(pictureName(element));
     const drawn = () => (rules.generatedText(node, "::before") + rules.generatedText(node, "::after")).trim();
     const told = picture || labelOf(node) || spokenText(element) || guesses.tooltip(element) || drawn() || guesses.icon(element);
@@ -48,15 +49,23 @@ function createNames(sight, rules) {
   function nameOf(node, stated) {
     const { element, kind, isHolder } = look(node);
     if (!kind) return stated;
+    // A combo box may be labelled by its own choice.
+    const namesItself = kind === "select" && element.ariaLabelledByElements?.every((label) => element.contains(label));
+    if (namesItself) return labelOf(node) || guesses.beside(node) || stated;
     const isByAria = worded(stated) && (element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby"));
     if (isByAria) return stated;
     if (isHolder) return (element.childElementCount === 0 && worded(stated)) || guesses.beside(node) || guesses.heading(node) || stated;
-    const isBranch = element.matches("[role=treeitem]:has([role=group])");
-    if (isBranch) return textOf(node, "[role=group]") || stated;
+    const isCover = (/** @type {Element} */ child) => Math.abs(child.clientHeight - element.clientHeight) <= 2 && child.clientHeight > 0;
+    // What it opens may be inside it, and is no part of its name.
+    const opened = Array.from(element.children).find((child) => child.matches("[role=group], [role=menu], [role=listbox]") || (look(child).style.position === "absolute" && (child.childElementCount > 1 || child.querySelector("a[href]")) && child.textContent?.trim() && !isCover(child)));
+    if (opened && kind !== "link") {
+      const own = sight.piecesOf(node, (inner) => inner === opened).map(({ text }) => text).join("").trim();
+      return labelOf(node) || worded(own) || guesses.tooltip(element) || guesses.icon(element) || stated;
+    }
     if (kind === "link" || kind === "button") return buttonName(node, stated);
     if (!element.matches("input, select, textarea")) {
       const placeholder = element.getAttribute("placeholder") ?? element.ariaPlaceholder ?? element.getAttribute("data-placeholder");
-      return labelOf(node) || worded(stated) || placeholder?.trim() || guesses.tooltip(element) || guesses.cell(node) || guesses.beside(node) || guesses.heading(node);
+      return labelOf(node) || worded(stated) || placeholder?.trim() || guesses.tooltip(element) || guesses.cell(node) || guesses.beside(node) || guesses.heading(node) || (sight.editors.of(node) ? "code" : "");
     }
     if (worded(stated) && stated !== element.getAttribute("name")) return stated;
     return labelOf(node) || guesses.tooltip(element) || guesses.cell(node) || guesses.beside(node) || stated || guesses.purpose(element) || guesses.heading(node);

@@ -5,7 +5,7 @@
 function watchTicks() {
   const LONGEST_TEXT = 200;
   const LONGEST_GAP_MS = 2500;
-  const TIME = /\d:\d\d/;
+  const TIME = /\d:\d\d|\d ?(s|secs?|seconds?) ago/;
 
   const now = performance.now.bind(performance);
   /** @type {WeakMap<Node, {shape: string, at: number, inputs: number, run: number, ticking: boolean}>} */

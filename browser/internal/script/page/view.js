@@ -48,6 +48,7 @@ function createView(capture, history, ticks, clipboard) {
     function rowsOf(node) {
       const [grid, editor] = [node.hasAttribute("role") || node.hasAttribute("aria-rowcount") ? readGrid(node, sight.isShown) : null, sight.editors.of(node)];
       if (editor?.isPartial) undrawn.push({ what: "lines", shown: editor.text.split("\n").length, total: 0 });
+      if (editor?.isPainted) undrawn.push({ what: "painted", shown: 0, total: 0 });
       undrawn.push(...(grid?.undrawn ?? []));
       return grid?.rows;
     }

@@ -23,6 +23,7 @@ function watchActivity(isClock) {
   const RECURRING_DEPTH = 4;
   // A clock or a poll holds the page only while it has had an effect this recently.
   const RECURRING_GRACE_MS = 1200;
+  const LOOP_GAP_MS = 50;
   const LONGEST_REFRESH_S = 3;
   const LOAD_WAIT_MS = 100;
   const SHORT_QUIET_MS = 5;
@@ -42,6 +43,8 @@ function watchActivity(isClock) {
   let changedAt = now();
   let depth = 0;
   let chainStart = 0;
+  /** @type {Map<unknown, {at: number, depth: number, since: number}>} The last timer to fire, by its delay. */
+  const fired = new Map();
   let firstScroll = Infinity;
   /** @type {string[]} */
   const workers = [];
@@ -64,6 +67,11 @@ function watchActivity(isClock) {
     addEventListener(type, watchMotion, true);
   }
 
+  let sentAt = -Infinity;
+  function noticeAnswer() {
+    if (now() - inputAt < MOTION_MS) sentAt = now();
+  }
+
   /** Reports whether something with words in it is sliding or fading. Ripples and colours do not count. */
   const isInMotion = () =>
     now() - inputAt < MOTION_MS &&
@@ -72,8 +80,11 @@ function watchActivity(isClock) {
       return effect.getKeyframes().some((frame) => MOTION.test(Object.keys(frame).join())) && (effect.target?.textContent?.trim() || effect.target?.querySelector("slot"));
     });
 
+  /** @param {MutationRecord} record */
+  const rewritesSameText = ({ addedNodes: [added, more], removedNodes: [removed] }) => !more && added instanceof Text && removed instanceof Text && added.data === removed.data;
+
   const observer = new MutationObserver((records) => {
-    if (records.filter(isClock).length < records.length) [changes, changedAt] = [changes + 1, now()];
+    if (records.filter((record) => isClock(record) || rewritesSameText(record)).length < records.length) [changes, changedAt] = [changes + 1, now()];
     if (now() - inputAt < MOTION_MS) records.slice(0, 50).forEach(({ target }) => stirredRoots.add(target.getRootNode()));
     listeners.forEach((listener) => listener(records));
   });
@@ -102,12 +113,18 @@ function watchActivity(isClock) {
           if (isCode && !repeats) window.setTimeout(() => {}, delay); // A twin is waited for in its place.
           return untracked;
         }
-        const ownDepth = repeats ? RECURRING_DEPTH : depth + 1;
-        const since = depth > 0 ? chainStart : now();
+        // A loop that awaits its timer sets the next one after the callback has returned.
+        const last = fired.get(delay);
+        const goesOn = last !== undefined && delay > 0 && now() - last.at < LOOP_GAP_MS && last.at > inputAt;
+        const chain = goesOn && last.depth > depth ? last : { depth, since: depth > 0 ? chainStart : now() };
+        const ownDepth = repeats || (goesOn && delay === LONGEST_TIMER_MS) ? RECURRING_DEPTH : chain.depth + 1;
+        const { since } = chain;
         /** @param {unknown[]} args */
         const fire = (...args) => {
           if (!repeats) timers.delete(id);
           [depth, chainStart] = [ownDepth, since];
+          if (fired.size > 100) fired.clear();
+          fired.set(delay, { at: now(), depth, since });
           try {
             callback.apply(window, args);
           } finally {
@@ -138,6 +155,16 @@ function watchActivity(isClock) {
       },
     });
   }
+  // What a socket brings soon after an input is its answer, even if only a canvas shows it.
+  intercept(WebSocket.prototype, "send", {
+    apply(original, self, args) {
+      if (now() - inputAt < MOTION_MS) {
+        sentAt = now();
+        self.addEventListener("message", noticeAnswer);
+      }
+      return Reflect.apply(original, self, args);
+    },
+  });
   intercept(Element.prototype, "attachShadow", {
     apply(original, self, args) {
       const root = /** @type {ShadowRoot} */ (Reflect.apply(original, self, args));
@@ -199,7 +226,7 @@ function watchActivity(isClock) {
       if (certain.length > 0 || (live.length > 0 && !isBlank() && !(isYoung() && showsPlaceholder()))) live = certain;
       return {
         changes,
-        pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh() || isInMotion(),
+        pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh() || isInMotion() || now() - sentAt < IMMINENT_MS,
         workers,
         imminent: live.some((timer) => !timer.recurring && timer.delay <= IMMINENT_MS),
       };
