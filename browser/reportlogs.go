@@ -44,11 +44,11 @@ func (r *run) reportLogs() {
 		}
 	}
 	for _, thrown := range logs.Errors {
-		if !thrown.Time.After(start.Time) {
-			continue
-		} else if result.Thrown == "" {
+		switch {
+		case !thrown.Time.After(start.Time):
+		case result.Thrown == "":
 			result.Thrown = text.Clip(text.Line(strings.TrimPrefix(thrown.Text, "playwright: ")), 200)
-		} else {
+		default:
 			result.MoreThrown++
 		}
 	}

@@ -27,7 +27,7 @@ func (l *lines) add(when bool, format string, args ...any) {
 
 // sentences words a result.
 func (r *Result) sentences() []string {
-	l := r.Difference.messages()
+	l := r.messages()
 	l = append(l, r.Remarks...)
 	l.add(r.Closed == closedByCaller, "The tab was closed.")
 	l.add(r.Closed == closedByPage, "The page closed its tab.")

@@ -110,15 +110,17 @@ func standInButton(n *html.Node) *html.Node {
 		}
 		dom.Set(n, live.NameAttribute, "row") // Its name is the row's text, which stands beside it.
 		cell.AppendChild(button)
-	case n.Namespace == "svg" && n.DataAtom != atom.Svg:
+	case n.Namespace == "svg" && (n.DataAtom != atom.Svg || strings.Contains(dom.Attr(n, live.StateAttribute), "drop zone")):
 		// A picture's content is not read, so its shapes stand before it.
 		picture := n
-		for picture.Parent.Namespace == "svg" {
+		for picture.Parent.Namespace == "svg" && picture.DataAtom != atom.Svg {
 			picture = picture.Parent
 		}
 		if !isHidden(n) && !isHidden(picture) {
 			picture.Parent.InsertBefore(button, picture)
-			n.FirstChild, n.LastChild = nil, nil
+			if n != picture {
+				n.FirstChild, n.LastChild = nil, nil
+			}
 		}
 	case dom.Is(n, atom.Img, atom.Svg, atom.Area, atom.Table, atom.Ul, atom.Ol, atom.Dl, atom.Pre):
 		if isHidden(n) {

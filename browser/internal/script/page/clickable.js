@@ -99,10 +99,16 @@ function createClickables(history) {
     return !points && (isBackdrop || element.matches("[aria-hidden=true], [role=presentation], [class*=scrollbar i] > *"));
   }
 
+  /**
+   * Recognises a diagram's surface, on which things are put down.
+   * @param {Element} element
+   */
+  const isBoard = (element) => element.localName === "svg" && takesPresses(element) && element.clientWidth > 400 && element.clientHeight > 300;
+
   return {
     /** @param {Element} element */
     isDropZone: (element) =>
-      listens(element, ["drop", "dragover"]) &&
+      (listens(element, ["drop", "dragover"]) || isBoard(element)) &&
       !NEVER.test(element.localName) &&
       element.getAttribute("draggable") !== "true" &&
       !element.querySelector(TYPED_IN) &&
@@ -129,13 +135,14 @@ function createClickables(history) {
       const isSignalled = points || isPressed || reactsToHover || Number(element.getAttribute("tabindex") ?? -1) >= 0;
       if (!isSignalled) return isItem(element, style) && !isFurniture(element, style, false);
       if (points && opensOwnMenu(element)) return true;
+      if (element.firstElementChild && isBoard(element.firstElementChild)) return false;
       if (CONTAINER_ROLE.test(element.getAttribute("role") ?? "") || element.shadowRoot?.querySelector(TARGETS) || isFurniture(element, style, points)) return false;
       if (isList(element) && (isPressed || element.firstElementChild?.localName === "li")) return false;
       const [text, inner] = [textOf(element), innerTarget(element, POINTING.test(style.cursor))];
       const isShort = text.length <= LONGEST_TEXT;
       if (!inner) return points || (isShort && !element.querySelector("h1, table, li + li, [role=alert], [role=status]") && (isPressed || !element.matches("pre, code, table")));
       // A card or a row is a target of its own, and a mere wrapper of controls is not.
-      const isRow = isShort && actsOnClicks(element) && (element.matches("tr, li, [role=row]") || isRepeated(element));
+      const isRow = isShort && actsOnClicks(element) && (element.matches("tr, li, [role=row]") || (isRepeated(element) && element instanceof HTMLElement));
       const wrapsField = element.querySelector(TYPED_IN) || (inner.localName === "input" && !element.matches("tr, [role=row]"));
       const lengthOf = (/** @type {Element} */ part) => textOf(part).replace(/\s/g, "").length;
       const taken = Array.from(element.querySelectorAll(TARGETS)).reduce((sum, target) => sum + lengthOf(target), 0);

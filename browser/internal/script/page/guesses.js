@@ -32,6 +32,17 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
       .filter((word) => /^[a-z]+$/.test(word) && !STYLING.test(word))
       .join(" ");
 
+  /**
+   * Returns the end of a name in words, without the prefix that it shares with the elements around it.
+   * @param {string} name
+   * @param {Element} element
+   */
+  function ownWords(name, element) {
+    const [prefix] = /^[a-z]+[-_]/i.exec(name) ?? [];
+    const isShared = prefix && element.parentElement?.closest(`[class*="${prefix}"], [id^="${prefix}"]`);
+    return inWords(isShared ? name.slice(prefix.length) : name).split(" ").slice(-2).join(" ");
+  }
+
   /** @param {Element} part */
   function fileOf(part) {
     const { backgroundImage, content, maskImage } = getComputedStyle(part);
@@ -44,7 +55,7 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
     const named = part.getAttribute("data-icon") ?? /(.*)Icon$/.exec(part.getAttribute("data-testid") ?? "")?.[1] ?? (/icon/.test(part.localName) && part.getAttribute("name"));
     const classes = part.getAttribute(part.localName === "use" ? "href" : "class") ?? part.getAttribute("xlink:href") ?? "";
     const after = Array.from(classes.matchAll(ICON_THEN_NAME), ([, name]) => inWords(name) || (/^(left|right)$/.test(name) ? name : ""));
-    const byClass = [...after, ...Array.from(classes.matchAll(NAME_THEN_ICON), ([, name]) => inWords(name))];
+    const byClass = [...after, ...Array.from(classes.matchAll(NAME_THEN_ICON), ([, name]) => ownWords(name, part))];
     return (named && inWords(named.split(":").at(-1) ?? "")) || byClass.find(Boolean) || "";
   }
 
@@ -87,7 +98,8 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
 
     /** @param {Element} element */
     icon(element) {
-      const parts = partsOf(element).toReversed();
+      const isDrawn = element.checkVisibility();
+      const parts = partsOf(element).filter((part) => !isDrawn || part.localName === "use" || part.checkVisibility()).toReversed();
       return parts.map(iconOf).find(Boolean) || parts.map(fileOf).find(Boolean) || "";
     },
 
@@ -98,14 +110,17 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
     purpose(element) {
       const classes = Array.from(element.classList);
       const own = classes.length <= 3 ? classes.filter((name) => !/[\d:]/.test(name)).toReversed() : [];
-      return PURPOSE.exec(`${classes.join(" ")} ${element.id}`.toLowerCase())?.[0] ?? [element.id.replace(/.*[\d:].*/, ""), ...own].map(inWords).find((words) => words.length > 2) ?? "";
+      return PURPOSE.exec(`${classes.join(" ")} ${element.id}`.toLowerCase())?.[0] ?? [element.id.replace(/.*[\d:].*/, ""), ...own].map((name) => ownWords(name, element)).find((words) => words.length > 2) ?? "";
     },
 
     /** @param {Element} element */
     shape(element) {
       if (!(element instanceof SVGGraphicsElement) || element.localName === "svg") return "";
       const fill = element.getAttribute("fill") ?? element.style.fill;
-      return element.querySelector("title")?.textContent?.trim() || `${/^[#\w]+$/.test(fill) && fill !== "none" ? fill : ""} ${element.localName}`.trim();
+      const kind = /[a-z]{3,}$/.exec(element.classList[0] ?? "")?.[0] || `${/^[#\w]+$/.test(fill) && fill !== "none" ? fill : ""} ${element.localName}`.trim();
+      const groups = [element.parentElement, element.parentElement?.parentElement].filter((group) => group?.localName === "g" && group.querySelectorAll("text").length <= 3);
+      const label = groups.map((group) => group && short(textOf(group))).find(Boolean);
+      return element.querySelector("title")?.textContent?.trim() || (label ? `${kind} of ${label}` : kind);
     },
 
     /**

@@ -54,6 +54,7 @@ function createNames(sight, rules) {
     if (namesItself) return labelOf(node) || guesses.beside(node) || stated;
     const isByAria = worded(stated) && (element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby"));
     if (isByAria) return stated;
+    if (isHolder && element.localName === "svg") return "drawing area";
     if (isHolder) return (element.childElementCount === 0 && worded(stated)) || guesses.beside(node) || guesses.heading(node) || stated;
     const isCover = (/** @type {Element} */ child) => Math.abs(child.clientHeight - element.clientHeight) <= 2 && child.clientHeight > 0;
     // What it opens may be inside it, and is no part of its name.
