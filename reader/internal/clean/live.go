@@ -75,10 +75,26 @@ func (c *cleaner) adoptLive() {
 			c.marks[control] = Mark{key, text.Clip(text.Line(dom.Attr(n, live.NameAttribute)), maxName), dom.Attr(n, live.StateAttribute)}
 		}
 		n.Attr = slices.DeleteFunc(n.Attr, func(attr html.Attribute) bool {
-			isRole := attr.Key == "role" && (roleKinds[attr.Val] == atom.Button || fieldRole(n) != "")
+			isRole := attr.Key == "role" && (roleKinds[attr.Val] == atom.Button || fieldRole(n) != "" || isCellInCell(n))
 			return isRole || attr.Key == "onclick" || attr.Key == "contenteditable" || attr.Key == "href" && control != n
 		})
 	}
+}
+
+// isCellInCell recognises the content of a grid's cell that has the cell's role too.
+func isCellInCell(n *html.Node) bool {
+	isCell := func(n *html.Node) bool {
+		kind := roleKinds[dom.Attr(n, "role")]
+		return kind == atom.Td || kind == atom.Th
+	}
+	for around := range n.Ancestors() {
+		if !isCell(n) || dom.Attr(around, "role") == "row" || around.DataAtom == atom.Tr {
+			break
+		} else if isCell(around) {
+			return true
+		}
+	}
+	return false
 }
 
 func standIn(n *html.Node, kind atom.Atom) *html.Node {

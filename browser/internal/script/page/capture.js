@@ -252,10 +252,11 @@ function createCapture(isSecret) {
    * @param {Grid["rows"][0]} row
    * @param {Context} around
    */
-  function writeRow({ parts, cells }, around) {
+  function writeRow({ parts, cells, spans }, around) {
     parts.forEach((part) => moved.add(part));
     const marks = parts.map((part) => annotator?.attributesOf(part)).find(Boolean) ?? "";
-    return `<div role="row"${marks}>${cells.map((cell) => writeElement(cell, around)).join("")}</div>`;
+    const written = cells.map((cell, i) => `<div role="${escape(cell.role ?? "cell")}" colspan="${spans[i]}">${writeElement(cell, around)}</div>`);
+    return `<div role="row"${marks}>${written.join("")}</div>`;
   }
 
   /**

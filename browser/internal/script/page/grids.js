@@ -4,7 +4,7 @@
 
 /**
  * @typedef {object} Grid
- * @property {{parts: Element[], cells: Element[]}[]} rows A row has a part for each group of pinned columns.
+ * @property {{parts: Element[], cells: Element[], spans: number[]}[]} rows A row has a part for each group of pinned columns.
  * @property {Undrawn[]} undrawn
  */
 
@@ -27,7 +27,7 @@ function readGrid(grid, isShown) {
   const placeOf = (/** @type {Element} */ row) => (isIndexed ? Number(row.ariaRowIndex) : Math.round(row.getBoundingClientRect().top));
   const across = getComputedStyle(grid).direction === "rtl" ? -1 : 1;
   const columnOf = (/** @type {Element} */ cell) => Number(cell.ariaColIndex) || across * cell.getBoundingClientRect().left;
-  const cellsOf = (/** @type {Element} */ row) => Array.from(row.querySelectorAll(CELL)).filter((cell) => cell.closest(ROW) === row && isShown(cell));
+  const cellsOf = (/** @type {Element} */ row) => Array.from(row.querySelectorAll(CELL)).filter((cell) => cell.closest(ROW) === row && !row.contains(cell.parentElement?.closest(CELL) ?? null) && isShown(cell));
   // Rows that are laid out by their cells have no place of their own.
   const isPlaced = isIndexed || parts.every((row) => row.getClientRects().length > 0);
   const rows = [...Map.groupBy(parts, isPlaced ? placeOf : (_, index) => index)]
@@ -39,12 +39,21 @@ function readGrid(grid, isShown) {
     })
     .filter(({ cells }) => cells.length > 0);
 
+  const widest = rows.reduce((most, { cells }) => (cells.length > most.length ? cells : most), /** @type {Element[]} */ ([]));
+  const middles = widest.map((cell) => cell.getBoundingClientRect()).map(({ left, width }) => left + width / 2);
+  /** A group's header, or a merged cell, lies over several columns. */
+  const spanOf = (/** @type {Element} */ cell) => {
+    const { left, right } = cell.getBoundingClientRect();
+    return Math.max(middles.filter((middle) => left < middle && middle < right).length, 1);
+  };
+  const spanned = rows.map((row) => ({ ...row, spans: row.cells.map((cell) => (row.cells.length < widest.length ? spanOf(cell) : 1)) }));
+
   const headers = rows.filter(({ cells }) => cells.some((cell) => cell.matches("[role=columnheader], thead th"))).length;
   const [rowCount, columnCount] = [Number(grid.ariaRowCount), Number(grid.ariaColCount)];
-  const columns = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  const columns = widest.length;
   /** @type {Undrawn[]} */
   const undrawn = [];
   if (rowCount > rows.length || rowCount < 0) undrawn.push({ what: "rows", shown: rows.length - headers, total: Math.max(rowCount - headers, 0) });
   if (columnCount > columns && columns > 0) undrawn.push({ what: "columns", shown: columns, total: columnCount });
-  return { rows: parts.some((row) => row.localName === "tr") ? [] : rows, undrawn };
+  return { rows: parts.some((row) => row.localName === "tr") ? [] : spanned, undrawn };
 }

@@ -11,7 +11,7 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
   const SETTING = /^(true|false|top|bottom|left|right|auto|\W*|[\d.]+|#.*)$/;
   const ICON_THEN_NAME = /(?:^|[\s#])(?:fa|bi|mdi|ti|pi|ri|lucide|[\w-]*icons?)[-_]+([a-z][\w-]*)/g;
   const NAME_THEN_ICON = /(?:^|\s)([a-z][\w-]{2,}?)-?[iI]con(?=\s|$)/g;
-  const STYLING = /^(solid|regular|brands|light|outlined?|filled|button|btn|link|only|wrap(per)?|container|small|large|box|sm|md|lg|xs|xl|fw|svg|icon|ui|js|is|has|item|default|primary|secondary|basic|text|root|inner|left|right|active|selected|disabled|control|form|input|field|mui|muisvg|ant|oct|cod|glyph|size\w*)$/;
+  const STYLING = /^(solid|regular|brands|light|outlined?|filled|button|btn|link|only|wrap(per)?|container|small|large|box|sm|md|lg|xs|xl|fw|svg|icon|ui|js|is|has|item|default|primary|secondary|basic|text|root|inner|left|right|active|selected|checked|disabled|control|form|input|field|mui|muisvg|ant|oct|cod|glyph|size\w*)$/;
   const PURPOSE = /close|search|prev|next|copy|share|menu|cart|delete|remove|edit|expand|collapse|clear|filter|sort|upload|download|refresh|settings/;
   const CONTROLS = "input:not([type=hidden], [aria-hidden=true]), select, textarea, button, [role=checkbox], [role=radio], [role=switch], [role=slider], [role=combobox], [contenteditable]";
   const CELL = "td, th, [role=cell], [role=gridcell]";
@@ -142,7 +142,7 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
      * @param {Element} control
      */
     beside(control) {
-      const isChoice = look(control).element.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]");
+      const isChoice = look(control).element.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [class*=checkbox i]");
       for (let /** @type {Element | null} */ node = control, up = 0; node && node !== document.body && up < 6; node = parentOf(node), up++) {
         const text = (isChoice ? textNear(node, "nextSibling") : null) ?? textNear(node, "previousSibling");
         if (text !== null) return text;

@@ -38,7 +38,8 @@ function createNames(sight, rules) {
     const picture = element.getAttribute("aria-label") ? "" : worded(pictureName(element));
     const drawn = () => (rules.generatedText(node, "::before") + rules.generatedText(node, "::after")).trim();
     const told = picture || labelOf(node) || spokenText(element) || guesses.tooltip(element) || drawn() || guesses.icon(element);
-    return told || stated || guesses.shape(element) || guesses.cell(node) || guesses.purpose(element) || (style.position === "absolute" && guesses.heading(node)) || guesses.beside(node);
+    const isBox = /checkbox/i.test(element.getAttribute("class") ?? "");
+    return told || stated || guesses.shape(element) || (isBox && `checkbox ${guesses.beside(node)}`) || guesses.cell(node) || guesses.purpose(element) || (style.position === "absolute" && guesses.heading(node)) || guesses.beside(node);
   }
 
   /**
@@ -69,7 +70,7 @@ function createNames(sight, rules) {
       return labelOf(node) || worded(stated) || placeholder?.trim() || guesses.tooltip(element) || guesses.cell(node) || guesses.beside(node) || guesses.heading(node) || (sight.editors.of(node) ? "code" : "");
     }
     if (worded(stated) && stated !== element.getAttribute("name")) return stated;
-    return labelOf(node) || guesses.tooltip(element) || guesses.cell(node) || guesses.beside(node) || stated || guesses.purpose(element) || guesses.heading(node);
+    return labelOf(node) || guesses.tooltip(element) || guesses.cell(node) || guesses.beside(node) || (element.matches("[type=radio]") && worded(element.getAttribute("value"))) || stated || guesses.purpose(element) || guesses.heading(node);
   }
 
   /** @param {Element} element */

@@ -69,7 +69,7 @@ function createRoles(history) {
     if (role === "gridcell" && element.closest("[aria-readonly]")?.ariaReadOnly === "true") return false;
     const text = element.textContent?.trim();
     const inner = Array.from(element.querySelectorAll(CONTROLS)).filter((control) => control.checkVisibility());
-    return !inner.some((control) => control.textContent?.trim() === text);
+    return role === "gridcell" ? inner.length === 0 : Boolean(text) && !inner.some((control) => control.textContent?.trim() === text);
   }
 
   return {

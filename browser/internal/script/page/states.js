@@ -25,13 +25,13 @@ function createStates(sight, isSecret) {
   function showsTick(element) {
     const tickOf = (/** @type {Element} */ item) => item.querySelector(`:is(svg, i):is(${TICK})`) ?? item.querySelector("svg, i");
     const isDrawn = (/** @type {Element} */ mark) => mark.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-    const own = element.childElementCount > 0 && tickOf(element);
+    const own = element.childElementCount > 0 && element.role !== "gridcell" && tickOf(element);
     if (!own || !element.parentElement || element.parentElement.childElementCount > 200 || !isDrawn(own)) return false;
     return Array.from(element.parentElement.children).some((other) => {
       if (other.localName !== element.localName || other.classList[0] !== element.classList[0] || !isDrawn(other)) return false;
       const mark = tickOf(other);
       // An icon that only the item under the pointer shows is a hover effect.
-      return mark ? !isDrawn(mark) && (own.matches(TICK) || !element.matches(":hover")) : own.matches(TICK);
+      return mark ? mark.getAttribute("class") === own.getAttribute("class") && !isDrawn(mark) && (own.matches(TICK) || !element.matches(":hover")) : own.matches(TICK) && /^(option|menuitem)/.test(element.role ?? "");
     });
   }
 
