@@ -60,13 +60,24 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
   }
 
   /**
+   * Recognises the choice that a combo box shows over its input, or within the same frame.
+   * @type {(control: Element, near: Element) => boolean}
+   */
+  function isChoiceOf(control, near) {
+    const [own, other] = [control.getBoundingClientRect(), near.getBoundingClientRect()];
+    const isFramed = () => near.parentElement !== null && getComputedStyle(near.parentElement).borderTopWidth !== "0px" && near.parentElement.clientHeight < 60;
+    return control.role === "combobox" && ((other.right > own.left + 2 && other.bottom > own.top + 2 && other.top < own.bottom) || isFramed());
+  }
+
+  /**
    * Returns the nearest text on one side of a node, or "" if another control comes first.
    * @param {Node} node
    * @param {"previousSibling" | "nextSibling"} side
+   * @param {Element} control
    */
-  function textNear(node, side) {
+  function textNear(node, side, control) {
     for (let near = node[side], steps = 0; near && steps < 4; near = near[side], steps++) {
-      if (near instanceof Element && !isShown(near)) continue;
+      if (near instanceof Element && (!isShown(near) || isChoiceOf(control, near))) continue;
       if (near instanceof Element && (look(near).kind || (near instanceof HTMLLabelElement && near.control && isShown(near.control)) || near.querySelector(`${CONTROLS}, [role=option], [role^=menuitem], [role=button]`))) return "";
       const text = near instanceof Element ? textOf(near) : near instanceof Text ? near.data.trim() : "";
       if (WORD.test(text)) return short(text);
@@ -144,7 +155,7 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
     beside(control) {
       const isChoice = look(control).element.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [class*=checkbox i]");
       for (let /** @type {Element | null} */ node = control, up = 0; node && node !== document.body && up < 6; node = parentOf(node), up++) {
-        const text = (isChoice ? textNear(node, "nextSibling") : null) ?? textNear(node, "previousSibling");
+        const text = (isChoice ? textNear(node, "nextSibling", control) : null) ?? textNear(node, "previousSibling", control);
         if (text !== null) return text;
       }
       return "";
