@@ -77,11 +77,12 @@ func TestClipboardIsTheBrowsersOwn(t *testing.T) {
 	site := bt.Serve(t, bt.Routes{"/": `<input id=a aria-label=From value="north pier"><input id=b aria-label=To><input id=p type=password value=hunter2222>
 		<button id=old onclick="a.select(); o.append(document.execCommand('copy'))">Copy</button>
 		<button id=leak onclick="p.select(); document.execCommand('copy')">Leak</button>
-		<button id=peek onclick="navigator.clipboard.readText().then(text => o.append('[' + text + ']'))">Peek</button><p id=o>`})
+		<button id=peek onclick="navigator.clipboard.readText().then(text => o.append('[' + text + ']'))">Peek</button><p id=o></p>
+		<script>addEventListener("keydown", e => e.isTrusted && e.ctrlKey && "cxv".includes(e.key) && o.append("real key"))</script>`})
 	bt.Run(t, bt.OpenIn(t, b, site.URL), bt.OK(bt.Click("#leak"), "!Copied"), bt.OK(bt.Click("#old"), `Copied: "north pier"`, `"true"`),
 		bt.OK(browser.Action{Kind: "navigate", URL: site.Other}),
 		bt.OK(bt.Click("#peek"), `"[]"`),
-		bt.OK(browser.Action{Kind: "press", Selector: "#b", Key: "ctrl+v"}, `holds "north pier"`),
+		bt.OK(browser.Action{Kind: "press", Selector: "#b", Key: "ctrl+v"}, `holds "north pier"`, "!real key"),
 		bt.OK(browser.Action{Kind: "press", Key: "ctrl+a"}),
 		bt.OK(browser.Action{Kind: "press", Key: "ctrl+x"}, "is empty", `Copied: "north pier"`))
 }
@@ -154,4 +155,54 @@ func TestScreenshotLabels(t *testing.T) {
 		t.Errorf("marked: %t with labels, %t without", with, without)
 	}
 	bt.Run(t, tab, bt.OK(browser.Action{Kind: "click", Ref: "B1"}, "No change was seen", "!Before"))
+}
+
+func TestSelectTouchesNothingButItsBox(t *testing.T) {
+	bt.RunOn(t, `<input id=n aria-label=Notes><div id=c role=combobox aria-label=City aria-expanded=false onmousedown="event.preventDefault()"
+		onclick="l.hidden = !l.hidden; ariaExpanded = !l.hidden">New York</div>
+		<ul role=listbox id=l hidden onclick="c.textContent = event.target.textContent; hidden = true; c.ariaExpanded = false">
+		<li role=option aria-selected=true>York<li role=option>New York<li role=option>Paris, France</ul>
+		<div style="width:200px" onclick="m.hidden = false"><input id=p role=combobox aria-label=Port style="pointer-events:none"></div>
+		<div style="position:relative;width:200px" onclick="m.hidden = false"><div style="position:absolute;opacity:0;z-index:-1"><input role=combobox aria-label=Quay readonly></div>Any</div>
+		<ul role=listbox id=m hidden onclick="p.value = event.target.textContent; hidden = true"><li role=option>Cork<li role=option>Brest</ul>`,
+		bt.OK(bt.Type("#n", "my draft")),
+		bt.OK(choose("#c", "York"), `holds "York"`),
+		bt.OK(choose("#c", "Paris"), `holds "Paris, France"`),
+		bt.Fails(choose("#c", "Rome"), output.Usage),
+		bt.OK(choose("text=Port", "Cork"), `holds "Cork"`),
+		bt.OK(choose("text=Quay", "Brest"), `clicked "Brest"`),
+		bt.Holds("n.value", `"my draft"`),
+	)
+}
+
+func TestReadBackFollowsTheWidget(t *testing.T) {
+	t.Parallel()
+	site := bt.Serve(t, bt.Routes{"/": `<input id=s type=checkbox role=switch aria-label=Notify aria-checked=false onchange="ariaChecked = ariaChecked != 'true'; checked = false">
+		<div id=d><input id=otp><input><input><input></div><div id=pin>` + strings.Repeat("<input type=password maxlength=1>", 6) + `</div>
+		<button id=go onclick="o.append('Wrong PIN ' + [...pin.children].map(box => box.value).join(''))">Go</button><p id=o></p>
+		<div role=grid><div role=row><div id=cell role=gridcell tabindex=-1 ondblclick="innerHTML = '<input>'; firstChild.focus()">3</div></div></div>
+		<script>d.oninput = e => [...e.target.value].forEach((c, i) => d.children[i].value = c)</script>`})
+	turnOn := browser.Action{Kind: "fill", Fields: []browser.Field{{Selector: "#s", Value: "true"}}}
+	bt.Run(t, bt.OpenIn(t, bt.Own(t, browser.Options{}), site.URL),
+		bt.OK(turnOn, "is checked", "!did not take"), bt.OK(turnOn, "changed=false", "is checked"),
+		bt.OK(bt.Type("#otp", "1234"), `hold "1234"`, "!cut"),
+		bt.OK(bt.Type("#pin :first-child", "918273"), "!918273"), bt.OK(bt.Click("#go"), "Wrong PIN", "!918273"),
+		bt.OK(bt.Type("#cell", "77"), "has not taken the value", "!holds"))
+}
+
+func TestChangesOfLookAlone(t *testing.T) {
+	bt.RunOn(t, `<p>Letter</p><div contenteditable id=e>word</div><button id=b onclick="e.innerHTML = '<b>word</b>'">Bold</button>
+		<button id=t onclick="document.title = 'Saved'">Title</button><button id=d onclick="document.documentElement.setAttribute('theme', 'dark')">Dark</button>
+		<button id=f onfocus="className = 'has-focus'">Idle</button>`,
+		bt.OK(bt.Click("#b"), "was formatted"), bt.OK(bt.Click("#t"), `has the title "Saved"`), bt.OK(bt.Click("#d"), "page looks different"),
+		bt.OK(bt.Click("#f"), "No change was seen"), bt.OK(browser.Action{Kind: "press", Key: "ctrl+a"}, "has text selected"))
+}
+
+func TestGroupedHeadersStayOverTheirColumns(t *testing.T) {
+	t.Parallel()
+	tab, _ := bt.Open(t, bt.Routes{"/": `<style>[role=row]{display:flex}[role=row]>*{width:80px}</style><div role=grid>
+		<div role=row><div role=columnheader></div><div role=columnheader style="width:160px">Fare</div></div>
+		<div role=row><div role=columnheader><b role=columnheader>Boat</b></div><div role=columnheader>Adult</div><div role=columnheader>Child</div></div>
+		<div role=row><div role=gridcell>Tern</div><div role=gridcell>5</div><div role=gridcell>2</div></div></div>`})
+	bt.Expect(t, bt.Read(t, tab), "Boat", "| Fare / Adult | Fare / Child |\n", "| Tern | 5 | 2 |")
 }

@@ -84,7 +84,14 @@ func (c *chooser) choose(ctx context.Context, value string) error {
 
 // click leaves an option that is chosen already, as a second click would take it back.
 func (c *chooser) click(ctx context.Context, option *view.Node) error {
-	isMarked := slices.Contains(option.States, "selected") && strings.Contains(c.box.before.Shown, option.Name)
+	shown := c.box.before.Shown
+	for _, other := range c.offered {
+		if other != option.Name && strings.Contains(other, option.Name) {
+			shown = strings.ReplaceAll(shown, other, "")
+		}
+	}
+	// Some boxes mark the option under the pointer as selected.
+	isMarked := slices.Contains(option.States, "selected") && strings.Contains(shown, option.Name)
 	if isMarked || slices.Contains(option.States, "checked") {
 		return nil
 	}
@@ -191,7 +198,11 @@ func (c *chooser) typeQuery(ctx context.Context, value string) (bool, error) {
 		return err == nil && !state.Gone && state.Kind == "line" && !state.ReadOnly && !state.Secret
 	}
 	if !isSearchable(c.query) {
-		if c.query = focused(ctx, c.Step); !isSearchable(c.query) {
+		c.query = nil
+		for _, field := range c.related(ctx, c.box, "searchFields", nil) {
+			c.query = &view.Element{ElementHandle: field, Frame: c.box.Frame}
+		}
+		if !isSearchable(c.query) {
 			return false, nil
 		}
 	}
@@ -236,7 +247,7 @@ func (c *chooser) scrollList(ctx context.Context, look func() (shown, matches []
 
 // close shuts a popup that is still open, and takes back a search that found nothing.
 func (c *chooser) close(ctx context.Context, failed bool) {
-	if failed && c.isTyping {
+	if failed && c.isTyping && len(c.related(ctx, c.box, "searchFields", nil)) > 0 {
 		_ = pw.Do(ctx, func() error { return c.Keyboard().Press("ControlOrMeta+a") })
 		_ = pw.Do(ctx, func() error { return c.Keyboard().Press("Backspace") })
 	}
@@ -261,7 +272,7 @@ func readBackChoice(s *Step, e *entry, now control) {
 	switch {
 	case !slices.ContainsFunc(e.chosen, func(name string) bool { return !strings.Contains(now.Shown, name) }):
 		s.remark("%s holds %s.", e.Label, s.Quote(now.Shown))
-	case strings.Contains(e.Label, s.Quote(now.Shown)): // It shows only its own name.
+	case now.Shown == "" || strings.Contains(e.Label, s.Quote(now.Shown)): // It shows only its own name.
 		s.remark("In %s, clicked %s.", e.Label, chosen)
 	default:
 		s.remark("In %s, clicked %s. It shows %s.", e.Label, chosen, s.Quote(now.Shown))

@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/mxschmitt/playwright-go"
@@ -36,6 +35,9 @@ func (p Press) Run(ctx context.Context, s *Step) error {
 			}
 			watchValue(s, active, before)
 		}
+	}
+	if command, event := clipboardKey(p.Key); command != "" {
+		return p.useClipboard(ctx, s, command, event)
 	}
 	return pressKey(ctx, s, p.Key, max(p.Count, 1), p.DelayMS)
 }
@@ -80,18 +82,13 @@ func (p Press) focus(ctx context.Context, s *Step) error {
 
 // refuseLeak refuses keys that could carry a secret elsewhere.
 func (p Press) refuseLeak(s *Step) error {
-	keys := strings.Split(p.Key, "+")
-	key, held := strings.TrimPrefix(strings.ToLower(keys[len(keys)-1]), "key"), keys[:len(keys)-1]
-	// Insert is also on the number pad.
-	isInsert, isCommand := key == "insert" || key == "numpad0", slices.ContainsFunc(held, func(held string) bool { return held != "Shift" })
-	switch {
-	case len(held) == 0 || !s.Mask.HasSecrets():
-	case isInsert || isCommand && key == "v":
+	switch command, _ := clipboardKey(p.Key); {
+	case command == "" || !s.Mask.HasSecrets():
+		return nil
+	case command == "paste":
 		return errPaste()
-	case key == "delete" || isCommand && (key == "c" || key == "x"):
-		return s.Refuse("copying")
 	}
-	return nil
+	return s.Refuse("copying")
 }
 
 // errPaste holds for the whole browser, since a page's own button may have copied the secret.

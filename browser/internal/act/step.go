@@ -76,7 +76,7 @@ type Baseline struct {
 func (s *Step) begin(ctx context.Context, withContent bool) (err error) {
 	start := &Baseline{Document: s.Traffic.Document().Number}
 	if start.Place, err = s.Place(ctx); err == nil && withContent {
-		start.Content, err = s.ObserveBefore(ctx, s.Clipboard)
+		start.Content, err = s.ObserveBefore(ctx)
 	}
 	s.OnBegin()
 	start.Time, s.Start = time.Now(), start

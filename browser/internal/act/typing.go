@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -17,7 +18,8 @@ import (
 )
 
 const (
-	slowKeyDelay = 30 * time.Millisecond
+	slowKeyDelay  = 30 * time.Millisecond
+	longestByKeys = 200
 	// shortestMasked keeps a short password from blanking out every number and word like it.
 	shortestMasked = 6
 )
@@ -55,12 +57,17 @@ func typeInto(ctx context.Context, s *Step, e *entry) error {
 			return err
 		}
 	}
-	if !e.field.Slowly {
+	// A terminal that is built on a plain input may listen only for keys.
+	byKeys := e.field.Slowly || e.field.Append && e.before.Kind == "line" && len(typed) <= longestByKeys
+	if !byKeys {
 		return insert(ctx, s, e, typed)
 	}
 	// One call a key, so that no key follows the end of the turn.
 	for _, key := range typed {
-		options := playwright.KeyboardTypeOptions{Delay: new(float64(slowKeyDelay.Milliseconds()))}
+		options := playwright.KeyboardTypeOptions{}
+		if e.field.Slowly {
+			options.Delay = new(float64(slowKeyDelay.Milliseconds()))
+		}
 		if err := pw.Do(ctx, func() error { return keyboard.Type(string(key), options) }); err != nil {
 			return err
 		}
@@ -111,7 +118,9 @@ func readBack(ctx context.Context, s *Step, e *entry) {
 		s.remark("%s %s.", e.Label, describeValue(s, now))
 	case e.fillsBoxes() && now.Secret:
 		s.remarkChange("The code was typed into the boxes from %s on.", e.Label)
-	case e.fillsBoxes():
+	case e.before.IsCell && now.takesText():
+		s.remarkChange("The page has not taken the value: %s is still open for editing.", e.Label)
+	case e.fillsBoxes() || now.Code == e.want && now.Value != e.want && e.want != "":
 		s.Changed = s.Changed || now.Code != e.before.Code
 		s.remark("The boxes from %s on hold %s.", e.Label, s.Quote(now.Code))
 	case now.Kind == "code":
@@ -146,6 +155,10 @@ func (e *entry) comparable(value string) string {
 	switch {
 	case e.before.Kind == "editor":
 		return strings.Join(strings.Fields(value), " ")
+	case e.before.Kind == "stepper":
+		if number, err := strconv.ParseFloat(value, 64); err == nil {
+			return strconv.FormatFloat(number, 'f', -1, 64)
+		}
 	case e.before.Type == "color":
 		return strings.ToLower(value)
 	}

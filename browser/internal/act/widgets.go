@@ -72,6 +72,9 @@ func checkCode(e *entry) error {
 
 // typeCode gives each of a row of boxes its character, whether or not the page moves the focus on.
 func typeCode(ctx context.Context, s *Step, e *entry) error {
+	if e.before.Secret {
+		hide(s, e.want)
+	}
 	boxes := s.related(ctx, e, "codeBoxes", nil)
 	for i, key := range []rune(e.want) {
 		if i < len(boxes) {

@@ -229,7 +229,9 @@ func subtract(nodes, others []*Node, keyOf func(*Node) string) (rest []*Node) {
 // difference says how a control has changed.
 func difference(was, now *Node) string {
 	var parts []string
-	if was.Name != now.Name || was.Role != now.Role {
+	if tail := []rune(now.Name); was.Name != now.Name && was.String() == now.String() {
+		parts = append(parts, "now ends "+Quoted(string(tail[max(len(tail)-longestText, 0):])))
+	} else if was.Name != now.Name || was.Role != now.Role {
 		parts = append(parts, "was "+was.String())
 	}
 	if was.Value != now.Value {

@@ -33,12 +33,11 @@ type outlineRequest struct {
 	Stamp    string `json:"stamp"`
 	Selector string `json:"selector"`
 	Phase    string `json:"phase"`
-	Paste    string `json:"paste"`
 }
 
-// ObserveBefore is [View.Observe] at the start of an action. paste is what a key that pastes would bring.
-func (v *View) ObserveBefore(ctx context.Context, paste string) (*Observation, error) {
-	return v.outline(ctx, outlineRequest{Phase: "before", Paste: paste})
+// ObserveBefore is [View.Observe] at the start of an action.
+func (v *View) ObserveBefore(ctx context.Context) (*Observation, error) {
+	return v.outline(ctx, outlineRequest{Phase: "before"})
 }
 
 // ObserveAfter is [View.Observe] at the end of an action, with the effects that no outline shows.

@@ -146,7 +146,9 @@ func standInButton(n *html.Node) *html.Node {
 		n.Parent.RemoveChild(n)
 		button.AppendChild(n)
 	default:
-		dom.WrapChildren(n, button)
+		if dom.WrapChildren(n, button); n.DataAtom == atom.I {
+			n.DataAtom = atom.Span // An icon, and no emphasis.
+		}
 	}
 	return button
 }

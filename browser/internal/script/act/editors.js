@@ -1,7 +1,7 @@
 // Puts text into editors through the clipboard's events, which they take as it is: with no
 // indentation or closing brackets of their own.
 
-/* exported editorOf, paste, copyAll, paintedSize */
+/* exported editorOf, paste, copyAll, pressClipboardKey, paintedSize */
 
 /**
  * @param {Element} control
@@ -25,10 +25,13 @@ function paintedSize(element) {
  * Reports whether the element with the focus took the text.
  * @type {(_: Element, text: string) => boolean}
  */
-const paste = (_, text) => pageScript().sendClipboardEvent("paste", text) !== null;
+const paste = (_, text) => pageScript().clipboard.send("paste", text) !== null;
 
 /**
  * Returns the selected text as the editor with the focus gives it, or null if that gives none.
  * @returns {string | null}
  */
-const copyAll = () => pageScript().sendClipboardEvent("copy");
+const copyAll = () => pageScript().clipboard.send("copy");
+
+/** @type {(_: Element, request: object) => void} */
+const pressClipboardKey = (_, request) => pageScript().clipboard.press(request);

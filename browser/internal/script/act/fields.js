@@ -39,7 +39,7 @@ function kindOf(control) {
 
 /** @type {(control: any, kind: string) => string} */
 function heldValue(control, kind) {
-  if (kind === "checkbox" || kind === "radio") return String(control.checked ?? control.ariaChecked === "true");
+  if (kind === "checkbox" || kind === "radio") return String(control.checked === true || control.ariaChecked === "true");
   if (kind === "select") return [...control.selectedOptions].map((option) => option.label).join(", ");
   if (kind === "file") return [...control.files].map((file) => file.name).join(", ");
   if (kind === "code") return editorOf(control)?.text ?? "";
@@ -75,7 +75,7 @@ function inspect(element) {
     isOpen: control.matches("[aria-expanded=true], [role=listbox]"),
     isCell,
     boxes: boxes.length,
-    code: secret ? "" : boxes.map((box) => box.value).join(""),
+    code: secret || kind !== "line" ? "" : boxes.map((box) => box.value).join("") || (control.value.length === 1 ? rowText(control) : ""),
     option: element instanceof HTMLOptionElement && !isShown(element) ? element.index : -1,
     least: parseFloat(control.ariaValueMin),
     most: parseFloat(control.ariaValueMax),

@@ -1,11 +1,31 @@
 // Reads the fields that a page builds itself: combo boxes, sliders and rows of code boxes.
 
-/* exported isChooser, shownChoice, steppedValue, codeBoxes, dropPoint, neighbours */
+/* exported isChooser, searchFields, shownChoice, rowText, steppedValue, codeBoxes, dropPoint, neighbours */
 
 /** @param {Element} control */
 const isChooser = (control) =>
   control.matches("[role=combobox], [role=listbox], [aria-haspopup=listbox], [aria-autocomplete=list], [aria-autocomplete=both]") ||
   (control.localName === "input" && (control.matches("[readonly]") || control.closest("[role=combobox]") !== null));
+
+/**
+ * Returns the element with the focus, if that is part of a combo box or of its popup.
+ * @param {Element} box
+ */
+function searchFields(box) {
+  const isPopup = (/** @type {Element} */ layer) =>
+    /absolute|fixed/.test(getComputedStyle(layer).position) && !holds(layer, box) && layer.querySelector("[role=listbox], [role=option], [role=menu], [role=tree]");
+  return focused().filter((active) => holds(box, active) || active === controlOf(box) || lineage(active).some(isPopup));
+}
+
+/**
+ * Returns what a row of fields holds together, where a page may have spread a code over it.
+ * @param {Element} control
+ */
+function rowText(control) {
+  const row = lineage(control).slice(1, 7).find((around) => around.querySelectorAll("input").length > 2);
+  const fields = Array.from(row?.querySelectorAll("input") ?? []).filter(isShown);
+  return fields.length <= 12 && fields.every((field) => field.value.length <= 1 && field.type !== "password") ? fields.map((field) => field.value).join("") : "";
+}
 
 /**
  * Returns what a combo box shows. Its input may be for searching alone, with the choice beside it.
@@ -66,10 +86,13 @@ function dropPoint(target, way) {
   const isLike = (/** @type {Element | null} */ other) => other?.localName === target.localName && other.classList[0] === target.classList[0];
   const last = pageScript().sight().look(target).isHolder ? target.lastElementChild?.getBoundingClientRect() : undefined;
   if (last && box.bottom <= innerHeight && last.width > box.width / 2) return { x: 0, y: Math.max(box.height / 2 - 3, 0) };
-  const neighbour = [target.nextElementSibling, target.previousElementSibling].find(isLike)?.getBoundingClientRect();
-  if (!neighbour || last) return { x: 0, y: 0 };
-  const isColumn = Math.abs(neighbour.top - box.top) > Math.abs(neighbour.left - box.left);
+  const others = [target.nextElementSibling, target.previousElementSibling].flatMap((other) => (other && isLike(other) ? other.getBoundingClientRect() : []));
+  const isRow = others.some((other) => Math.abs(other.top - box.top) < 2 && Math.abs(other.height - box.height) < 2);
+  const isColumn = others.some((other) => Math.abs(other.left - box.left) < 2 && Math.abs(other.width - box.width) < 2);
+  if (last || !target.parentElement || !(isRow || isColumn)) return { x: 0, y: 0 };
   // What comes from another list goes before the item.
-  if (isColumn) return { x: 0, y: (Math.abs(way.x) < box.width / 2 && way.y > 0 ? 1 : -1) * Math.min(box.height / 4, 40) };
-  return { x: (Math.abs(way.y) < box.height / 2 && way.x > 0 ? 1 : -1) * Math.min(box.width / 4, 40), y: 0 };
+  const [list, from] = [target.parentElement.getBoundingClientRect(), { x: box.left + box.width / 2 - way.x, y: box.top + box.height / 2 - way.y }];
+  const isWithin = from.x >= list.left && from.x <= list.right && from.y >= list.top && (from.y <= list.bottom || list.height === 0);
+  const side = isWithin && (Math.abs(way.y) > box.height / 2 ? way.y : way.x) > 0 ? 1 : -1;
+  return isRow ? { x: side * Math.min(box.width / 4, 40), y: 0 } : { x: 0, y: side * Math.min(box.height / 4, 40) };
 }

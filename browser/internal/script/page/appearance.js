@@ -10,8 +10,8 @@ function watchAppearance(history) {
   // What has changed this often, and goes on, is an animation of the page's own.
   const RESTLESS = 8;
   // Any click brings these about.
-  const PASSING = /hover|focus|ripple|wave|pressed|touch|pristine|dirty|mouse|keyboard|animat|transition/i;
-  const DRAWING = /^(class|style|src|srcset|href|fill|stroke|d|transform|points|[cr]?[xy][12]?|r|width|height|data-(?!.*(hover|focus|input)).*)$/;
+  const PASSING = /hover|focus|ripple|wave|touch|pristine|dirty|mouse|keyboard|animat|transition/i;
+  const UNSEEN = /^(id|for|name|value|title|role|tabindex|aria-.*|.*(hover|focus|input|modality).*)$/;
 
   const now = performance.now.bind(performance);
   /** @type {Map<Element, {before: Map<string, string | null>, count: number, at: number}> | null} */
@@ -19,6 +19,7 @@ function watchAppearance(history) {
   /** @type {Map<HTMLCanvasElement, string>} */
   let drawings = new Map();
   let awaitsPress = false;
+  let [title, selection] = ["", ""];
 
   /** @type {(element: Element, aspect: string, before: string | null) => void} */
   function note(element, aspect, before) {
@@ -32,9 +33,11 @@ function watchAppearance(history) {
   history.listeners.add((records) => {
     for (const { target, attributeName, oldValue, addedNodes, removedNodes } of touched ? records : []) {
       if (!(target instanceof Element)) continue;
-      if (attributeName && DRAWING.test(attributeName)) note(target, attributeName, oldValue);
+      if (attributeName && !UNSEEN.test(attributeName)) note(target, attributeName, oldValue);
       const [came, went] = [addedNodes, removedNodes].map((nodes) => Array.from(nodes, (node) => (node instanceof Element && node.matches(PICTURE) ? node.outerHTML : "")).join(""));
       if (came !== went) note(target, "#picture", "");
+      const isEdited = target instanceof HTMLElement && target.isContentEditable;
+      if (isEdited && [...addedNodes, ...removedNodes].some((node) => node instanceof Element)) note(target, "#format", "");
     }
   });
   for (const type of ["scroll", "play", "pause"]) addEventListener(type, ({ target }) => target instanceof Element && note(target, `#${type}`, ""), true);
@@ -54,14 +57,14 @@ function watchAppearance(history) {
 
   function start() {
     history.version();
-    touched = new Map();
+    [touched, title, selection] = [new Map(), document.title, String(getSelection())];
     const canvases = Array.from(document.querySelectorAll("canvas")).filter((canvas) => canvas.checkVisibility());
     drawings = new Map(canvases.slice(0, MOST_CANVASES).map((canvas) => [canvas, thumbnailOf(canvas)]));
   }
 
   /** @type {(element: Element, aspect: string, before: string | null) => string} */
   function differenceIn(element, aspect, before) {
-    if (aspect.startsWith("#")) return { "#scroll": "scrolled", "#play": "plays", "#pause": "paused" }[aspect] ?? "shows another picture";
+    if (aspect.startsWith("#")) return { "#format": "was formatted", "#scroll": "scrolled", "#play": "plays", "#pause": "paused" }[aspect] ?? "shows another picture";
     const after = element.getAttribute(aspect);
     if (aspect !== "class") return (before ?? "") === (after ?? "") || PASSING.test(element.getAttribute("class") ?? "") ? "" : "looks different";
     const [was, is] = [before, after].map((classes) => (classes ?? "").split(/\s+/).filter((name) => name && !PASSING.test(name)));
@@ -82,6 +85,9 @@ function watchAppearance(history) {
         .filter(([element, { count, at }]) => element.checkVisibility() && !(count > RESTLESS && now() - at < 50))
         .map(([element, { before }]) => ({ element, how: Array.from(before, ([aspect, was]) => differenceIn(element, aspect, was)).find(Boolean) ?? "" }));
       const redrawn = Array.from(drawings).filter(([canvas, was]) => canvas.isConnected && thumbnailOf(canvas) !== was);
+      const [root, selected] = [document.documentElement, String(getSelection())];
+      if (touched && document.title !== title) restyled.push({ element: root, how: `has the title "${document.title}"` });
+      if (touched && selected.trim() && selected !== selection) restyled.push({ element: document.activeElement ?? root, how: "has text selected" });
       [touched, drawings, awaitsPress] = [null, new Map(), false];
       return [...redrawn.map(([element]) => ({ element, how: "was redrawn" })), ...restyled.filter(({ how }) => how)];
     },

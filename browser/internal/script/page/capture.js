@@ -65,8 +65,15 @@ function createCapture(isSecret) {
    * @param {CSSStyleDeclaration} style
    * @param {Context} around
    */
-  function isHidden(element, style, around) {
-    if (element.matches("input, select") && isStyledThroughLabel(/** @type {HTMLInputElement} */ (element))) return false;
+  const isHidden = (element, style, around) =>
+    isUnseen(element, style, around) && !(element.matches("input, select") && isStyledThroughLabel(/** @type {HTMLInputElement} */ (element)));
+
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {Context} around
+   */
+  function isUnseen(element, style, around) {
     if (style.display === "none") return !element.matches("area, script, meta, title, head, base, source");
     if (!around.laidOut || style.display === "contents" || element.matches("html, body")) return false;
     // What fades or slides is on its way in, or is a control's to reveal.
@@ -207,7 +214,7 @@ function createCapture(isSecret) {
       written += ` ${name}="${escape(value)}"`;
     }
     if (field?.value && !secret && field.type !== "hidden") written += ` value="${escape(field.value)}"`;
-    if (field?.checked) written += " checked";
+    if (field?.checked || field?.ariaChecked === "true") written += " checked";
     if (element instanceof HTMLOptionElement && element.selected && (annotator || element.defaultSelected || element.index > 0)) written += " selected";
     if (formulas.has(element)) written += ` data-latex="${escape(formulas.get(element) ?? "")}"`;
     return written;

@@ -85,6 +85,15 @@ function createClickables(history) {
     Array.from(element.children).some((child) => getComputedStyle(child).position === "absolute" && child.querySelector("a[href], [role^=menuitem], [role=option]"));
 
   /**
+   * Recognises the track or the box that is drawn for an input beside it.
+   * @param {Element} element
+   */
+  const drawsToggle = (element) =>
+    [element.parentElement, element.parentElement?.parentElement].some(
+      (widget) => widget && widget.childElementCount <= 3 && widget.clientWidth < 120 && widget.clientHeight < 60 && widget.querySelector("input:is([type=checkbox], [type=radio])"),
+    );
+
+  /**
    * Recognises what only steers the focus or the layout: a guard, a grip, a scroll bar, a backdrop.
    * @param {Element} element
    * @param {CSSStyleDeclaration} style
@@ -92,7 +101,9 @@ function createClickables(history) {
    */
   function isFurniture(element, style, points) {
     if (/resize/.test(style.cursor) || (/scrollbar/i.test(element.getAttribute("class") ?? "") && !textOf(element))) return true;
+    if (element.parentElement?.closest("label")?.control) return true;
     if (textOf(element) || !element.checkVisibility()) return false;
+    if (drawsToggle(element)) return true;
     const { width, height } = element.getBoundingClientRect();
     if (Math.min(width, height) <= 2 && style.display !== "inline" && !SHAPE.test(element.localName)) return true;
     const isBackdrop = width >= innerWidth - 20 && height >= innerHeight - 20 && element.localName !== "canvas";

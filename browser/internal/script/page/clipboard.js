@@ -1,4 +1,5 @@
-// Stands in for the clipboard while awr acts, so that a page neither writes nor reads the user's.
+// Stands in for the clipboard, so that a page neither writes nor reads the user's. A person who
+// uses the page gets the real one, until the next action.
 
 /* exported createClipboard */
 
@@ -7,18 +8,18 @@
  * @param {(element: Element) => boolean} isSecret
  */
 function createClipboard(activity, isSecret) {
-  // After this long, whoever copies is a person at the window.
-  const ACTING_MS = 10_000;
+  // An action that fails is never told to have ended.
+  const LONGEST_ACTION_MS = 30_000;
 
   const now = performance.now.bind(performance);
   const execCommand = Document.prototype.execCommand.bind(document);
-  let actedAt = -Infinity;
+  let actsUntil = -Infinity;
+  let hasPerson = false;
   /** What this document has copied. It is all that its scripts can read back. */
   let own = "";
   /** @type {string | null} */
   let untold = null;
-  let toPaste = "";
-  const isActing = () => now() - actedAt < ACTING_MS;
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, (event) => (hasPerson ||= event.isTrusted && now() > actsUntil), true);
   const keep = (/** @type {string} */ text) => void (own = untold = text);
 
   function focused() {
@@ -58,17 +59,16 @@ function createClipboard(activity, isSecret) {
   for (const type of ["copy", "cut", "paste"]) {
     /** @param {Event} event */
     const replace = (event) => {
-      if (!event.isTrusted || !isActing()) return;
+      if (!event.isTrusted || hasPerson || (type === "paste" && now() > actsUntil)) return;
       event.preventDefault();
       event.stopImmediatePropagation();
       if (type !== "paste") copy(type);
-      else if (toPaste && send(type, toPaste) === null) execCommand("insertText", false, toPaste);
     };
     addEventListener(type, replace, true);
   }
   activity.intercept(Document.prototype, "execCommand", {
     apply(original, self, args) {
-      if (!isActing() || !/^(copy|cut)$/i.test(args[0])) return Reflect.apply(original, self, args);
+      if (hasPerson || !/^(copy|cut)$/i.test(args[0])) return Reflect.apply(original, self, args);
       copy(args[0].toLowerCase());
       return true;
     },
@@ -82,21 +82,32 @@ function createClipboard(activity, isSecret) {
     read: async () => [new ClipboardItem({ "text/plain": new Blob([own], { type: "text/plain" }) })],
   };
   for (const [name, method] of Object.entries(methods)) {
-    activity.intercept(window.Clipboard?.prototype ?? {}, name, { apply: (original, self, args) => (isActing() ? method(args[0]) : Reflect.apply(original, self, args)) });
+    activity.intercept(window.Clipboard?.prototype ?? {}, name, { apply: (original, self, args) => (hasPerson ? Reflect.apply(original, self, args) : method(args[0])) });
   }
 
   return {
     send,
 
-    /** @param {string} text What a key that pastes would bring, in this action alone. */
-    begin(text) {
-      [actedAt, toPaste] = [now(), text];
+    /**
+     * Does what a key that copies, cuts or pastes would. The real key would reach the real clipboard.
+     * @param {{command: string, text: string, event: KeyboardEventInit}} request
+     */
+    press({ command, text, event }) {
+      const dispatch = (/** @type {string} */ type) => focused().dispatchEvent(new KeyboardEvent(type, { ...event, bubbles: true, cancelable: true, composed: true }));
+      const isLeftToBrowser = dispatch("keydown");
+      if (isLeftToBrowser && command !== "paste") copy(command);
+      else if (isLeftToBrowser && text && send(command, text) === null) execCommand("insertText", false, text);
+      dispatch("keyup");
+    },
+
+    begin() {
+      [actsUntil, hasPerson] = [now() + LONGEST_ACTION_MS, false];
     },
 
     /** Returns what was copied since the last call. */
     end() {
       const copied = untold;
-      [untold, toPaste] = [null, ""];
+      [untold, actsUntil] = [null, now()];
       return copied;
     },
   };

@@ -14,7 +14,7 @@ function isOwnCover(element, hit) {
 
   let shared = element.parentElement;
   for (let up = 1; shared && !shared.contains(hit) && up < DEEPEST; up++) shared = shared.parentElement;
-  if (!shared?.contains(hit) || shared === hit || shared.matches("html, body, main, form")) return false;
+  if (!shared?.contains(hit) || shared.matches("html, body, main, form")) return false;
   const [own, whole, over] = [element, shared, hit].map((part) => part.getBoundingClientRect());
   const isWithin = over.top >= whole.top - 12 && over.bottom <= whole.bottom + 12 && over.left >= whole.left - 2 && over.right <= whole.right + 2;
   const style = getComputedStyle(hit);
@@ -25,6 +25,7 @@ function isOwnCover(element, hit) {
     const fields = shared.querySelectorAll(":is(input:not([type=hidden]), select, textarea):not([aria-hidden=true])");
     return fields.length <= 1 && whole.height <= Math.max(2 * own.height, 60) && (!other || other.contains(element));
   }
+  if (shared === hit) return false;
   const link = hit.closest("a[href]");
   if (link && element.matches("a[href]")) return link.getAttribute("href") === element.getAttribute("href");
   const isClear = !hit.textContent?.trim() && hit.childElementCount === 0 && style.backgroundColor.endsWith(", 0)") && style.backgroundImage === "none";

@@ -75,7 +75,8 @@ function createEditors() {
     if (!last) return false;
     let sheet = first.box;
     for (let around = first.element.parentElement; around && around !== frame; around = around.parentElement) {
-      if (around.getBoundingClientRect().height > sheet.height) sheet = around.getBoundingClientRect();
+      const isScroller = /auto|scroll/.test(getComputedStyle(around).overflowY);
+      if (!isScroller && around.getBoundingClientRect().height > sheet.height) sheet = around.getBoundingClientRect();
     }
     const isFull = last.box.bottom >= Math.min(frame.getBoundingClientRect().bottom, innerHeight) - lineHeight;
     const goesOn = isFull && sheet.bottom - last.box.bottom > 2 * lineHeight && sheet.height > frame.clientHeight + lineHeight;

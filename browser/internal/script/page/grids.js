@@ -33,9 +33,10 @@ function readGrid(grid, isShown) {
   const rows = [...Map.groupBy(parts, isPlaced ? placeOf : (_, index) => index)]
     .sort(([a], [b]) => a - b)
     .map(([, same]) => {
-      const cells = same.flatMap(cellsOf);
+      const byPart = same.map(cellsOf);
+      const cells = byPart.flat();
       const isAlike = cells.every((cell) => cell.ariaColIndex) || cells.every((cell) => !cell.ariaColIndex);
-      return { parts: same.filter((part) => cellsOf(part).length > 0), cells: isAlike ? cells.sort((a, b) => columnOf(a) - columnOf(b)) : cells };
+      return { parts: same.filter((_, i) => byPart[i].length > 0), cells: isAlike && (same.length > 1 || isIndexed) ? cells.sort((a, b) => columnOf(a) - columnOf(b)) : cells };
     })
     .filter(({ cells }) => cells.length > 0);
 
@@ -53,7 +54,10 @@ function readGrid(grid, isShown) {
   const columns = widest.length;
   /** @type {Undrawn[]} */
   const undrawn = [];
-  if (rowCount > rows.length || rowCount < 0) undrawn.push({ what: "rows", shown: rows.length - headers, total: Math.max(rowCount - headers, 0) });
+  // A list that does not count its rows still keeps room for them.
+  const body = rows.length > headers + 3 ? rows.at(-1)?.parts[0] : undefined;
+  const keepsRoom = !rowCount && body?.parentElement && body.clientHeight > 0 && body.parentElement.clientHeight > (1.5 * rows.length + 5) * Math.max(...rows.slice(-50).map((row) => row.parts[0].clientHeight)) && body.parentElement.clientHeight > grid.clientHeight;
+  if (rowCount > rows.length || rowCount < 0 || keepsRoom) undrawn.push({ what: "rows", shown: rows.length - headers, total: Math.max(rowCount - headers, 0) });
   if (columnCount > columns && columns > 0) undrawn.push({ what: "columns", shown: columns, total: columnCount });
   return { rows: parts.some((row) => row.localName === "tr") ? [] : spanned, undrawn };
 }

@@ -11,11 +11,16 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
   const SETTING = /^(true|false|top|bottom|left|right|auto|\W*|[\d.]+|#.*)$/;
   const ICON_THEN_NAME = /(?:^|[\s#])(?:fa|bi|mdi|ti|pi|ri|lucide|[\w-]*icons?)[-_]+([a-z][\w-]*)/g;
   const NAME_THEN_ICON = /(?:^|\s)([a-z][\w-]{2,}?)-?[iI]con(?=\s|$)/g;
-  const STYLING = /^(solid|regular|brands|light|outlined?|filled|button|btn|link|only|wrap(per)?|container|small|large|box|sm|md|lg|xs|xl|fw|svg|icon|ui|js|is|has|item|default|primary|secondary|basic|text|root|inner|left|right|active|selected|checked|disabled|control|form|input|field|mui|muisvg|ant|oct|cod|glyph|size\w*)$/;
+  const STYLING = /^(solid|regular|brands|light|outlined?|filled|button|btn|link|only|wrap(per)?|container|small|large|box|sm|md|lg|xs|xl|fw|svg|icon|ui|js|is|has|item|default|primary|secondary|basic|text|root|inner|left|right|active|selected|checked|disabled|control|form|input|field|space|state|corner|all|focus|hover|el|v|mui|muisvg|ant|oct|cod|glyph|size\w*)$/;
   const PURPOSE = /close|search|prev|next|copy|share|menu|cart|delete|remove|edit|expand|collapse|clear|filter|sort|upload|download|refresh|settings/;
   const CONTROLS = "input:not([type=hidden], [aria-hidden=true]), select, textarea, button, [role=checkbox], [role=radio], [role=switch], [role=slider], [role=combobox], [contenteditable]";
   const CELL = "td, th, [role=cell], [role=gridcell]";
   const HEADING = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
+
+  /** @type {Map<Element, ReturnType<typeof headersOf>>} */
+  const tables = new Map();
+  /** @type {Map<Element, number>} */
+  const rowNumbers = new Map();
 
   const short = (/** @type {string | null | undefined} */ text) => (text && text.length <= LONGEST && WORD.test(text) ? text : "");
   const partsOf = (/** @type {Element} */ element) => [element, ...Array.from(element.querySelectorAll("i, span, svg, use, img")).slice(0, MOST_PARTS)];
@@ -88,12 +93,23 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
   /** @param {Element} cell */
   function headerOf(cell) {
     const table = cell.closest("table, [role=grid], [role=treegrid], [role=table]");
+    if (table && !tables.has(table)) tables.set(table, headersOf(table));
+    const headers = (table && tables.get(table)) || [];
+    if (headers.length < 2 || headers.some((header) => header.cell === cell)) return null;
     const { left, width } = cell.getBoundingClientRect();
-    const headers = table instanceof HTMLTableElement ? (table.tHead?.rows[0] ?? table.rows[0])?.cells : table?.querySelectorAll("[role=columnheader]");
-    const all = Array.from(headers ?? []);
-    if (all.includes(cell) || all.filter((header) => header.matches("th, [role=columnheader]")).length < 2) return null;
-    const above = all.find((header) => header.getBoundingClientRect().right > left + width / 2);
-    return above ? short(textOf(above)) : "";
+    return headers.find((header) => header.right > left + width / 2)?.text ?? "";
+  }
+
+  /** @param {Element} table */
+  function headersOf(table) {
+    const cells = table instanceof HTMLTableElement ? (table.tHead?.rows[0] ?? table.rows[0])?.querySelectorAll("th") : table.querySelectorAll("[role=columnheader]");
+    return Array.from(cells ?? [], (cell) => ({ cell, right: cell.getBoundingClientRect().right, text: short(textOf(cell)) }));
+  }
+
+  /** @param {Element} row */
+  function numberOf(row) {
+    if (!rowNumbers.has(row)) Array.from(row.parentElement?.children ?? []).forEach((other, index) => rowNumbers.set(other, index + 1));
+    return row.ariaRowIndex ? Number(row.ariaRowIndex) - 1 : rowNumbers.get(row);
   }
 
   return {
@@ -126,6 +142,8 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
 
     /** @param {Element} element */
     shape(element) {
+      const colour = element instanceof HTMLElement && element.childElementCount === 0 && element.style.backgroundColor;
+      if (colour) return `${colour} box`;
       if (!(element instanceof SVGGraphicsElement) || element.localName === "svg") return "";
       const fill = element.getAttribute("fill") ?? element.style.fill;
       const kind = /[a-z]{3,}$/.exec(element.classList[0] ?? "")?.[0] || `${/^[#\w]+$/.test(fill) && fill !== "none" ? fill : ""} ${element.localName}`.trim();
@@ -144,17 +162,17 @@ function createGuesses({ look, textOf, parentOf, isShown }) {
       if (!cell?.parentElement || column === null) return "";
       const row = cell.parentElement;
       const first = Array.from(row.children).find((other) => other !== cell && !other.querySelector(CONTROLS) && short(textOf(other)));
-      const number = row instanceof HTMLTableRowElement ? row.sectionRowIndex + 1 : Number(row.ariaRowIndex) - 1;
-      return [column, first ? textOf(first) : number > 0 && `row ${number}`].filter(Boolean).join(", ");
+      return [column, first ? textOf(first) : `row ${numberOf(row)}`].filter(Boolean).join(", ");
     },
 
     /**
      * Returns the text after a box to tick, and for any other control the text before it.
      * @param {Element} control
+     * @param {number} [levels] How many wrappers may lie between them.
      */
-    beside(control) {
+    beside(control, levels = 6) {
       const isChoice = look(control).element.matches("[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [class*=checkbox i]");
-      for (let /** @type {Element | null} */ node = control, up = 0; node && node !== document.body && up < 6; node = parentOf(node), up++) {
+      for (let /** @type {Element | null} */ node = control, up = 0; node && node !== document.body && up < levels; node = parentOf(node), up++) {
         const text = (isChoice ? textNear(node, "nextSibling", control) : null) ?? textNear(node, "previousSibling", control);
         if (text !== null) return text;
       }

@@ -34,7 +34,7 @@ function install() {
       describeAll: view.describeAll,
       sight: view.sight,
       isOwnCover,
-      sendClipboardEvent: clipboard.send,
+      clipboard,
       isSecret: history.isSecret,
       markSecret: history.markSecret,
       markFrame: (/** @type {Element} */ element, /** @type {string} */ marker) => capture.frames.set(element, marker),

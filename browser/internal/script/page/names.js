@@ -24,8 +24,17 @@ function createNames(sight, rules) {
     return text.length <= LONGEST_UNSEEN ? worded(text).replace(/^[*★☆\s]+/, "") : "";
   }
 
+  /** @type {Map<Node, Map<Element | null, HTMLLabelElement[]>>} By root. A field's own list searches the whole page. */
+  const labelsIn = new Map();
+  /** @param {Element} field */
+  function labelsOf(field) {
+    const root = /** @type {Document} */ (field.getRootNode());
+    if (!labelsIn.has(root)) labelsIn.set(root, Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+    return labelsIn.get(root)?.get(field) ?? [];
+  }
+
   /** @param {Element} node */
-  const labelOf = (node) => Array.from(/** @type {HTMLInputElement} */ (node).labels ?? [], (label) => worded(textOf(label)) || spokenText(label)).join(" ").trim();
+  const labelOf = (node) => Array.from(labelsOf(node), (label) => worded(textOf(label)) || spokenText(label)).join(" ").trim();
 
   /**
    * @param {Element} node
@@ -39,7 +48,7 @@ function createNames(sight, rules) {
     const drawn = () => (rules.generatedText(node, "::before") + rules.generatedText(node, "::after")).trim();
     const told = picture || labelOf(node) || spokenText(element) || guesses.tooltip(element) || drawn() || guesses.icon(element);
     const isBox = /checkbox/i.test(element.getAttribute("class") ?? "");
-    return told || stated || guesses.shape(element) || (isBox && `checkbox ${guesses.beside(node)}`) || guesses.cell(node) || guesses.purpose(element) || (style.position === "absolute" && guesses.heading(node)) || guesses.beside(node);
+    return told || stated || guesses.shape(element) || (isBox && `checkbox ${guesses.beside(node)}`) || guesses.cell(node) || guesses.purpose(element) || (style.position === "absolute" && guesses.heading(node)) || guesses.beside(node, 2);
   }
 
   /**
@@ -94,8 +103,7 @@ function createNames(sight, rules) {
     if (labelled || attribute("aria-label")) return labelled || attribute("aria-label");
     if (node instanceof HTMLInputElement && kind === "button") return node.value || node.alt || (node.type === "reset" ? "Reset" : "Submit");
     if (element.matches("input, select, textarea")) {
-      const labels = Array.from(/** @type {HTMLInputElement} */ (node).labels ?? []);
-      return textOfAll(labels) || attribute("placeholder") || attribute("title") || attribute("name");
+      return textOfAll(labelsOf(node)) || attribute("placeholder") || attribute("title") || attribute("name");
     }
     if (kind !== "link" && kind !== "button" && role !== "combobox" && !NAMED_BY_CONTENT.test(role)) return attribute("alt") || (kind && attribute("title"));
     return textOf(node) || pictureName(element);

@@ -24,7 +24,7 @@
 function createSight(rules, roles) {
   const MOST_PIECES = 60;
   const WORDLESS = /^(head|script|style|noscript|template|datalist|option|optgroup|title|desc|defs)$/;
-  const WIDGET_INPUT = "input:is([type=range], [type=checkbox], [type=radio], [type=file]):not([aria-hidden=true])";
+  const WIDGET_INPUT = "input:is([type=range], [type=checkbox], [type=radio], [type=file], [role=combobox]):not([aria-hidden=true])";
 
   /** @type {Map<Element, Look>} */
   const looks = new Map();
@@ -53,6 +53,7 @@ function createSight(rules, roles) {
    */
   function awaitsItsEntry(element, style) {
     if (element.matches("html, body, input, select")) return false;
+    if (style.opacity === "0" && element.firstElementChild?.matches("input[role=combobox]") && element.childElementCount <= 2) return false;
     if (style.opacity === "0") return element.getAnimations().length === 0 && isInView(element.getBoundingClientRect());
     return style.overflowY === "hidden" && !/inline|contents/.test(style.display) && element.clientHeight === 0 && !rules.letsAllEscape(element, style);
   }

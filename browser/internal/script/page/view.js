@@ -99,16 +99,16 @@ function createView(capture, history, ticks, clipboard) {
 
   /**
    * Starts or ends the watch for those effects of an action that no outline shows.
-   * @param {{phase: string, paste: string}} request
+   * @param {{phase: string}} request
    */
-  function effectsOf({ phase, paste }) {
+  function effectsOf({ phase }) {
     if (phase === "before") {
       appearance.begin();
-      clipboard.begin(paste);
+      clipboard.begin();
     }
     if (phase !== "after") return {};
     const restyled = appearance.end().slice(0, MOST_RESTYLED);
-    return { copied: clipboard.end(), restyled: restyled.map(({ element, how }) => ({ node: describe(element), how })) };
+    return { copied: clipboard.end(), restyled: restyled.map(({ element, how }) => ({ node: element.matches("html, body") ? { role: "page", name: "" } : describe(element), how })) };
   }
 
   /** @param {Element[]} fields */
@@ -177,7 +177,7 @@ function createView(capture, history, ticks, clipboard) {
 
     /**
      * Lists what is shown, unless it is still what the outline with that stamp listed.
-     * @param {{stamp: string, selector: string, phase: string, paste: string}} request
+     * @param {{stamp: string, selector: string, phase: string}} request
      */
     outline(request) {
       const { stamp, selector } = request;
