@@ -30,15 +30,25 @@ var Page = sync.OnceValue(func() string { return "void (() => {\n" + pinGlobals 
 // and costs a load nothing.
 var actSource = sync.OnceValue(func() string { return pinGlobals + Source("act/*.js") })
 
-// Source joins the files that match a pattern.
+// Source joins the files that match a pattern, without the lines that are only comment.
 func Source(pattern string) string {
 	var joined strings.Builder
 	names, _ := fs.Glob(files, pattern)
 	for _, name := range names {
 		source, _ := files.ReadFile(name) // Embedded files are always there.
-		joined.Write(source)
+		for line := range strings.Lines(string(source)) {
+			if line = strings.TrimLeft(line, " "); !isComment(strings.TrimSpace(line)) {
+				joined.WriteString(line)
+			}
+		}
 	}
 	return joined.String()
+}
+
+// isComment knows only the forms that these files use: code never starts a line with a star.
+func isComment(line string) bool {
+	_, rest, _ := strings.Cut(line, "*/")
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "*") || strings.HasPrefix(line, "/*") && rest == ""
 }
 
 // thrown starts the reply of a script that failed. A page can make any script throw, and its words
