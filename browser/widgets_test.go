@@ -162,7 +162,7 @@ func TestSelectTouchesNothingButItsBox(t *testing.T) {
 		onclick="l.hidden = !l.hidden; ariaExpanded = !l.hidden">New York</div>
 		<ul role=listbox id=l hidden onclick="c.textContent = event.target.textContent; hidden = true; c.ariaExpanded = false">
 		<li role=option aria-selected=true>York<li role=option>New York<li role=option>Paris, France</ul>
-		<div style="width:200px" onclick="m.hidden = false"><input id=p role=combobox aria-label=Port style="pointer-events:none"></div>
+		<div style="width:200px" onclick="m.hidden = false"><select hidden></select><input id=p role=combobox aria-label=Port style="pointer-events:none"></div>
 		<div style="position:relative;width:200px" onclick="m.hidden = false"><div style="position:absolute;opacity:0;z-index:-1"><input role=combobox aria-label=Quay readonly></div>Any</div>
 		<ul role=listbox id=m hidden onclick="p.value = event.target.textContent; hidden = true"><li role=option>Cork<li role=option>Brest</ul>`,
 		bt.OK(bt.Type("#n", "my draft")),

@@ -22,7 +22,7 @@ function isOwnCover(element, hit) {
 
   if (element.matches("input, select, textarea, [role=combobox], [role=checkbox], [role=switch], [role=radio]")) {
     const other = hit.closest(CONTROLS);
-    const fields = shared.querySelectorAll(":is(input:not([type=hidden]), select, textarea):not([aria-hidden=true])");
+    const fields = Array.from(shared.querySelectorAll(":is(input, select, textarea):not([aria-hidden=true])")).filter((field) => field.checkVisibility());
     return fields.length <= 1 && whole.height <= Math.max(2 * own.height, 60) && (!other || other.contains(element));
   }
   if (shared === hit) return false;
