@@ -15,7 +15,6 @@ import (
 	"awr/browser/internal/pw"
 	"awr/internal/base/guard"
 	"awr/internal/base/web"
-	"awr/internal/base/weburl"
 	"awr/output"
 )
 
@@ -146,27 +145,6 @@ func (t *Tools) Persistent(o Persistent) (*Chromium, error) {
 			c.Browser = c.Context.Browser()
 		}
 		return c.explain(err)
-	})
-}
-
-// Attach connects to a running browser, which is left running.
-func (t *Tools) Attach(address string) (*Chromium, error) {
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
-	}
-	return t.start(func(c *Chromium) (err error) {
-		c.Browser, err = c.driver.Chromium.ConnectOverCDP(address, playwright.BrowserTypeConnectOverCDPOptions{NoDefaults: new(true), Timeout: new(float64(startTimeoutMS))})
-		if err != nil {
-			// Only the host is named, since services put their keys in the rest of the address.
-			canonical, _ := weburl.Normalize(address)
-			host := weburl.Host(canonical)
-			return output.NoBrowser.Errorf("cannot connect to the browser at %s: %s", host, pw.ConnectFailure(err, host)).
-				WithHint("Start it with --remote-debugging-port«, and pass that port's address to %s».", output.Setting("cdp-url"))
-		}
-		if contexts := c.Browser.Contexts(); len(contexts) > 0 {
-			c.Context = contexts[0]
-		}
-		return nil
 	})
 }
 

@@ -118,14 +118,22 @@ func explainNetError(code string) error {
 	return output.Network.Errorf("the connection failed (%s)", code)
 }
 
+// The results of [ConnectFailure] that callers tell apart.
+const (
+	// OtherVersion is how a Playwright server refuses a client of another minor version.
+	OtherVersion = "428 Precondition Required"
+	// NoAnswer is any failure that has no name of its own.
+	NoAnswer = "it gave no answer that a browser would"
+)
+
 // ConnectFailure says why a running browser could not be reached, without repeating its address.
 func ConnectFailure(err error, host string) string {
-	for _, known := range []string{"ECONNREFUSED", "ENOTFOUND", "ECONNRESET", "Timeout", "401", "403", "404"} {
+	for _, known := range []string{"ECONNREFUSED", "ENOTFOUND", "ECONNRESET", "Timeout", OtherVersion, "401", "403", "404"} {
 		if strings.Contains(strings.ReplaceAll(FirstLine(err), host, ""), known) {
 			return known
 		}
 	}
-	return "it gave no answer that a browser would"
+	return NoAnswer
 }
 
 // FirstLine drops Playwright's call log, which can repeat addresses and headers.
