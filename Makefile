@@ -26,8 +26,9 @@ dist:
 # BENCH names the benchmarks to run, as in 'make bench BENCH=cold-render'. The default is all.
 # PAGES names a folder of real pages, html/*.html.gz, for bulk-cpu and bulk-jobs.
 # SAMPLES names a folder of API descriptions, NAME.FORMAT.json.gz, for api-import.
+# SITE names a folder of HTML for crawl. ARGS holds more flags: see 'go run ./scripts/bench -h'.
 bench: build
-	go run ./scripts/bench -pages '$(PAGES)' -samples '$(SAMPLES)' $(BENCH)
+	go run ./scripts/bench -pages '$(PAGES)' -samples '$(SAMPLES)' -site '$(SITE)' $(ARGS) $(BENCH)
 
 # PAGES names a folder of labelled pages: see docs/classifier.md.
 train:

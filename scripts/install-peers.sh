@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the tools that 'make bench' compares awr with into .tools/peers. None of them is
+# Installs the tools that 'make bench' compares awr with into .tools. None of them is
 # run here: the benchmark switches off their telemetry and update checks first.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -16,3 +16,13 @@ mkdir -p .tools/peers
 npm install --prefix .tools/peers --ignore-scripts --no-audit --no-fund --no-update-notifier --save-exact \
   @playwright/cli@0.1.22 agent-browser@0.41.2
 chmod +x .tools/peers/node_modules/agent-browser/bin/agent-browser-*
+
+crawl4ai_version=0.9.5
+
+install_crawl4ai() {
+  python3 -m venv "$1"
+  "$1/bin/pip" install -q --disable-pip-version-check "crawl4ai==$crawl4ai_version"
+}
+
+# 'crawl4ai-setup' is left out, since it would download a browser too.
+once crawl4ai "$crawl4ai_version" install_crawl4ai

@@ -35,6 +35,10 @@ func main() {
 	}
 }
 
+func lacksInput(err error) bool {
+	return errors.Is(err, errNoPages) || errors.Is(err, errNoSamples) || errors.Is(err, errNoSite)
+}
+
 func run(names []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -59,7 +63,7 @@ func run(names []string) error {
 	var failures []error
 	for _, name := range names {
 		fmt.Printf("\n%s\n", name)
-		if err := benchmarks[name](ctx, tools); (errors.Is(err, errNoPages) || errors.Is(err, errNoSamples)) && flag.NArg() == 0 {
+		if err := benchmarks[name](ctx, tools); lacksInput(err) && flag.NArg() == 0 {
 			fmt.Println(err)
 		} else if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", name, err))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -92,6 +93,10 @@ func (b *toolbox) build(ctx context.Context, name string) (tool, error) {
 type tool struct {
 	name, path, dir string
 	env             []string
+	// limit is the longest that a run may take, if not five minutes.
+	limit time.Duration
+	// mayBePartial accepts awr's exit code for work of which some failed.
+	mayBePartial bool
 }
 
 // run returns what the tool printed to stdout.
@@ -101,14 +106,14 @@ func (t tool) run(ctx context.Context, args ...string) (string, error) {
 }
 
 func (t tool) execute(ctx context.Context, args ...string) (string, *os.ProcessState, error) {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(t.limit, 5*time.Minute))
 	defer cancel()
 	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, t.path, args...)
 	command.Dir, command.Env, command.Stderr = t.dir, append(os.Environ(), t.env...), &stderr
 	command.WaitDelay = 5 * time.Second
 	out, err := command.Output()
-	if err != nil {
+	if err != nil && (!t.mayBePartial || command.ProcessState.ExitCode() != 3) {
 		return "", nil, fmt.Errorf("%s %.200s: %w\n%.2000s%s", t.name, strings.Join(args, " "), err, out, &stderr)
 	}
 	return string(out), command.ProcessState, nil
