@@ -25,6 +25,14 @@ import (
 // leaves little alive, so the collector would otherwise run several times for each.
 const heapFloor = 48 << 20
 
+// heapBallast is never touched, and so takes no memory. A higher GOGC would multiply a huge page's heap.
+func heapBallast() []byte {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return nil
+	}
+	return make([]byte, heapFloor)
+}
+
 // bulkFlags are the flags of convert for several sources.
 type bulkFlags struct {
 	lists         []string
@@ -129,10 +137,7 @@ func (b *bulkFlags) run(command *cobra.Command, args []string, flags *convertFla
 	if err := options.CheckOrigins(addresses...); err != nil {
 		return err
 	}
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		// Never touched, it takes no memory. A higher GOGC would multiply a huge page's heap.
-		defer runtime.KeepAlive(make([]byte, heapFloor))
-	}
+	defer runtime.KeepAlive(heapBallast())
 	progress := output.NewProgress(command.ErrOrStderr(), "Converting", len(sources))
 	job := site.Batch{
 		Sources: sources, View: flags.view, Resume: b.resume, Jobs: b.jobs, PerHost: b.perHost, Progress: progress.Add,

@@ -35,6 +35,7 @@ func (f *convertFlags) register(command *cobra.Command, out, outHelp, pageID, pa
 	flags.StringVar(&f.profile, "profile", "", "render in the warm browser of 'awr tab' with this profile `name`")
 	registerBrowserConfig(flags)
 	registerView(command, &f.view)
+	registerLinks(command, &f.view.Links, reader.LinksAsIDs)
 	f.pageFlags.register(command, reader.RenderAuto)
 	_ = command.MarkFlagDirname("out")
 }

@@ -68,6 +68,8 @@ researches questions with checked citations, and carries out tasks given in plai
 'awr help agents' prints a one-page guide to give your own agent.`,
 		Example: `  awr convert example.com --out out
   awr open P1 L1 --state out
+  awr crawl docs.example.com/guide/ --out guide
+  awr find "rotate a key" --state guide
   awr tab open example.com
   awr api import openapi.yaml --collection shop
   awr search "Who built the pier?"
@@ -77,7 +79,7 @@ researches questions with checked citations, and carries out tasks given in plai
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newSearch(), newServe(), newTab(), newDo(), newAPI(), newLogin(), newDoctor(), newAgentsTopic())
+	root.AddCommand(newConvert(), newResolve(), newOpen(), newShow(), newCrawl(), newFind(), newExport(), newSearch(), newServe(), newTab(), newDo(), newAPI(), newLogin(), newDoctor(), newAgentsTopic())
 	adaptBuiltins(root)
 	return root
 }

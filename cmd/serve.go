@@ -95,6 +95,7 @@ func (f *serveFlags) run(command *cobra.Command) error {
 	}
 	defer operations.Close()
 	tools := mcpserver.New(operations, buildVersion(), f.mcp.allowWrites)
+	tools.OfferFolders(f.mcp.folders)
 	if f.mcp.stdio {
 		return serveStdio(command, tools)
 	}

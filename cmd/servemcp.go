@@ -22,6 +22,7 @@ type mcpFlags struct {
 	research    research.Options
 	limitsPath  string
 	allowWrites bool
+	folders     []string
 }
 
 func (f *mcpFlags) register(command *cobra.Command) {
@@ -32,7 +33,8 @@ func (f *mcpFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.research.AllowPrivate, "allow-private", false, "let research, agents and public pages reach private addresses, and clients link-local ones")
 	flags.StringVar(&f.limitsPath, "research-config", "llm-search.config.json", "JSON `file` with the limits of a research run")
 	flags.BoolVar(&f.allowWrites, "allow-writes", false, "let the MCP tool api_call run imported tools that may change data")
-	_ = command.MarkFlagDirname("corpus")
+	flags.StringArrayVar(&f.folders, "folder", nil, "let MCP clients search the pages of a crawl in this `folder` (repeatable)")
+	_, _ = command.MarkFlagDirname("corpus"), command.MarkFlagDirname("folder")
 }
 
 // settle checks the flags, and returns the options of every research run.
@@ -44,6 +46,14 @@ func (f *mcpFlags) settle(command *cobra.Command) (options research.Options, err
 	}
 	if _, err := os.Stat(f.limitsPath); err != nil && command.Flags().Changed("research-config") {
 		return options, output.NotFound.Errorf("--research-config: %w", err).WithHint("Leave it out to use the default limits.")
+	}
+	for _, dir := range f.folders {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return options, output.NotFound.Errorf("--folder: %s is not a folder", dir).WithHint("Name one that 'awr crawl' wrote.")
+		}
+	}
+	if f.research.Corpus != "" {
+		f.folders = append(f.folders, f.research.Corpus)
 	}
 	options = f.research
 	if options.Limits, err = readLimits(f.limitsPath, false); err != nil {

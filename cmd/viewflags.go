@@ -23,6 +23,12 @@ func registerView(command *cobra.Command, view *reader.View) {
 	_ = command.RegisterFlagCompletionFunc("only", cobra.FixedCompletions(regions, cobra.ShellCompDirectiveNoFileComp))
 }
 
+func registerLinks(command *cobra.Command, style *reader.LinkStyle, byDefault reader.LinkStyle) {
+	command.Flags().StringVar((*string)(style), "links", string(byDefault), "the `style` of links: ids, inline (with their addresses) or none")
+	styles := []string{string(reader.LinksAsIDs), string(reader.LinksInline), string(reader.LinksNone)}
+	_ = command.RegisterFlagCompletionFunc("links", cobra.FixedCompletions(styles, cobra.ShellCompDirectiveNoFileComp))
+}
+
 // sectionList is a repeatable flag of numbers and ranges.
 type sectionList []int
 

@@ -55,6 +55,7 @@ type draft struct {
 	dynamic, empty bool
 	// refresh is where the page sends its visitors at once.
 	refresh string
+	traits  Traits
 }
 
 func (c *conversion) decode(s source) (*formats.Document, error) {
@@ -113,6 +114,10 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Docu
 	if own, ok := resolver.Resolve(info.Base); ok && info.Base != "" && (weburl.IsWeb(own) || weburl.Scheme(own) == weburl.Scheme(s.url)) {
 		base, resolver = own, weburl.NewResolver(own, decoded.Charset)
 	}
+	traits := Traits{Origin: weburl.Origin(s.url)}
+	if info.Dynamic && !s.rendered && c.usesTriage() {
+		traits.Scripts, traits.Hooks = meta.Traits(root, resolver.Resolve)
+	}
 	options := clean.Options{URL: s.url, Base: base, Resolver: resolver, Rendered: s.rendered, Live: s.tab != nil, Budget: b}
 	page := sortPage(root, options, decoded.Format == formats.HTML, info.IsArticle)
 	length := page.mainLength()
@@ -126,6 +131,11 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Docu
 		},
 		dynamic: info.Dynamic,
 		empty:   length < minContent,
+		traits:  traits,
+	}
+	if d.Visit.readRobots(info.Robots...); info.Canonical != "" {
+		clean.ChargeAddress(b, info.Canonical)
+		d.Visit.Canonical, _ = resolver.Resolve(info.Canonical)
 	}
 	if err := d.write(b, page.doc, page.layout, page.regions, s.tab); err != nil {
 		return nil, err

@@ -95,7 +95,7 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	}})
 	response, err := c.get(limited, fetch.Request{
 		URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy,
-		Admit: c.Admit, NoRetry: c.OnBusy != nil,
+		Admit: c.Admit, NoRetry: c.OnBusy != nil, Conditions: c.Known.conditions(),
 	})
 	if errors.Is(err, fetch.ErrBrowserMaySucceed) && (c.Render == RenderAuto || c.Render == RenderAlways) {
 		if page, failed := c.render(ctx, address, nil, false); failed == nil || errors.As(failed, new(StatusError)) {
@@ -104,6 +104,13 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	}
 	if err != nil {
 		return nil, "", err
+	}
+	if response.Status == http.StatusNotModified && c.Known != (Version{}) {
+		if response.URL == c.Known.URL {
+			return nil, "", ErrUnchanged
+		}
+		c.Known = Version{} // Another page has answered the question.
+		return nil, address, nil
 	}
 	if response.IsPart {
 		defer func() { page.note(NoteUnread.Notef("The server sent only a part of the page.")) }()
@@ -120,6 +127,25 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 		page, err := c.afterRefusal(ctx, s, response)
 		return page, "", err
 	}
+	version := versionOf(response)
+	if version.URL == c.Known.URL && version.Sum == c.Known.Sum {
+		return nil, "", ErrUnchanged
+	} else if c.OnFetched != nil {
+		if err := c.OnFetched(version); err != nil {
+			return nil, "", err
+		}
+	}
+	defer func() {
+		if page != nil {
+			page.Visit.Version = version
+			page.Visit.readRobots(response.Header.Values("X-Robots-Tag")...)
+		}
+	}()
+	return c.convertResponse(ctx, s, response, peer.Addr())
+}
+
+// convertResponse converts a page that its server has sent, in the browser if need be.
+func (c *conversion) convertResponse(ctx context.Context, s source, response *fetch.Response, peer netip.Addr) (page *Page, refresh string, err error) {
 	decoded, err := c.decode(s)
 	if err != nil {
 		return nil, "", err
@@ -127,7 +153,7 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	static, parseErr := c.build(ctx, s, decoded)
 	if decoded.Format == formats.HTML && (parseErr == nil || errors.Is(parseErr, output.Unsupported)) && c.wantsBrowser(static) {
 		handed := served(s, decoded, response)
-		if c.Charset == "" && c.isIntranet(response.URL, peer.Addr()) {
+		if c.Charset == "" && c.isIntranet(response.URL, peer) {
 			handed = nil // Chromium lets a page reach its own network only if it saw it come from there.
 		}
 		page, err := c.render(ctx, response.URL, handed, decoded.Guessed)
@@ -137,6 +163,9 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 		if static != nil && len(static.Regions) > 0 && c.stalled(ctx, page, err) {
 			static.note(NoteNotRendered.Notef("Converted as served, because the page was still loading or blank in the browser."))
 			return static.Page, "", nil
+		}
+		if err == nil && static != nil && c.usesTriage() {
+			return c.choose(static, page), "", nil
 		}
 		if c.Render == RenderAlways || !errors.Is(err, output.NoBrowser) && !errors.Is(err, errNotHTML) {
 			return page, "", err
@@ -161,6 +190,10 @@ func (c *conversion) wantsBrowser(static *draft) bool {
 	case RenderAlways:
 		return true
 	case RenderAuto:
+		if static != nil && static.dynamic && len(static.Regions) > 0 && static.refresh == "" && c.usesTriage() {
+			static.Visit.SkippedAs = c.Triage.Skip(static.traits)
+			return static.Visit.SkippedAs == ""
+		}
 		return static == nil || static.dynamic
 	case RenderIfEmpty:
 		return static == nil || static.dynamic && static.empty && static.refresh == ""
@@ -168,6 +201,8 @@ func (c *conversion) wantsBrowser(static *draft) bool {
 		return false
 	}
 }
+
+func (c *conversion) usesTriage() bool { return c.Triage != nil && c.Render == RenderAuto }
 
 // isIntranet reports whether a page came straight from a private network. One whose address
 // says that it is on this machine is the renderer's to recognise.
@@ -262,6 +297,8 @@ func (c *conversion) render(ctx context.Context, address string, served *Served,
 	if shown.Status >= http.StatusBadRequest {
 		return nil, statusError(shown.Status, shown.Header, d.BotWall)
 	}
+	d.Visit.Rendered, d.Visit.FromBrowser = true, true
+	d.Visit.readRobots(shown.Header.Values("X-Robots-Tag")...)
 	d.Notes, d.Screenshot = append(d.Notes, shown.Notes...), shown.Screenshot
 	return d.Page, nil
 }

@@ -63,6 +63,13 @@ type Options struct {
 	// OnBusy gets the header of a 429 or 503, and takes over the waiting: awr does not retry.
 	OnBusy func(header http.Header)
 
+	// Known is the version of the page that the caller has. If it is current, the error is [ErrUnchanged].
+	Known Version
+	// OnFetched comes between a plain request and its conversion, and stops that with an error.
+	OnFetched func(Version) error
+	// Triage, if it is set, spares pages the browser in RenderAuto.
+	Triage Triage
+
 	// Render defaults to RenderAuto. WaitFor and Screenshot imply RenderAlways.
 	Render RenderMode
 	// Renderer is the browser. Nil means that there is none.

@@ -35,8 +35,11 @@ func checksum(data []byte) string {
 }
 
 func (v View) checksum() string {
-	if len(v.Only)+len(v.Sections)+len(v.Find)+v.MaxTokens+v.Offset == 0 && !v.Outline {
+	if len(v.Only)+len(v.Sections)+len(v.Find)+v.MaxTokens+v.Offset == 0 && !v.Outline && v.Links.normal() == LinksAsIDs {
 		return ""
+	}
+	if v.Links = v.Links.normal(); v.Links == LinksAsIDs {
+		v.Links = ""
 	}
 	encoded, _ := json.Marshal(v) // Plain structs always encode.
 	return checksum(encoded)

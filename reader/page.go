@@ -38,6 +38,7 @@ type Page struct {
 	Screenshot []byte `json:"-"`
 	// BotWall names the bot check that stands in place of the page, if one does.
 	BotWall string `json:"-"`
+	Visit   Visit  `json:"-"`
 }
 
 // Region is a part of a page, such as "Navigation" or "Main Content".

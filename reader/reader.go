@@ -22,6 +22,7 @@ import (
 	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader/internal/fetch"
+	"awr/reader/internal/formats"
 )
 
 // ConvertURL fetches an http or https address and converts it.
@@ -115,6 +116,9 @@ func ConvertReader(ctx context.Context, stream io.Reader, options Options) (*Pag
 		return c.fromLocal(ctx, source{body: body})
 	})
 }
+
+// IsDocument reports whether a file's name is that of a document in a format that awr reads.
+func IsDocument(name string) bool { return formats.IsDocument(name) }
 
 // ConvertFile converts a local file, named by a path or a file: address.
 func ConvertFile(ctx context.Context, path string, options Options) (*Page, error) {

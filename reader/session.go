@@ -14,7 +14,7 @@ import (
 
 // fromWebSignedIn is fromWeb with a saved login.
 func (c *conversion) fromWebSignedIn(ctx context.Context, address string) (page *Page, err error) {
-	if c.login, err = logins.Load(c.Session); err != nil {
+	if err := c.loadLogin(); err != nil {
 		return nil, err
 	}
 	if page, err = c.fromWeb(ctx, address); err != nil {
@@ -28,6 +28,13 @@ func (c *conversion) fromWebSignedIn(ctx context.Context, address string) (page 
 		return nil, err
 	}
 	return page, nil
+}
+
+func (c *conversion) loadLogin() (err error) {
+	if c.Session != "" {
+		c.login, err = logins.Load(c.Session)
+	}
+	return err
 }
 
 func (c *conversion) checkLogin(requested string, seen logins.Sight) error {

@@ -38,11 +38,33 @@ func LoadPage(ctx context.Context, stateDir, pageID string) (*Page, error) {
 	return loadPage(stateDir, pageID)
 }
 
+// LoadFolder is [LoadPage] for whichever page was saved in dir itself. With none, the error is [fs.ErrNotExist].
+func LoadFolder(ctx context.Context, dir string) (*Page, error) {
+	saved, files, err := readRegistry(dir, pageFile, elementsFile)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return nil, err
+	}
+	return decodePage(dir, saved, files)
+}
+
+// LoadLinks reads only the links of a page that was saved in dir itself.
+func LoadLinks(dir string) ([]Link, error) {
+	saved, _, err := readRegistry(dir)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Collect(maps.Values(saved.Links)), nil
+}
+
 func loadPage(stateDir, pageID string) (*Page, error) {
 	saved, files, err := findPage(stateDir, pageID, pageFile, elementsFile)
 	if err != nil {
 		return nil, err
 	}
+	return decodePage(stateDir, saved, files)
+}
+
+func decodePage(stateDir string, saved *registry, files [][]byte) (*Page, error) {
 	var (
 		page struct {
 			Page
@@ -52,7 +74,7 @@ func loadPage(stateDir, pageID string) (*Page, error) {
 			Elements inOrder[Element] `json:"elements"`
 		}
 	)
-	err = errors.Join(decodeJSON(files[0], &page), decodeJSON(files[1], &controls))
+	err := errors.Join(decodeJSON(files[0], &page), decodeJSON(files[1], &controls))
 	if err == nil && (page.ID != saved.PageID || !page.wellFormed()) {
 		err = errors.New(pageFile + " is damaged")
 	}

@@ -30,6 +30,8 @@ type View struct {
 	MaxTokens int
 	// Offset continues a view that was cut, from the number in its Note.
 	Offset int
+	// Links says how links are written.
+	Links LinkStyle `json:",omitempty"`
 	// Dialect spells the advice in notes. The default is the shell's.
 	Dialect output.Dialect `json:"-"`
 }
@@ -61,7 +63,7 @@ func (v View) Validate() error {
 	case v.Offset < 0:
 		return output.Usage.Errorf("the offset is negative")
 	}
-	return nil
+	return v.Links.Validate()
 }
 
 // Shown is a view of a page, with what its header says as fields.
@@ -92,6 +94,7 @@ func (p *Page) show(v View, plain bool) (Shown, error) {
 	if err := v.Validate(); err != nil {
 		return Shown{}, err
 	}
+	p = p.restyled(v.Links)
 	if len(v.Only)+len(v.Sections)+v.MaxTokens+v.Offset == 0 && !v.Outline && v.Find == "" && !plain {
 		return Shown{Text: p.markdown(v.Dialect), Notes: p.Notes.Say(v.Dialect)}, nil
 	}

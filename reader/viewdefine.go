@@ -24,12 +24,11 @@ const (
 // definitions returns the passages that define a name in the query, the surest first. With each
 // come those of its section that match the query's other words.
 func definitions(passages []passage, hits []rank.Hit, query string) (indices []int) {
-	words := namesIn(query)
-	names := slices.DeleteFunc(slices.Clone(words), func(name string) bool { return len(words) > 1 && !isCompound(name) })
+	words, names := namesIn(query), namesAsked(query)
 	var found []rank.Hit
 	for _, hit := range hits {
-		if sureness := passages[hit.Index].defines(names); sureness > 0 && passages[hit.Index].isMain() {
-			found = append(found, rank.Hit{Index: hit.Index, Score: sureness})
+		if sure := sureness(passages[hit.Index].titles(), names); sure > 0 && passages[hit.Index].isMain() {
+			found = append(found, rank.Hit{Index: hit.Index, Score: sure})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b rank.Hit) int { return cmp.Compare(b.Score, a.Score) })
@@ -65,9 +64,26 @@ func (p passage) hasProse() bool {
 	return slices.ContainsFunc(p.spans, func(sp span) bool { return sp.kind == blocks.Paragraph && sp.to-sp.from >= shortestSentence })
 }
 
-// defines says how surely the passage is about one of the names, or is 0. Its titles tell: its
-// headings, a row's first cell, or an item's term.
-func (p passage) defines(names []string) (sureness float64) {
+// namesAsked returns the words of a query that may be names: its only one, or those from code.
+func namesAsked(query string) []string {
+	words := namesIn(query)
+	return slices.DeleteFunc(slices.Clone(words), func(name string) bool { return len(words) > 1 && !isCompound(name) })
+}
+
+// sureness says how surely a passage with some titles is about one of the names, or is 0.
+func sureness(titles []Title, names []string) (most float64) {
+	for _, title := range titles {
+		most = max(most, title.Weight*likeness(title.Text, names))
+	}
+	return most
+}
+
+// titles returns a passage's headings, a row's first cell, or its items' terms.
+func (p passage) titles() (titles []Title) {
+	add := func(title string, weight float64) {
+		title, _, _ = strings.Cut(title, "(")
+		titles = append(titles, Title{title, weight})
+	}
 	for _, sp := range p.spans {
 		title, weight := sp.within(titleTokens).plain(PartControlID, PartNumber), 1.0
 		switch {
@@ -76,7 +92,7 @@ func (p passage) defines(names []string) (sureness float64) {
 		case sp.kind == blocks.List && !p.isRecord:
 			for item := range strings.Lines(sp.plain(PartControlID, PartNumber)) {
 				if term, _, isTerm := strings.Cut(item, ": "); isTerm {
-					sureness = max(sureness, likeness(term, names))
+					add(term, 1)
 				}
 			}
 			continue
@@ -85,19 +101,23 @@ func (p passage) defines(names []string) (sureness float64) {
 		}
 		title, _, _ = strings.Cut(strings.TrimLeft(title, "| "), " | ")
 		title, rest, _ := strings.Cut(title, ": ")
-		sureness = max(sureness, weight*likeness(title, names))
+		add(title, weight)
 		if sp.kind == blocks.Heading && !strings.Contains(title, "(") {
 			// The kind may come first, as in "Function: car (list)".
-			sureness = max(sureness, afterKind*weight*likeness(rest, names))
+			add(rest, afterKind*weight)
 		}
 	}
-	return sureness
+	return titles
+}
+
+func titleNames(title string) []string {
+	names := namesIn(title)
+	return names[:min(len(names), maxTitleNames)]
 }
 
 // likeness compares names with those that a title has before its parameters. Either may leave out
 // the start of a dotted name, as in re.Pattern.search.
 func likeness(title string, names []string) (most float64) {
-	title, _, _ = strings.Cut(title, "(")
 	titled := namesIn(title)
 	for _, name := range names {
 		for _, own := range titled[:min(len(titled), maxTitleNames)] {

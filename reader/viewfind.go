@@ -97,20 +97,30 @@ func search(passages []passage, query string) []rank.Hit {
 		index.Add(words[i], context)
 	}
 	hits := index.Search(query)
-	phrase, compounds := asPhrase(query), slices.DeleteFunc(namesIn(query), func(name string) bool { return !isCompound(name) })
+	weigh := weigher(query)
 	for i, hit := range hits {
-		if strings.Contains(asPhrase(words[hit.Index]), phrase) {
-			hits[i].Score *= phraseBonus
-		}
-		if !passages[hit.Index].isMain() {
-			hits[i].Score *= sideShare
-		}
-		if len(compounds) > 0 && !slices.ContainsFunc(compounds, func(name string) bool { return mentions(words[hit.Index], name) }) {
-			hits[i].Score *= partShare
-		}
+		hits[i].Score *= weigh(words[hit.Index], passages[hit.Index].isMain())
 	}
 	slices.SortStableFunc(hits, func(a, b rank.Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits
+}
+
+// weigher returns what multiplies the score of a passage that has some words.
+func weigher(query string) func(words string, isMain bool) float64 {
+	phrase, compounds := asPhrase(query), slices.DeleteFunc(namesIn(query), func(name string) bool { return !isCompound(name) })
+	return func(words string, isMain bool) float64 {
+		weight := 1.0
+		if strings.Contains(asPhrase(words), phrase) {
+			weight *= phraseBonus
+		}
+		if !isMain {
+			weight *= sideShare
+		}
+		if len(compounds) > 0 && !slices.ContainsFunc(compounds, func(name string) bool { return mentions(words, name) }) {
+			weight *= partShare
+		}
+		return weight
+	}
 }
 
 // asPhrase leaves the words of s, in small letters, with a space on each side.

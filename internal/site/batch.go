@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"awr/internal/site/triage"
 	"awr/output"
 	"awr/reader"
 )
@@ -53,14 +54,17 @@ type run struct {
 	Batch
 	schedule *schedule
 	settings string
+	triage   *triage.Triage
 
 	mu      sync.Mutex
 	journal journal
 	// done marks the sources whose record is final, and reshape those that need only another
 	// view of their saved page.
 	done, reshape []bool
-	reported      int
-	tally         Tally
+	// skipped has the positions of the pages that were spared the browser, by their kind.
+	skipped  map[string][]int
+	reported int
+	tally    Tally
 }
 
 // Run converts the sources. One that fails is recorded and counted, and is no error.
@@ -73,7 +77,7 @@ func (b Batch) Run(ctx context.Context) (Tally, error) {
 	if os.Remove(scratch.Name()) != nil {
 		defer os.Remove(scratch.Name())
 	}
-	r := &run{Batch: b, settings: settingsOf(b.Options), schedule: newSchedule(), journal: journal{file: scratch, spans: make([]span, len(b.Sources))}}
+	r := &run{Batch: b, settings: SettingsOf(b.Options), schedule: newSchedule(), journal: journal{file: scratch, spans: make([]span, len(b.Sources))}}
 	r.done, r.reshape = make([]bool, len(b.Sources)), make([]bool, len(b.Sources))
 	defer func() { _ = r.journal.file.Close() }()
 	if b.Dir == "" {
@@ -85,7 +89,7 @@ func (b Batch) Run(ctx context.Context) (Tally, error) {
 }
 
 func (r *run) workInFolder(ctx context.Context) error {
-	lock, undo, err := r.lock()
+	lock, undo, err := Lock(r.Dir)
 	if err != nil {
 		return err
 	}
@@ -97,15 +101,20 @@ func (r *run) workInFolder(ctx context.Context) error {
 	}
 	output.RemoveDrafts(r.Dir)
 	if err := r.journal.publish(r.Dir); err != nil {
-		return r.unwritable(err)
+		return unwritable(err)
 	}
 	r.outrankSingle()
+	r.triage, r.skipped = triage.New(), map[string][]int{}
+	r.Options.Triage = r.triage
 	stopped := r.work(ctx)
+	for stopped == nil && r.reopenMisjudged() {
+		stopped = r.runJobs(ctx)
+	}
 	if stopped == nil && r.Prune && r.tally.Failed < len(r.Sources) {
 		stopped = r.prune()
 	}
 	if err := r.journal.publish(r.Dir); err != nil {
-		return cmp.Or(stopped, r.unwritable(err))
+		return cmp.Or(stopped, unwritable(err))
 	}
 	return stopped
 }
@@ -115,6 +124,23 @@ func (r *run) work(ctx context.Context) error {
 		return err
 	}
 	r.Progress(r.tally.Kept)
+	return r.runJobs(ctx)
+}
+
+// reopenMisjudged has the pages converted again that were spared a browser which their kind needs.
+func (r *run) reopenMisjudged() (found bool) {
+	r.schedule = newSchedule()
+	for _, kind := range r.triage.Misjudged() {
+		for _, position := range r.skipped[kind] {
+			r.done[position], found = false, true
+			r.tally.Converted--
+		}
+		delete(r.skipped, kind)
+	}
+	return found
+}
+
+func (r *run) runJobs(ctx context.Context) error {
 	r.enqueue()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -168,7 +194,7 @@ func (r *run) try(ctx context.Context, q *queue, j job) error {
 		r.schedule.postpone(q, a.job, a.wait)
 		return nil
 	default:
-		record, count = earlier.failed(err), &r.tally.Failed
+		record, count = earlier.Failed(err), &r.tally.Failed
 	}
 	defer r.schedule.release(q, 1)
 	return r.finish(j.position, record, count)
@@ -204,10 +230,19 @@ func (r *run) convert(ctx context.Context, a *attempt, earlier Record) (record R
 		return record, err
 	}
 	record.OK, record.Title, record.SourceURL, record.Notes = true, page.Title, page.SourceURL, page.Notes.Say(output.Shell)
+	if record.Rendered = page.Visit.Rendered; page.Visit.SkippedAs != "" {
+		defer func() {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			if err == nil {
+				r.skipped[page.Visit.SkippedAs] = append(r.skipped[page.Visit.SkippedAs], a.position)
+			}
+		}()
+	}
 	if r.Dir == "" {
 		record.Markdown, err = page.View(r.View)
 	} else {
-		record.Dir, record.Settings, err = page.ID, r.settings, r.save(page, earlier)
+		record.Dir, record.Settings, err = page.ID, r.settings, Save(page, earlier, r.Dir, r.View)
 	}
 	if err != nil {
 		return record, fmt.Errorf("%s: %w", source.label(), err)
@@ -215,9 +250,8 @@ func (r *run) convert(ctx context.Context, a *attempt, earlier Record) (record R
 	return record, nil
 }
 
-// save replaces an earlier copy only with a good one. A page that lacks what the view asks
-// for is not.
-func (r *run) save(page *reader.Page, earlier Record) error {
+// Save writes a page to its folder in dir, unless it is no good and would replace an earlier copy.
+func Save(page *reader.Page, earlier Record, dir string, view reader.View) error {
 	if earlier.Dir != "" && !slices.Equal(page.Notes.Say(output.Shell), earlier.Notes) {
 		if page.BotWall != "" {
 			return output.Blocked.Errorf("blocked by a bot wall (%s)", page.BotWall)
@@ -225,12 +259,12 @@ func (r *run) save(page *reader.Page, earlier Record) error {
 			return output.Failed.Errorf("the page now shows nothing").WithHint("To save it all the same, remove its folder.")
 		}
 	}
-	if len(r.View.Sections) > 0 || r.View.Offset > 0 {
-		if _, err := page.View(r.View); err != nil {
+	if len(view.Sections) > 0 || view.Offset > 0 {
+		if _, err := page.View(view); err != nil {
 			return err
 		}
 	}
-	return page.SaveView(filepath.Join(r.Dir, page.ID), r.View)
+	return page.SaveView(filepath.Join(dir, page.ID), view)
 }
 
 // saveAgain gives a saved page the view of this run, without its source.
@@ -243,14 +277,14 @@ func (r *run) saveAgain(record Record) error {
 	if err != nil {
 		return err
 	}
-	return r.save(page, record)
+	return Save(page, record, r.Dir, r.View)
 }
 
 func (r *run) finish(position int, record Record, count *int) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if err := r.journal.add(position, record); err != nil {
-		return r.unwritable(err)
+		return unwritable(err)
 	}
 	r.done[position] = true
 	*count++

@@ -30,7 +30,7 @@ func newBatch(dir string, visit func(reader.Options, string) error, addresses ..
 		b.Sources = append(b.Sources, Source{Name: address, URL: address})
 	}
 	b.Convert = func(_ context.Context, source Source, options reader.Options) (*reader.Page, error) {
-		return &reader.Page{ID: options.PageID, Title: source.Name, SourceURL: source.key()}, visit(options, source.URL)
+		return &reader.Page{ID: options.PageID, Title: source.Name, SourceURL: source.Key()}, visit(options, source.URL)
 	}
 	return b
 }

@@ -3,18 +3,16 @@ package site
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
-	"awr/internal/base/rank"
 	"awr/internal/base/text"
 	"awr/internal/base/weburl"
+	"awr/internal/site/find"
 	"awr/internal/websearch"
 	"awr/output"
 	"awr/reader"
@@ -23,131 +21,66 @@ import (
 // corpusName is a corpus's name as an engine, and the scheme of pages with no address.
 const corpusName = "corpus"
 
-// Corpus is an [websearch.Engine] over saved pages. It holds only their index in memory.
+// Corpus is an [websearch.Engine] over the index of a folder of pages.
 type Corpus struct {
-	index rank.Index
-	pages []savedPage
-	// places maps each address of a page to its place in pages.
-	places map[string]int
+	dir string
+	// pages have the addresses that results give them.
+	pages []find.Page
+	// places maps each address of a page, and byDir its folder, to its place in pages.
+	places, byDir map[string]int
 }
 
-type savedPage struct {
-	dir, id, url string
-	// digest tells a second copy of a page from another page at the same address.
-	digest [sha256.Size]byte
-}
-
-// OpenCorpus indexes the folder of a bulk convert or of a single one.
+// OpenCorpus opens the folder of a crawl, a batch or a single convert.
 func OpenCorpus(ctx context.Context, dir string) (*Corpus, error) {
-	records, err := recordsIn(dir)
+	index, err := find.Open(ctx, dir)
+	if errors.Is(err, output.NotFound) {
+		return nil, output.NotFound.Errorf("%w", err).WithHint("Pass %s the folder that '%s' wrote.", output.Setting("corpus"), output.Command("convert %s", output.Setting("out")))
+	} else if err != nil {
+		return nil, err
+	}
+	defer index.Close()
+	pages, err := index.Pages()
 	if err != nil {
 		return nil, err
 	}
-	c := &Corpus{places: map[string]int{}}
-	aliases := map[string]int{}
-	for _, record := range records {
-		page, err := reader.LoadPage(ctx, record.Dir, record.PageID)
-		if err != nil {
+	c := &Corpus{dir: dir, places: map[string]int{}, byDir: map[string]int{}}
+	for _, page := range pages {
+		c.byDir[page.Dir] = c.add(page)
+	}
+	for _, page := range pages {
+		c.alias(page.URL, page.Dir)
+	}
+	for record, err := range ReadIndex(dir) {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		place := c.add(record.Dir, page)
-		for _, address := range [...]string{canonical(page.SourceURL), canonical(record.Source)} {
-			for _, alias := range [...]string{address, weburl.WithoutFragment(address)} {
-				if _, taken := aliases[alias]; !taken && alias != "" {
-					aliases[alias] = place
-				}
-			}
-		}
-	}
-	if len(c.pages) == 0 {
-		return nil, output.NotFound.Errorf("no converted pages in %s", dir).WithHint("Pass %s the folder that '%s' wrote.", output.Setting("corpus"), output.Command("convert %s", output.Setting("out")))
-	}
-	for alias, place := range aliases {
-		if _, taken := c.places[alias]; !taken {
-			c.places[alias] = place
-		}
+		c.alias(record.Source, filepath.Base(record.Dir))
 	}
 	return c, nil
 }
 
-// recordsIn lists the pages of a batch, or else those in dir and in its folders.
-func recordsIn(dir string) ([]Record, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, output.NotFound.Errorf("%s is not a folder", dir).WithHint("Pass %s the folder that '%s' wrote.", output.Setting("corpus"), output.Command("convert %s", output.Setting("out")))
-	}
-	var records []Record
-	for record, err := range ReadIndex(dir) {
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return looseRecords(dir)
-		case err != nil:
-			return nil, err
-		case record.Dir != "": // A source that failed may have its last good copy.
-			records = append(records, Record{Source: record.Source, PageID: record.PageID, Dir: record.Dir})
-		}
-	}
-	return records, nil
-}
-
-func looseRecords(dir string) ([]Record, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	folders := []string{dir}
-	for _, entry := range entries {
-		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			folders = append(folders, filepath.Join(dir, entry.Name()))
-		}
-	}
-	var records []Record
-	for _, folder := range folders {
-		content, err := os.ReadFile(filepath.Join(folder, "links.json"))
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		var saved struct{ PageID string }
-		if err == nil {
-			err = json.Unmarshal([]byte(strings.TrimPrefix(string(content), "\ufeff")), &saved)
-		}
-		if err != nil {
-			return nil, output.Failed.Errorf("cannot read the page in %s: %w", folder, err).WithHint("Convert the page again.")
-		}
-		records = append(records, Record{PageID: saved.PageID, Dir: folder})
-	}
-	return records, nil
-}
-
-// add indexes a page unless it is a copy of an earlier one, and returns its place.
-func (c *Corpus) add(dir string, page *reader.Page) int {
-	body := strings.Join(contentOf(page), "\n")
-	saved := savedPage{dir, page.ID, canonical(page.SourceURL), sha256.Sum256([]byte(body))}
-	place, taken := c.places[saved.url]
-	if taken && c.pages[place].digest == saved.digest {
+// add lists a page unless it is a copy of an earlier one, and returns its place.
+func (c *Corpus) add(page find.Page) int {
+	page.URL = canonical(page.URL)
+	place, taken := c.places[page.URL]
+	if taken && c.pages[place].Digest == page.Digest {
 		return place
 	}
-	place = len(c.pages)
-	if taken || saved.url == "" {
-		saved.url = corpusName + "://pages/" + strconv.Itoa(place+1)
+	if place = len(c.pages); taken || page.URL == "" {
+		page.URL = corpusName + "://pages/" + strconv.Itoa(place+1)
 	}
-	c.places[saved.url], c.pages = place, append(c.pages, saved)
-	c.index.Add(page.Title, page.Title, page.Description, body)
+	c.places[page.URL], c.pages = place, append(c.pages, page)
 	return place
 }
 
-// contentOf returns the lines that a page is found by. Menus would match every page of a
-// site, so they count only where there is nothing else.
-func contentOf(page *reader.Page) (lines []string) {
-	content := page.Content("Main Content", "Aside")
-	if len(content) == 0 {
-		content = page.Content()
-	}
-	for _, block := range content {
-		for line := range strings.Lines(block.TextWithout(reader.PartLinkID, reader.PartControlID, reader.PartLabel)) {
-			lines = append(lines, text.Line(line))
+// alias has another address lead to the page in a folder, unless it leads to one already.
+func (c *Corpus) alias(address, dir string) {
+	place, isKnown := c.byDir[dir]
+	for _, alias := range [...]string{canonical(address), weburl.WithoutFragment(canonical(address))} {
+		if _, taken := c.places[alias]; isKnown && !taken && alias != "" {
+			c.places[alias] = place
 		}
 	}
-	return lines
 }
 
 // canonical returns the canonical form of an address, or "" if it is none.
@@ -160,9 +93,9 @@ func canonical(address string) string {
 	return address
 }
 
-// Search ranks the pages by the words that they share with the query.
+// Search ranks the pages by their best passages.
 func (c *Corpus) Search(ctx context.Context, query, cursor string) (websearch.Results, error) {
-	if query = text.Line(query); query == "" {
+	if query = text.Line(query); !text.HasWord(query) {
 		return websearch.Results{}, websearch.ErrNoQuery
 	}
 	position, ok := strings.CutPrefix(cursor, corpusName+":")
@@ -170,20 +103,30 @@ func (c *Corpus) Search(ctx context.Context, query, cursor string) (websearch.Re
 	if err != nil || from < 0 || from > len(c.pages) || cursor != "" && !ok {
 		return websearch.Results{}, websearch.ErrBadCursor
 	}
-	hits := c.index.Search(query)
+	index, err := find.Open(ctx, c.dir)
+	if err != nil {
+		return websearch.Results{}, err
+	}
+	defer index.Close()
+	hits, err := index.Search(query)
+	listed := map[int]bool{}
+	hits = slices.DeleteFunc(hits, func(hit find.Hit) bool {
+		place, isKnown := c.byDir[hit.Page.Dir]
+		defer func() { listed[place] = listed[place] || isKnown }()
+		return !isKnown || listed[place]
+	})
 	results := websearch.Results{Engine: corpusName}
 	for _, hit := range hits[min(from, len(hits)):min(from+websearch.PageSize, len(hits))] {
-		page, err := c.load(ctx, hit.Index)
+		page, err := c.load(ctx, c.byDir[hit.Page.Dir])
 		if err != nil {
 			return websearch.Results{}, err
 		}
-		snippet := cmp.Or(bestPassage(page, query), page.Description)
-		results.Items = append(results.Items, websearch.Result{Title: page.Title, URL: page.SourceURL, Snippet: snippet, Date: page.Published}.Clipped())
+		results.Items = append(results.Items, websearch.Result{Title: page.Title, URL: page.SourceURL, Snippet: cmp.Or(snippetOf(hit, query), page.Description), Date: page.Published}.Clipped())
 	}
 	if from+websearch.PageSize < len(hits) {
 		results.Next = corpusName + ":" + strconv.Itoa(from+websearch.PageSize)
 	}
-	return results, ctx.Err()
+	return results, cmp.Or(err, ctx.Err())
 }
 
 // Page returns a fresh copy of the page at a result's or a link's address. Its SourceURL is
@@ -201,10 +144,10 @@ func (c *Corpus) Page(ctx context.Context, address string) (*reader.Page, error)
 
 func (c *Corpus) load(ctx context.Context, place int) (*reader.Page, error) {
 	saved := c.pages[place]
-	page, err := reader.LoadPage(ctx, saved.dir, saved.id)
+	page, err := reader.LoadFolder(ctx, filepath.Join(c.dir, saved.Dir))
 	if err != nil {
 		return nil, err
 	}
-	page.SourceURL = saved.url
+	page.SourceURL = saved.URL
 	return page, nil
 }

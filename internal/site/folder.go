@@ -5,11 +5,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"awr/internal/site/sitedb"
 	"awr/output"
 	"awr/reader"
 )
@@ -25,25 +27,47 @@ func numberOf(id string) int {
 	return int(number)
 }
 
-// lock claims the folder. The folder's own lock would hold up those who read pages in it.
-// undo removes the lock's file if it is new, for a run that is refused.
-func (r *run) lock() (lock *flock.Flock, undo func(), err error) {
-	if err := os.MkdirAll(r.Dir, 0o777); err != nil {
-		return nil, nil, r.unwritable(err)
+// BeforeDir is where a crawl keeps the copy that a page had before it, until the next crawl.
+func BeforeDir(dir, pageID string) string { return filepath.Join(dir, sitedb.Folder, "before", pageID) }
+
+// LooseFolders lists those with a page in a folder that has no index: itself, and the folders in it.
+func LooseFolders(dir string) (folders []string, _ error) {
+	entries, _ := os.ReadDir(dir)
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return len(a.Name()) - len(b.Name()) })
+	names := []string{"."}
+	for _, entry := range entries {
+		names = append(names, entry.Name())
 	}
-	lock, undo = flock.New(filepath.Join(r.Dir, ".index.lock")), func() {}
+	for _, name := range names {
+		if folder, err := reader.ReadFolder(filepath.Join(dir, name)); err == nil && folder.PageID != "" {
+			folders = append(folders, filepath.Join(dir, name))
+		}
+	}
+	if len(folders) == 0 {
+		return nil, output.NotFound.Errorf("no converted pages in %s", dir).WithHint("Name a folder that '%s' or '%s' wrote.", output.Command("crawl"), output.Command("convert"))
+	}
+	return folders, nil
+}
+
+// Lock claims a folder for a batch or a crawl. The folder's own lock would hold up those who read pages in it.
+// undo removes the lock's file if it is new, for a run that is refused.
+func Lock(dir string) (lock *flock.Flock, undo func(), err error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, nil, unwritable(err)
+	}
+	lock, undo = flock.New(filepath.Join(dir, ".index.lock")), func() {}
 	if _, err := os.Lstat(lock.Path()); errors.Is(err, fs.ErrNotExist) {
 		undo = func() { _ = os.Remove(lock.Path()) }
 	}
 	if locked, err := lock.TryLock(); err != nil {
-		return nil, nil, r.unwritable(err)
+		return nil, nil, unwritable(err)
 	} else if !locked {
-		return nil, nil, output.Failed.Errorf("another batch is writing to %s", r.Dir).WithHint("Wait for it«, or choose another folder with %s».", output.Setting("out"))
+		return nil, nil, output.Failed.Errorf("another batch is writing to %s", dir).WithHint("Wait for it«, or choose another folder with %s».", output.Setting("out"))
 	}
 	return lock, undo, nil
 }
 
-func (r *run) unwritable(err error) error {
+func unwritable(err error) error {
 	return output.Failed.Errorf("cannot write the batch: %w", err).WithHint("Make room and run again with %s«, or choose another folder with %s».", output.Setting("resume"), output.Setting("out"))
 }
 
@@ -94,9 +118,9 @@ func (r *run) planSource(position int, record Record) error {
 		return err
 	}
 	// The first release recorded neither key nor settings, and its pages are taken on trust.
-	sameSource := record.Key == source.key() || record.Key == "" && source.URL != ""
+	sameSource := record.Key == source.Key() || record.Key == "" && source.URL != ""
 	sameSettings := (record.Settings == r.settings || record.Settings == "") && (!r.Options.Screenshot || folder.HasScreenshot())
-	record.Version, record.Source, record.Key = indexVersion, source.label(), source.key()
+	record.Version, record.Source, record.Key = indexVersion, source.label(), source.Key()
 	if r.Resume && record.OK && sameSource && sameSettings && !source.Stream {
 		if record.Settings = r.settings; folder.Shows(r.View) {
 			r.done[position] = true
@@ -111,7 +135,7 @@ func (r *run) planSource(position int, record Record) error {
 	if r.reshape[position] {
 		return r.journal.add(position, record)
 	}
-	return r.journal.add(position, record.failed(errUnfinished))
+	return r.journal.add(position, record.Failed(errUnfinished))
 }
 
 var errUnfinished = output.Interrupted.Errorf("the batch stopped first").WithHint("Run again with %s.", output.Setting("resume"))

@@ -15,6 +15,7 @@ import (
 
 	"awr/internal/base/text"
 	"awr/output"
+	"awr/reader"
 )
 
 // IndexFile is the name of the file in which a batch records its outcomes.
@@ -22,6 +23,14 @@ const IndexFile = "index.jsonl"
 
 // indexVersion is the version of the records that this release writes.
 const indexVersion = 1
+
+// NewRecord starts the record of a source.
+func NewRecord(source Source, number int) Record {
+	return Record{Version: indexVersion, Source: source.label(), Key: source.Key(), PageID: pageID(number)}
+}
+
+// Number is that of the record's page ID.
+func (r Record) Number() int { return numberOf(r.PageID) }
 
 // Record is the outcome of one source, and a line of the index.
 type Record struct {
@@ -44,13 +53,41 @@ type Record struct {
 	// Markdown takes the place of Dir in a batch that saves nothing.
 	Markdown string `json:"markdown,omitempty"`
 
+	// Rendered is set if a browser loaded the page.
+	Rendered bool `json:"rendered,omitempty"`
+	// Change is what the last crawl found, and Seen what the next one needs to know.
+	Change Change `json:"change,omitempty"`
+	Seen   Seen   `json:"seen,omitzero"`
+
 	Error string      `json:"error,omitempty"`
 	Code  output.Kind `json:"code,omitempty"`
 	Hint  string      `json:"hint,omitempty"`
 }
 
-// failed returns the record with err as its outcome, and any earlier copy still in it.
-func (r Record) failed(err error) Record {
+// Change says how a page has changed since the crawl before.
+type Change string
+
+// The changes. Only a 404 or a 410 makes a page Gone.
+const (
+	New     Change = "new"
+	Changed Change = "changed"
+	Same    Change = "same"
+	Gone    Change = "gone"
+)
+
+// Seen is the state of a crawled page.
+type Seen struct {
+	reader.Version
+	// Text and Links are checksums of its main content.
+	Text  string `json:"text,omitempty"`
+	Links string `json:"links,omitempty"`
+	// FromBrowser is set if scripts made the page, which may then change while its HTML does not.
+	FromBrowser bool `json:"fromBrowser,omitempty"`
+	NoFollow    bool `json:"noFollow,omitempty"`
+}
+
+// Failed returns the record with err as its outcome, and any earlier copy still in it.
+func (r Record) Failed(err error) Record {
 	r.OK, r.Error = false, strings.TrimSpace(text.Printable(err.Error()))
 	r.Code, r.Hint = output.KindOf(err), text.Printable(output.HintOf(err))
 	return r
@@ -86,14 +123,26 @@ func errLaterIndex(dir string, record Record) error {
 const recordStart = `{"version":1,"source":`
 
 // load adds the last record of each page in the index of dir, and returns their slots by
-// page ID. It refuses an index with a line that awr did not write.
+// page ID.
 func (j *journal) load(dir string) (map[string]int, error) {
-	path, slots := filepath.Join(dir, IndexFile), map[string]int{}
+	slots := map[string]int{}
+	return slots, ScanIndex(dir, func(record Record) error {
+		if _, seen := slots[record.PageID]; !seen {
+			slots[record.PageID], j.spans = len(j.spans), append(j.spans, span{})
+		}
+		return j.add(slots[record.PageID], record)
+	})
+}
+
+// ScanIndex visits the records of an index that is to be replaced, if dir has one. It refuses
+// an index with a line that awr did not write.
+func ScanIndex(dir string, visit func(Record) error) error {
+	path := filepath.Join(dir, IndexFile)
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return slots, nil
+		return nil
 	} else if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	lines := bufio.NewScanner(text.NewReader(file))
@@ -106,19 +155,16 @@ func (j *journal) load(dir string) (map[string]int, error) {
 		case err != nil && (strings.HasPrefix(line, recordStart) || strings.HasPrefix(recordStart, line)):
 			continue // A kill or a power cut tore it.
 		case err == nil && record.Version > indexVersion:
-			return nil, errLaterIndex(dir, record)
+			return errLaterIndex(dir, record)
 		case err != nil || record.Version < 1 || record.Source == "" || numberOf(record.PageID) == 0:
-			return nil, output.Conflict.Errorf("refused to replace %s, since awr did not write its line %d", path, number).
+			return output.Conflict.Errorf("refused to replace %s, since awr did not write its line %d", path, number).
 				WithHint("Move that file away«, or choose another folder with %s».", output.Setting("out"))
 		}
-		if _, seen := slots[record.PageID]; !seen {
-			slots[record.PageID], j.spans = len(j.spans), append(j.spans, span{})
-		}
-		if err := j.add(slots[record.PageID], record); err != nil {
-			return nil, err
+		if err := visit(record); err != nil {
+			return err
 		}
 	}
-	return slots, lines.Err()
+	return lines.Err()
 }
 
 // journal is a file of records in the order of their arrival. It remembers only where

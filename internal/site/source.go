@@ -23,8 +23,8 @@ var credentials = regexp.MustCompile(`^(\s*[A-Za-z][A-Za-z0-9+.-]*://)[^/?#]*@`)
 // label is the name without a user or password, even if the address does not parse.
 func (s Source) label() string { return credentials.ReplaceAllString(s.Name, "$1") }
 
-// key is the same however a source is spelled: its canonical address, a file's too.
-func (s Source) key() string {
+// Key is the same however a source is spelled: its canonical address, a file's too.
+func (s Source) Key() string {
 	address := s.URL
 	switch {
 	case s.Stream:

@@ -53,7 +53,7 @@ func (r *run) takeStock() (*stock, error) {
 	}
 	entries, err := os.ReadDir(r.Dir)
 	if err != nil {
-		return nil, r.unwritable(err)
+		return nil, unwritable(err)
 	}
 	for _, entry := range entries {
 		number := numberOf(entry.Name())
@@ -101,7 +101,7 @@ func (r Record) withCopy(folder *reader.Folder) Record {
 		r.Dir, r.SourceURL, r.Title, r.Notes = "", "", "", nil
 	}
 	if r.OK && !folder.IsWhole() {
-		return r.failed(output.NotFound.Errorf("files of the page are missing").WithHint("Convert its source again."))
+		return r.Failed(output.NotFound.Errorf("files of the page are missing").WithHint("Convert its source again."))
 	}
 	return r
 }
@@ -132,7 +132,7 @@ func isGone(key string) bool {
 
 // claim takes the earlier record of a source out of the stock. It is empty for a new source.
 func (s *stock) claim(source Source) (Record, error) {
-	key := source.key()
+	key := source.Key()
 	for _, place := range []struct {
 		slots map[string][]int
 		name  string
@@ -150,8 +150,8 @@ func (s *stock) claim(source Source) (Record, error) {
 	return record, nil
 }
 
-// settingsOf sums up the options that can change what a page holds. No secret goes into it.
-func settingsOf(o reader.Options) string {
+// SettingsOf sums up the options that can change what a page holds. No secret goes into it.
+func SettingsOf(o reader.Options) string {
 	var headers []string
 	for name, values := range o.Header {
 		for _, value := range values {

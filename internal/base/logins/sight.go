@@ -89,6 +89,9 @@ func IsSignInAddress(address string) bool {
 	return err == nil && (isSignInPlace(parsed.Hostname()) || isSignInPlace(parsed.Path) || isSignInPlace(parsed.Fragment))
 }
 
+// SaysSignOut reports whether a link's words are those of signing out.
+func SaysSignOut(words string) bool { return saysSignOut(words) }
+
 // IsSignOutAddress reports whether a request for an address would, by its name, sign out.
 func IsSignOutAddress(address string) bool {
 	parsed, err := url.Parse(address)

@@ -102,6 +102,12 @@ func (x *Index) rarity(list []posting) float64 {
 	return math.Log(1 + (float64(len(x.lengths)-len(list))+0.5)/(float64(len(list))+0.5))
 }
 
+// Terms returns what a text is indexed by, for an index that is kept elsewhere.
+func Terms(s string) []string { return terms(s, false) }
+
+// QueryTerms returns what a query is looked up by in such an index.
+func QueryTerms(query string) []string { return queryTerms(query) }
+
 // Key is the same for the forms of a word or a name, such as "order_ids" and "OrderID".
 func Key(name string) string { return strings.Join(terms(strings.Join(Words(name), " "), true), "") }
 

@@ -67,6 +67,14 @@ func WithoutFragment(address string) string {
 	return address
 }
 
+// WithAnchor returns an address that leads to an anchor of a page, or to the page if that is "".
+func WithAnchor(address, anchor string) string {
+	if address = WithoutFragment(address); anchor == "" || address == "" {
+		return address
+	}
+	return address + (&url.URL{Fragment: anchor}).String()
+}
+
 // SplitCredentials takes "user:password@" out of a canonical address.
 func SplitCredentials(address string) (string, *url.Userinfo) {
 	prefix, user, host, rest := split(address)

@@ -38,6 +38,8 @@ type Request struct {
 	Admit func(address string) error
 	// NoRetry leaves a busy server to the caller.
 	NoRetry bool
+	// Conditions are headers such as If-None-Match.
+	Conditions http.Header
 }
 
 // Response is what the last server in a chain of redirects said, whatever its status.
@@ -61,6 +63,7 @@ func Get(ctx context.Context, r Request) (*Response, error) {
 	request.Header.Set("User-Agent", cmp.Or(r.UserAgent, defaultUserAgent))
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
 	request.Header.Set("Accept-Encoding", acceptedEncodings)
+	web.AddHeaders(request.Header, r.Conditions)
 	jar := &cookieLog{CookieJar: r.Jar}
 	client := &http.Client{Transport: web.WithCookies(jar, hops{retrying(!r.NoRetry), r}), CheckRedirect: checkRedirect}
 	response, err := client.Do(request)

@@ -114,3 +114,9 @@ func identify(source Source, mediaType string, sniffed *mimetype.MIME) (*Format,
 	last := len(names) - 1
 	return nil, output.Unsupported.Errorf("cannot convert %s", mediaType).WithHint("awr reads %s and %s.", strings.Join(names[:last], ", "), names[last])
 }
+
+// IsDocument reports whether a file's ending is that of a format for people to read. JSON is data.
+func IsDocument(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension != ".json" && find(func(f *Format) bool { return slices.Contains(f.Extensions, extension) }) != nil
+}

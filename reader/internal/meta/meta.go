@@ -32,6 +32,9 @@ type Info struct {
 	Redirect string
 	// Dynamic is set when a browser might show more than the HTML holds.
 	Dynamic bool
+	// Canonical is the address that the page calls its own, as written, and Robots its rules for crawlers.
+	Canonical string
+	Robots    []string
 	// Challenge names the bot check that the page embeds, if any.
 	Challenge string
 
@@ -57,7 +60,14 @@ func Read(root *html.Node) Info {
 		case atom.Base:
 			info.Base = cmp.Or(info.Base, dom.Attr(n, "href"))
 		case atom.Meta:
+			if name := dom.Keyword(n, "name"); name == "robots" || name == "awr" {
+				info.Robots = append(info.Robots, dom.Attr(n, "content"))
+			}
 			info.readMeta(n, tags)
+		case atom.Link:
+			if dom.Keyword(n, "rel") == "canonical" {
+				info.Canonical = cmp.Or(info.Canonical, dom.Attr(n, "href"))
+			}
 		case atom.Time:
 			if dom.Attr(n, "itemprop") == "datePublished" || dom.Has(n, "pubdate") {
 				tags["time"] = cmp.Or(tags["time"], dom.Attr(n, "datetime"))

@@ -1,21 +1,26 @@
 package site
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"awr/internal/base/rank"
+	"awr/internal/base/text"
+	"awr/internal/site/find"
 	"awr/internal/websearch"
-	"awr/reader"
 )
 
 // passageBytes is the most of a page that is matched as one. Two fit in a snippet.
 const passageBytes = websearch.MaxSnippet / 2
 
-// bestPassage returns the part of a page that best matches a query, or else its opening.
-func bestPassage(page *reader.Page, query string) string {
+var withoutMarkup = strings.NewReplacer(`\\`, `\`, `\*`, "*", `\`, "", "**", "", "`", "")
+
+// snippetOf returns the words of a hit, from the piece on that best matches a query.
+func snippetOf(hit find.Hit, query string) string {
 	var pieces []string
-	for _, rest := range contentOf(page) {
+	for _, rest := range slices.Concat(hit.Headings[max(len(hit.Headings)-1, 0):], strings.Split(withoutMarkup.Replace(hit.Text), "\n")) {
+		rest = text.Line(rest)
 		for rest != "" {
 			end := pieceEnd(rest)
 			pieces, rest = append(pieces, rest[:end]), strings.TrimLeft(rest[end:], " ")
