@@ -31,6 +31,7 @@ func (r *run) commit(ctx context.Context, o outcome) error {
 		if isDone, err := r.begin(ctx, o); err != nil || isDone {
 			return err
 		}
+		o.earlier = r.store.recordOf(o.key)
 	} else {
 		r.store.Do("BEGIN")
 	}

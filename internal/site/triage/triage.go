@@ -17,7 +17,7 @@ import (
 
 const (
 	// Of the pages of a kind that could skip the browser, these are rendered all the same.
-	firstSample, secondSample, samplePeriod = 5, 20, 50
+	firstSample, secondSample, samplePeriod = 5, 25, 100
 	// mostRemembered bounds the traits and the pages that are kept. Past it, more pages are rendered.
 	mostRemembered = 20_000
 )

@@ -51,8 +51,11 @@ func isWaiting(n *html.Node) bool {
 	if !dom.Is(n, atom.Div, atom.Section, atom.Main, atom.Article, atom.Span, atom.P, atom.Ul, atom.Ol, atom.Dl, atom.Table, atom.Tbody, atom.Pre, atom.Code, atom.Output, atom.Figure) {
 		return false
 	}
+	if dom.Is(n, atom.Span, atom.P) && !dom.Has(n, "id") && (n.FirstChild != nil && n.DataAtom == atom.Span || !dom.Has(n, "class")) {
+		return false // A highlighted space, or a stray tag.
+	}
 	for child := range n.ChildNodes() {
-		if child.Type == html.ElementNode || child.Type == html.TextNode && !text.IsBlank(child.Data) && (len(child.Data) > 100 || n.DataAtom == atom.Span && !dom.Has(n, "id") || !placeholder().MatchString(child.Data)) {
+		if child.Type == html.ElementNode || child.Type == html.TextNode && !text.IsBlank(child.Data) && (len(child.Data) > 100 || !placeholder().MatchString(child.Data)) {
 			return false
 		}
 	}
@@ -66,5 +69,5 @@ func isAnchor(span *html.Node) bool {
 		next = dom.NextElement(next)
 	}
 	standsAlone := span.NextSibling == nil || span.NextSibling.Type != html.TextNode || text.IsBlank(span.NextSibling.Data)
-	return dom.HasClass(span, "target") || dom.HeadingLevel(span.Parent) > 0 || standsAlone && next != nil && (dom.HeadingLevel(next) > 0 || dom.Is(next, atom.Section, atom.Dl))
+	return dom.HasClass(span, "target") || dom.HeadingLevel(span.Parent) > 0 || span.Parent.DataAtom == atom.Dt || standsAlone && next != nil && (dom.HeadingLevel(next) > 0 || dom.Is(next, atom.Section, atom.Dl))
 }
