@@ -1,5 +1,7 @@
 package region
 
+import "slices"
+
 // minStory is the least text of a document that needs nothing from around it.
 const minStory = 200
 
@@ -20,6 +22,23 @@ func (s *survey) dropSurroundings(units []unit, isMain []bool) {
 		document := s.boxAround(first, end)
 		clear(outside[document.First:document.End])
 		drop(units, outside, isMain)
+	}
+}
+
+// dropLastFooter takes out a short footer that follows the page's own main landmark, however
+// little that holds, as on a page of links.
+func (s *survey) dropLastFooter(units []unit, isMain []bool) {
+	const maxFooter = 1000
+	var length float32
+	footer := make([]bool, len(s.Blocks))
+	for i, block := range slices.Backward(s.Blocks) {
+		mark := s.boxes[block.Index].landmark
+		if mark.inContent && isMain[i] && length < maxFooter {
+			drop(units, footer, isMain)
+			return
+		}
+		footer[i] = mark.region == Footer && !mark.inContent
+		length += block.Length * flag(isMain[i])
 	}
 }
 

@@ -42,6 +42,7 @@ func Sort(b *budget.Budget, layout *blocks.Layout, isArticle bool) []Region {
 		s.dropSequels(units, isMain)
 	}
 	s.mend(units, isMain)
+	s.dropLastFooter(units, isMain)
 	units = s.dropSignatures(units, isMain)
 	return s.place(units, isMain)
 }
