@@ -32,11 +32,15 @@ func (p *Page) Passages() (all []Passage) {
 	if own, _ := partition(spans, func(sp span) bool { return sp.region == regionNames["main"] || sp.region == regionNames["aside"] }); len(own) > 0 {
 		spans = own
 	}
-	found := passagesOf(spans)
+	found, isIndex := passagesOf(spans), p.isIndex()
 	for i, own := range found {
 		first, shown := own.spans[0], own.spans
 		if last := shown[len(shown)-1]; first.kind == blocks.Heading && !own.hasProse() {
-			for _, next := range descriptionAfter(found, i, last.section) {
+			description := descriptionAfter(found, i, last.section)
+			if description == nil && last.kind == blocks.Heading && i+1 < len(found) {
+				description = []int{i + 1} // Its first member says more than nothing.
+			}
+			for _, next := range description {
 				shown = slices.Concat(shown, found[next].spans)
 			}
 		}
@@ -48,9 +52,26 @@ func (p *Page) Passages() (all []Passage) {
 				pieces = append(pieces, strings.TrimLeft(sp.content(), "# "))
 			}
 		}
-		all = append(all, Passage{first.headingPath(), first.anchor, strings.Join(pieces, "\n\n"), own.titles(), !own.isMain()})
+		all = append(all, Passage{first.headingPath(), first.anchor, strings.Join(pieces, "\n\n"), own.titles(), isIndex || !own.isMain()})
 	}
 	return all
+}
+
+// isIndex recognises a page of short lines that link elsewhere. It has every name, and defines none.
+func (p *Page) isIndex() bool {
+	const leastLinked, longestEntry = 0.8, 120
+	lines, entries := 0, 0
+	for _, block := range p.Content(regionNames["main"]) {
+		for line := range block.Lines() {
+			if line.Markdown != "" {
+				lines++
+			}
+			if len(line.Markdown) <= longestEntry && len(line.IDs()) > 0 {
+				entries++
+			}
+		}
+	}
+	return float64(entries) > leastLinked*float64(lines)
 }
 
 // Names returns those that a passage may define, without what stands before a dot.

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,7 +62,7 @@ func descriptionAfter(passages []passage, title int, section *outlined) (indices
 
 func (p passage) hasProse() bool {
 	const shortestSentence = 30
-	return slices.ContainsFunc(p.spans, func(sp span) bool { return sp.kind == blocks.Paragraph && sp.to-sp.from >= shortestSentence })
+	return slices.ContainsFunc(p.spans, func(sp span) bool { return sp.kind == blocks.Paragraph && sp.to-sp.from >= shortestSentence && !sp.isSignature() })
 }
 
 // namesAsked returns the words of a query that may be names: its only one, or those from code.
@@ -96,7 +97,7 @@ func (p passage) titles() (titles []Title) {
 				}
 			}
 			continue
-		case !p.isRecord:
+		case !p.isRecord && !sp.isSignature():
 			continue
 		}
 		title, _, _ = strings.Cut(strings.TrimLeft(title, "| "), " | ")
@@ -108,6 +109,14 @@ func (p passage) titles() (titles []Title) {
 		}
 	}
 	return titles
+}
+
+// signature is a name in code, and then its parameters.
+var signature = regexp.MustCompile("^`[\\w.]+` ?\\(")
+
+// isSignature recognises a paragraph that is no sentence, but gives a function and its parameters.
+func (sp span) isSignature() bool {
+	return sp.kind == blocks.Paragraph && sp.from == 0 && !strings.HasSuffix(sp.text, ".") && signature.MatchString(sp.text)
 }
 
 func titleNames(title string) []string {

@@ -147,12 +147,14 @@ func passagesOf(spans []span) []passage {
 			tokens := text.Tokens(start.content())
 			// Terms that share one definition are headings with nothing between them.
 			sharesText := section != nil && size == 0 && len(passages[len(passages)-1].spans) < maxAliases && section.parent == sp.section.parent && section.region == sp.region && section.number+1 == sp.section.number
-			if sp.section != section && !sharesText || size+tokens > passageTokens && size > 0 {
+			last := len(passages) - 1
+			startsEntry := size > 0 && start.isSignature() && !passages[last].spans[len(passages[last].spans)-1].isSignature()
+			if sp.section != section && !sharesText || size+tokens > passageTokens && size > 0 || startsEntry {
 				passages, size = append(passages, passage{}), 0
 			}
 			section = sp.section
-			last := &passages[len(passages)-1]
-			if last.spans, sp.from = append(last.spans, start), start.to; sp.kind != blocks.Heading {
+			open := &passages[len(passages)-1]
+			if open.spans, sp.from = append(open.spans, start), start.to; sp.kind != blocks.Heading {
 				size += tokens
 			}
 		}

@@ -25,13 +25,17 @@ func findLandmarks(layout *blocks.Layout) []landmark {
 		lengths[i+1] = lengths[i] + block.Length - block.LinkLength
 	}
 	landmarks := make([]landmark, len(layout.Boxes))
+	mainEnd := len(layout.Blocks)
 	for i, box := range layout.Boxes {
+		if box.Node.DataAtom == atom.Main || dom.Attr(box.Node, "role") == "main" {
+			mainEnd = box.End
+		}
 		mark := landmark{region: Main}
 		if box.Parent != nil {
 			mark = landmarks[box.Parent.Index]
 		}
 		// A name such as "has-sidebar" on most of the page describes the page.
-		isPart := lengths[box.End]-lengths[box.First] <= lengths[len(layout.Blocks)]/2
+		isPart := lengths[box.End]-lengths[box.First] <= lengths[len(layout.Blocks)]/2 || box.First >= mainEnd
 		switch declared := declaredRegion(box.Node, mark.inContent); {
 		case declared == Main && isContent(box.Node) && (mark.region == Main || box.Node.Data != "article"):
 			mark = landmark{region: Main, inContent: true}
