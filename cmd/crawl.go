@@ -108,7 +108,7 @@ func (f *crawlFlags) run(command *cobra.Command, start string) error {
 		fmt.Fprintln(stderr, "The crawl was stopped. Run it again to go on.")
 	}
 	if err == nil && tally.Failed > 0 {
-		return output.Partial.Errorf("%d pages failed", tally.Failed).WithHint("Their earlier copies stay. Run the crawl again to retry them.")
+		return output.Partial.Errorf("%s failed", pagesIn(tally.Failed)).WithHint("Their earlier copies stay. Run the crawl again to retry them.")
 	} else if err == nil && tally.Pages()+tally.Gone == 0 {
 		return output.NotFound.Errorf("the crawl found no page to keep")
 	}
@@ -135,6 +135,13 @@ func (f *crawlFlags) print(command *cobra.Command, record site.Record) (err erro
 	return err
 }
 
+func pagesIn(count int) string {
+	if count == 1 {
+		return "1 page"
+	}
+	return fmt.Sprint(count, " pages")
+}
+
 func summaryOf(t crawl.Tally, job crawl.Crawl) string {
 	counted := func(counts ...any) string {
 		var parts []string
@@ -145,12 +152,15 @@ func summaryOf(t crawl.Tally, job crawl.Crawl) string {
 		}
 		return strings.Join(parts, ", ")
 	}
-	summary := fmt.Sprintf("%d pages: %s. Converted %d, and rendered %d.\n", t.Pages(),
+	summary := fmt.Sprintf("%s: %s. Converted %d, and rendered %d.\n", pagesIn(t.Pages()),
 		cmp.Or(counted(t.New, "new", t.Changed, "changed", t.Same, "same", t.Gone, "gone", t.Failed, "failed"), "none"), t.Converted, t.Rendered)
+	if job.Dir == "" {
+		summary = pagesIn(t.Pages()) + ".\n"
+	}
 	if t.Resumed {
 		summary = "Went on with the crawl that was stopped.\n" + summary
 	}
-	if left := counted(t.Duplicates, "duplicate", t.Broken, "missing", t.Refused, "by robots.txt or noindex", t.Endless, "in endless series", t.Unsupported, "in other formats"); left != "" {
+	if left := counted(t.Duplicates, "as duplicates", t.Broken, "missing", t.Refused, "by robots.txt or noindex", t.Endless, "in endless series", t.Unsupported, "in other formats"); left != "" {
 		summary += "Left out: " + left + ".\n"
 	}
 	if t.Waiting > 0 {

@@ -116,7 +116,7 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Docu
 	}
 	traits := Traits{Origin: weburl.Origin(s.url)}
 	if info.Dynamic && !s.rendered && c.usesTriage() {
-		traits.Scripts, traits.Hooks = meta.Traits(root, resolver.Resolve)
+		traits.Traits = meta.TraitsOf(root, pathOf(s.url), resolver.Resolve)
 	}
 	options := clean.Options{URL: s.url, Base: base, Resolver: resolver, Rendered: s.rendered, Live: s.tab != nil, Budget: b}
 	page := sortPage(root, options, decoded.Format == formats.HTML, info.IsArticle)

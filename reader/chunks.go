@@ -42,7 +42,7 @@ func (p *Page) MainMarkdown(links LinkStyle) string {
 func (p *Page) Chunks(maxTokens int, links LinkStyle) (chunks []Chunk) {
 	var section *outlined
 	room, part := 0, 0
-	for _, sp := range p.forExport(links).spans {
+	for _, sp := range withBareHeadings(p.forExport(links).spans) {
 		for sp.kind != blocks.Heading && sp.from < sp.to {
 			if sp.section != section {
 				section, room, part = sp.section, 0, 0
@@ -62,6 +62,24 @@ func (p *Page) Chunks(maxTokens int, links LinkStyle) (chunks []Chunk) {
 		}
 	}
 	return chunks
+}
+
+// withBareHeadings makes text of the headings that have none, such as a function's other signatures.
+// They go with the next section beside them, or else stand alone.
+func withBareHeadings(spans []span) []span {
+	for i := len(spans) - 1; i >= 0; i-- {
+		own, next := *spans[i].piece, spans[min(i+1, len(spans)-1)]
+		if own.kind != blocks.Heading || i < len(spans)-1 && (next.section == own.section || next.section.parent == own.section) {
+			continue
+		}
+		if next.section.parent == own.section.parent {
+			own.section = next.section
+		}
+		start := own.marks[0].To
+		own.kind, own.text, own.marks = blocks.Paragraph, own.text[start:], own.marks.Slice(start, len(own.text))
+		spans[i] = whole(&own)
+	}
+	return spans
 }
 
 // standingAlone returns the span with the table header or the fences that it needs.

@@ -137,7 +137,7 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	}
 	defer func() {
 		if page != nil {
-			page.Visit.Version = version
+			page.Visit.Version, page.Visit.HasMoved = version, response.HasMoved
 			page.Visit.readRobots(response.Header.Values("X-Robots-Tag")...)
 		}
 	}()
@@ -151,6 +151,9 @@ func (c *conversion) convertResponse(ctx context.Context, s source, response *fe
 		return nil, "", err
 	}
 	static, parseErr := c.build(ctx, s, decoded)
+	if static != nil {
+		static.traits.Load = func(address string) []byte { return c.loadScript(ctx, address) }
+	}
 	if decoded.Format == formats.HTML && (parseErr == nil || errors.Is(parseErr, output.Unsupported)) && c.wantsBrowser(static) {
 		handed := served(s, decoded, response)
 		if c.Charset == "" && c.isIntranet(response.URL, peer) {

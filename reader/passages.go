@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"awr/internal/base/text"
 	"awr/reader/internal/blocks"
 )
 
@@ -43,6 +44,9 @@ func (p *Page) Passages() (all []Passage) {
 			for _, next := range description {
 				shown = slices.Concat(shown, found[next].spans)
 			}
+		}
+		if own.isRecord && !text.HasWord(first.plain()) {
+			continue
 		}
 		var pieces []string
 		for j, sp := range shown {

@@ -2,7 +2,6 @@ package reader
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -62,7 +61,9 @@ func descriptionAfter(passages []passage, title int, section *outlined) (indices
 
 func (p passage) hasProse() bool {
 	const shortestSentence = 30
-	return slices.ContainsFunc(p.spans, func(sp span) bool { return sp.kind == blocks.Paragraph && sp.to-sp.from >= shortestSentence && !sp.isSignature() })
+	return slices.ContainsFunc(p.spans, func(sp span) bool {
+		return sp.kind == blocks.Paragraph && sp.to-sp.from >= shortestSentence && !sp.isSignature()
+	})
 }
 
 // namesAsked returns the words of a query that may be names: its only one, or those from code.
@@ -112,12 +113,15 @@ func (p passage) titles() (titles []Title) {
 }
 
 // signature is a name in code, and then its parameters.
-var signature = regexp.MustCompile("^`[\\w.]+` ?\\(")
+var signature = text.Pattern("^(`[\\w.]+` ?|[\\w.\\\\?!]+)\\(")
 
 // isSignature recognises a paragraph that is no sentence, but gives a function and its parameters.
 func (sp span) isSignature() bool {
-	return sp.kind == blocks.Paragraph && sp.from == 0 && !strings.HasSuffix(sp.text, ".") && signature.MatchString(sp.text)
+	return sp.kind == blocks.Paragraph && sp.from == 0 && !strings.HasSuffix(sp.text, ".") && signature().MatchString(sp.text)
 }
+
+// startsEntry reports whether a span is the first signature of what a reference says about a function.
+func (sp span) startsEntry(before span) bool { return sp.isSignature() && !before.isSignature() }
 
 func titleNames(title string) []string {
 	names := namesIn(title)

@@ -148,7 +148,7 @@ func passagesOf(spans []span) []passage {
 			// Terms that share one definition are headings with nothing between them.
 			sharesText := section != nil && size == 0 && len(passages[len(passages)-1].spans) < maxAliases && section.parent == sp.section.parent && section.region == sp.region && section.number+1 == sp.section.number
 			last := len(passages) - 1
-			startsEntry := size > 0 && start.isSignature() && !passages[last].spans[len(passages[last].spans)-1].isSignature()
+			startsEntry := size > 0 && start.startsEntry(passages[last].spans[len(passages[last].spans)-1])
 			if sp.section != section && !sharesText || size+tokens > passageTokens && size > 0 || startsEntry {
 				passages, size = append(passages, passage{}), 0
 			}

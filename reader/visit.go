@@ -12,6 +12,7 @@ import (
 	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader/internal/fetch"
+	"awr/reader/internal/meta"
 )
 
 // Version tells one state of a web page from another.
@@ -29,6 +30,8 @@ var ErrUnchanged = errors.New("the page has not changed")
 // Visit is what a conversion learnt beside the page. None of it is saved with the page.
 type Visit struct {
 	Version Version
+	// HasMoved is set if permanent redirects led to the page.
+	HasMoved bool
 	// Rendered is set if a browser loaded the page, and FromBrowser if the page is what that showed.
 	Rendered, FromBrowser bool
 	// SkippedAs is the kind that [Triage] took the page for, if it spared it the browser.
@@ -42,8 +45,26 @@ type Visit struct {
 
 // Traits are what could make a page grow in a browser: its scripts, and the places that they could fill.
 type Traits struct {
-	Origin         string
-	Scripts, Hooks []string
+	Origin string
+	meta.Traits
+	// Load returns the source of one of the site's own scripts, or nothing.
+	Load func(address string) []byte
+}
+
+func (c *conversion) loadScript(ctx context.Context, address string) []byte {
+	ctx, cancel := context.WithDeadline(ctx, c.deadline)
+	defer cancel()
+	sameOrigin := func(hop string) error {
+		if weburl.Origin(hop) != weburl.Origin(address) {
+			return output.Forbidden.Errorf("the script is another site's")
+		}
+		return nil
+	}
+	response, err := c.get(ctx, fetch.Request{URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy, Admit: sameOrigin, NoRetry: true})
+	if err != nil {
+		return nil
+	}
+	return response.Body
 }
 
 // Triage learns which pages of a site gain nothing from the browser. It is called from many goroutines.

@@ -84,6 +84,8 @@ type Seen struct {
 	// FromBrowser is set if scripts made the page, which may then change while its HTML does not.
 	FromBrowser bool `json:"fromBrowser,omitempty"`
 	NoFollow    bool `json:"noFollow,omitempty"`
+	// Series names the run of like pages that it belongs to, if any.
+	Series string `json:"series,omitempty"`
 }
 
 // Failed returns the record with err as its outcome, and any earlier copy still in it.

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"awr/internal/base/text"
 	"awr/internal/base/weburl"
 	"awr/internal/site"
 	"awr/internal/site/triage"
@@ -35,7 +37,17 @@ func (r *run) begin(ctx context.Context, o outcome) (isDone bool, err error) {
 	default:
 		return false, o.err
 	}
+	if o.page != nil {
+		if _, isSure := mayStandIn(o.page, o.earlier); isSure {
+			return false, output.Failed.Errorf("the start page now shows %q, which looks like an outage or a sign-in", text.Clip(o.page.Title, 80)).
+				WithHint("Try again later«, or sign in and pass %s». If that page is meant, remove the folder %s.", output.Setting("session"), o.earlier.PageID)
+		}
+	}
 	r.scope.Place = placeOf(o.key, links)
+	// A redirect to a first page within the folder that was named does not narrow the crawl.
+	if named := strings.TrimSuffix(clean(r.Start.URL), "/") + "/"; strings.HasPrefix(o.key, named) {
+		r.scope.Folder = strings.TrimPrefix(named, r.scope.Origin)
+	}
 	r.state.Scope, r.state.Missing = r.scope.Place, r.probe(ctx)
 	fellBack := o.page != nil && skeletonOf(o.page) == r.state.Missing
 	if fellBack && o.earlier.Dir != "" && !r.state.FellBackToStart && seenOf(o.page).Text != o.earlier.Seen.Text {

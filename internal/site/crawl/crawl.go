@@ -27,7 +27,7 @@ const (
 	// batchSize is how many addresses are taken from the frontier at once.
 	batchSize = 256
 	// lookAhead is how many pages for each job may wait in memory for an earlier one.
-	lookAhead = 4
+	lookAhead = 32
 )
 
 // Crawl is a site or a local folder, and what to do with it.

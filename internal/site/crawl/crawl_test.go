@@ -181,3 +181,52 @@ func TestLocalFolder(t *testing.T) {
 	_ = os.Remove(filepath.Join(source, "d.txt"))
 	s.crawl(job, "/d.txt:gone /a.html:changed /sub/b%20c.MD:same")
 }
+
+func TestStandInsReplaceNoPage(t *testing.T) {
+	s := serve(t, map[string]any{"/": page("Home", "", "a", "b", "c", "d"), "/a": page("A", "Boats."), "/b": page("B", "Piers."), "/c": page("C", "Fog."), "/d": page("D", "Ropes.")})
+	s.crawl(s.job("/"), "")
+	s.set(map[string]any{"/a": page("Wartung", "Bald."), "/b": page("Wartung", "Bald."), "/c": page("Members", "<input type=password>"), "/d": page("Knots", "Ropes.")})
+	s.crawl(s.job("/"), "/:same /a:same! /b:same! /c:same! /d:changed")
+	s.set(map[string]any{"/": page("Sign in", "<input type=password>")})
+	if _, err := s.job("/").Run(t.Context()); err == nil || !strings.Contains(s.export(export.Options{Format: "markdown"}), "Boats.") {
+		t.Errorf("a sign-in at the start gave %v", err)
+	}
+}
+
+func TestMovesAndRemovals(t *testing.T) {
+	s := serve(t, map[string]any{"/": page("Home", "", "a", "b"), "/a": page("A", "Boats."), "/b": page("B", "Piers.")})
+	s.crawl(s.job("/"), "")
+	s.set(map[string]any{"/a": http.RedirectHandler("/c", http.StatusMovedPermanently), "/c": page("C", "Ships."), "/b": "<meta name=robots content=noindex>" + page("B", "")})
+	s.crawl(s.job("/"), "/:same /a:gone /b:same! /c:new")
+	_ = os.RemoveAll(filepath.Join(s.dir, "P3"))
+	if all := s.export(export.Options{Format: "markdown"}); strings.Contains(all, "Boats.") || !strings.Contains(all, "Ships.") {
+		t.Errorf("the export is\n%s", all)
+	}
+	s.crawl(s.job("/"), "/:same /a:gone /b:gone /c:same")
+}
+
+func TestNothingHidesBehindARedirectOrACopy(t *testing.T) {
+	s := serve(t, map[string]any{
+		"/g/": http.RedirectHandler("/g/1/", http.StatusFound), "/g/1/": page("Home", "", "/g/2/", "a"), "/g/2/": page("Home", "", "/g/2/", "a"),
+		"/g/1/a": page("One", ""), "/g/2/a": page("Two", ""),
+	})
+	s.crawl(s.job("/g/"), "/g/1/:new /g/1/a:new /g/2/a:new")
+}
+
+func TestSeriesEndOnlyWhereTheyHoldNothing(t *testing.T) {
+	s := serve(t, map[string]any{"/": page("Home", "", "calendar/1", "report/2024-1")})
+	s.other = func(w http.ResponseWriter, r *http.Request) {
+		if month, err := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/calendar/")); err == nil {
+			fmt.Fprint(w, page(fmt.Sprint("Month ", month), "Quiet.", strconv.Itoa(month+1), strconv.Itoa(month+12)))
+		} else if month, err := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/report/2024-")); err == nil && month <= 12 {
+			fmt.Fprint(w, page("Report", fmt.Sprint("Passengers: ", 137*month), fmt.Sprint("2024-", month+1)))
+		} else {
+			http.NotFound(w, r)
+		}
+	}
+	for range 2 {
+		if s.crawl(s.job("/"), ""); strings.Count(s.records(), "calendar") != 3 || strings.Count(s.records(), "report") != 12 {
+			t.Errorf("the index has %s", s.records())
+		}
+	}
+}

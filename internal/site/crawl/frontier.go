@@ -18,6 +18,7 @@ func (j job) flags() (flags int) {
 
 func (s *store) clearFrontier() {
 	s.Do("DELETE FROM frontier")
+	s.Do("DELETE FROM counts")
 	was := s.state()
 	was.IsFinished = true // Whatever was stopped cannot go on now.
 	s.setState(was)
@@ -39,6 +40,13 @@ func (s *store) markDone(key string) { s.Do("UPDATE frontier SET done = 1 WHERE 
 func (s *store) isDone(key string) (done bool) {
 	s.Get("SELECT done FROM frontier WHERE key = ?", []any{key}, &done)
 	return done
+}
+
+// count adds to what this crawl has counted under a name, and returns the sum.
+func (s *store) count(name string, more int) (sum int) {
+	s.Do("INSERT INTO counts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET count = count + ?2", name, more)
+	s.Get("SELECT count FROM counts WHERE name = ?", []any{name}, &sum)
+	return sum
 }
 
 func (s *store) waiting() (count int) {

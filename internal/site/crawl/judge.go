@@ -9,8 +9,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"awr/internal/base/logins"
+	"awr/internal/base/text"
 	"awr/internal/base/weburl"
 	"awr/internal/site"
 	"awr/output"
@@ -31,7 +33,7 @@ func (r *run) commit(ctx context.Context, o outcome) error {
 		if isDone, err := r.begin(ctx, o); err != nil || isDone {
 			return err
 		}
-		o.earlier = r.store.recordOf(o.key)
+		o.earlier.Change = r.store.recordOf(o.key).Change
 	} else {
 		r.store.Do("BEGIN")
 	}
@@ -42,6 +44,9 @@ func (r *run) commit(ctx context.Context, o outcome) error {
 	}
 	if record.PageID != "" {
 		r.store.put(record)
+	} else if o.isRemoved && r.store.isDone(o.key) {
+		o.earlier.OK, o.earlier.Change = false, site.Gone
+		r.store.put(o.earlier)
 	}
 	r.state.Tally.Requests++
 	r.state.Misjudged = r.triage.Misjudged()
@@ -98,10 +103,13 @@ func (r *run) countOf(change site.Change) *int {
 	return cmp.Or(map[site.Change]*int{site.New: &tally.New, site.Changed: &tally.Changed}[change], &tally.Same)
 }
 
+const mostCopiesFollowed = 5
+
 // judgePage stores a page, unless it is no page of its own. Then any earlier copy stays.
 func (r *run) judgePage(ctx context.Context, o outcome) (none site.Record, _ error) {
 	page, tally, hasCopy := o.page, &r.state.Tally, o.earlier.Dir != "" && o.earlier.Change != site.Gone
 	seen, skeleton := seenOf(page), skeletonOf(page)
+	seen.Series = seriesOf(page, skeleton)
 	if tally.Converted++; page.Visit.Rendered {
 		tally.Rendered++
 	}
@@ -123,24 +131,47 @@ func (r *run) judgePage(ctx context.Context, o outcome) (none site.Record, _ err
 			return none, r.putOff(o, o.wave+2)
 		}
 	}
-	switch moved := clean(page.SourceURL); {
+	follow := func() {
+		if !page.Visit.NoFollow || r.IgnoreRobots {
+			r.follow(o.job, seen.Series, page.Links, page.Visit.MoreLinks)
+		}
+	}
+	moved, standIn := clean(page.SourceURL), "stand-in "+seen.Text
+	hasMoved := hasCopy && moved != clean(o.earlier.SourceURL)
+	switch may, isSure := mayStandIn(page, o.earlier); {
 	case isAsBefore:
+		r.isEndless(o.job, seen.Series)
+	case hasCopy && (isSure || may && o.hasWaited && r.store.count(standIn, 0) > 1):
+		return leaveOut(nil, fmt.Sprintf("it now shows %q, which looks like an outage or a sign-in", text.Clip(page.Title, 80)))
 	case skeleton == r.state.Missing && !o.isStart:
 		return leaveOut(&tally.Broken, "the site answers as it does for a page that it lacks")
-	case hasCopy && moved != clean(o.earlier.SourceURL) && page.Title != o.earlier.Title:
+	case hasMoved && page.Visit.HasMoved && moved != o.key && !o.isStart && !logins.IsSignInAddress(moved):
+		r.enqueue(moved, job{wave: o.wave + 1, depth: o.depth, isTarget: true})
+		o.err = output.NotFound.Errorf("%s: it has moved for good to %s", o.key, moved).WithHint("That page has a record of its own.")
+		return r.markGone(ctx, o)
+	case hasMoved && page.Title != o.earlier.Title:
 		r.enqueue(moved, job{wave: o.wave + 1, depth: o.depth, isTarget: true})
 		return leaveOut(nil, "it now leads to another page, "+moved)
 	case isCopy && !hasCopy && !o.hasWaited && !r.store.isDone(owner.Key):
 		return none, r.putOff(o, lastWave) // The page may have moved here.
-	case isCopy:
-		return leaveOut(&tally.Duplicates, "it now shows the same as "+owner.PageID)
-	case !hasCopy && isEndless(o.job, skeleton):
+	case hasCopy && may && !isCopy && !o.hasWaited && !o.isStart:
+		// Whether other pages now show the same is known at the end.
+		r.store.count(standIn, 1)
+		r.followCopy(o)
+		return none, r.putOff(o, lastWave)
+	case r.isEndless(o.job, seen.Series) && !hasCopy:
+		if r.store.count("told "+seen.Series, 1) == 1 {
+			r.Remark("Left out, with others like it, as one of an endless series: " + o.key)
+		}
 		return leaveOut(&tally.Endless, "")
+	case isCopy:
+		// A copy may link to more, but one with a session in its address would do so without end.
+		if r.store.count("copy "+seen.Text, 1) <= mostCopiesFollowed {
+			follow()
+		}
+		return leaveOut(&tally.Duplicates, "it now shows the same as "+owner.PageID)
 	}
-	if !page.Visit.NoFollow || r.IgnoreRobots {
-		r.follow(o.job, skeleton, page.Links, page.Visit.MoreLinks)
-	}
-	if page.Visit.NoIndex && !r.IgnoreRobots {
+	if follow(); page.Visit.NoIndex && !r.IgnoreRobots {
 		return leaveOut(&tally.Refused, "it now asks not to be indexed")
 	}
 	return r.keep(ctx, o, seen)
@@ -217,12 +248,17 @@ func (r *run) confirm(o outcome) (site.Record, error) {
 	record := o.earlier
 	record.OK, record.Error, record.Code, record.Hint, record.Change = true, "", "", "", site.Same
 	r.state.Tally.Same++
-	if record.Seen.NoFollow && !r.IgnoreRobots || r.scope.Origin == localOrigin {
-		return record, nil
+	r.isEndless(o.job, record.Seen.Series)
+	r.followCopy(o)
+	return record, nil
+}
+
+// followCopy follows the links that were saved with a page.
+func (r *run) followCopy(o outcome) {
+	if o.earlier.Dir != "" && r.Dir != "" && (!o.earlier.Seen.NoFollow || r.IgnoreRobots) && r.scope.Origin != localOrigin {
+		links, _ := reader.LoadLinks(filepath.Join(r.Dir, o.earlier.PageID)) // Its pages are recalled anyway.
+		r.follow(o.job, o.earlier.Seen.Series, links)
 	}
-	links, err := reader.LoadLinks(filepath.Join(r.Dir, record.PageID))
-	r.follow(o.job, "", links)
-	return record, err
 }
 
 func (r *run) markGone(ctx context.Context, o outcome) (site.Record, error) {
@@ -240,13 +276,13 @@ func (r *run) fail(o outcome, err error) site.Record {
 	record := o.earlier
 	if record.Key == "" {
 		record = site.NewRecord(r.sourceOf(o.key), r.numberFor(o))
-	} else if record.Dir != "" && r.Dir != "" && !record.Seen.NoFollow {
-		links, _ := reader.LoadLinks(filepath.Join(r.Dir, record.PageID))
-		r.follow(o.job, "", links)
 	}
+	r.followCopy(o)
 	r.state.Tally.Failed++
 	return record.Failed(err)
 }
+
+const mostSignOutsTold = 10
 
 // follow puts a page's links in the frontier.
 func (r *run) follow(from job, skeleton string, lists ...[]reader.Link) {
@@ -259,8 +295,13 @@ func (r *run) follow(from job, skeleton string, lists ...[]reader.Link) {
 	}
 	for _, links := range lists {
 		for _, link := range links {
-			if link.Kind != "anchor" && link.Kind != "external" && !logins.SaysSignOut(link.Text) {
+			switch address := clean(link.URL); {
+			case link.Kind == "anchor" || link.Kind == "external":
+			case !logins.SaysSignOut(link.Text) && !signsOut(address):
 				r.enqueue(link.URL, next)
+			case !strings.Contains(link.URL, "#") && r.store.count("sign-out", 0) < mostSignOutsTold && r.store.count("told "+address, 1) == 1:
+				r.store.count("sign-out", 1)
+				r.Remark("Not followed, as it looks like a sign-out: " + strings.Split(address, "?")[0])
 			}
 		}
 	}

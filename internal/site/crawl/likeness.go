@@ -4,10 +4,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 	"awr/internal/site"
 	"awr/reader"
 )
@@ -70,12 +73,62 @@ func skeletonOf(page *reader.Page) string {
 	return digest(strings.Join(kept, " "))
 }
 
-// isEndless recognises a page that says nothing new at the end of a chain of like ones: the months
-// of a calendar, or the empty pages of a list.
-func isEndless(j job, skeleton string) bool {
-	const mostDated, mostNumbered = 2, 10
-	if skeleton != j.skeleton {
-		return false
+// briefText returns all that a page says in its title and content, if that is little, or else "".
+func briefText(page *reader.Page) string {
+	const longest = 1500
+	said := page.Title
+	for _, block := range contentOf(page) {
+		if said += " " + block.Text(); len(said) > longest {
+			return ""
+		}
 	}
-	return j.streak >= mostDated && datedPath().MatchString(j.key) || j.streak >= mostNumbered && strings.Contains(j.key, "?")
+	return said
+}
+
+var (
+	saysEmpty  = text.Pattern(`(?i)\bno (more )?(posts?|results?|events?|entries|items|articles|records|matches)\b|\bnothing (was )?(found|here|to show)`)
+	saysOutage = text.Pattern(`(?i)maintenance|back (soon|shortly)|(temporarily|currently|service) (unavailable|down|offline)|try again later|something went wrong|server error|session (has )?expired`)
+	figure     = text.Pattern(`\d+`)
+)
+
+// emptySeries starts the name of a series whose pages hold nothing.
+const emptySeries = "empty "
+
+// seriesOf names the run of like pages that one may belong to, as the months of a calendar or
+// the empty pages of a list do. It is "" for a page that has something of its own.
+func seriesOf(page *reader.Page, skeleton string) string {
+	const mostDays = 31
+	address, brief := clean(page.SourceURL), briefText(page)
+	isNumbered := strings.ContainsAny(strings.TrimPrefix(address, weburl.Origin(address)), "0123456789?")
+	if isNumbered && saysEmpty().MatchString(brief) {
+		return emptySeries + skeleton
+	} else if !datedPath().MatchString(address) && !strings.Contains(address, "?") {
+		return ""
+	}
+	for _, block := range contentOf(page) {
+		for _, written := range figure().FindAllString(block.Text(), -1) {
+			if value, _ := strconv.Atoi(written); value > mostDays && (value < 1900 || value > 2100) && !strings.Contains(address, written) {
+				return ""
+			}
+		}
+	}
+	return skeleton
+}
+
+// isEndless counts a page in its series, and reports whether that has had its share.
+func (r *run) isEndless(j job, series string) bool {
+	const mostDated, mostNumbered = 3, 10
+	if series != "" && (strings.HasPrefix(series, emptySeries) || datedPath().MatchString(j.key)) {
+		return r.store.count(series, 1) > mostDated
+	}
+	return series != "" && series == j.skeleton && j.streak >= mostNumbered
+}
+
+// mayStandIn reports whether a page is brief and has another title than its last copy, as what a
+// site shows in an outage or to a stranger has. isSure is set if it says so, or asks for a password.
+func mayStandIn(page *reader.Page, earlier site.Record) (may, isSure bool) {
+	brief := briefText(page)
+	may = earlier.Dir != "" && brief != "" && page.Title != earlier.Title
+	asksPassword := slices.ContainsFunc(page.Elements, func(e reader.Element) bool { return e.InputType == "password" })
+	return may, may && (asksPassword || saysOutage().MatchString(brief))
 }

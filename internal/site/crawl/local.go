@@ -34,7 +34,10 @@ func (r *run) beginLocal(ctx context.Context) error {
 			r.Remark(fmt.Sprintf("%s was not read: %v", path, err))
 		case entry.IsDir() && (isHidden || name != "." && r.Depth >= 0 && depth >= r.Depth || output.SameFile(path, r.Dir)):
 			return fs.SkipDir
-		case entry.Type().IsRegular() && !isHidden && reader.IsDocument(name):
+		case isHidden || !reader.IsDocument(name):
+		case entry.Type()&fs.ModeSymlink != 0: // It may lead anywhere on the machine.
+			r.Remark(fmt.Sprintf("%s was left out, as it is a symbolic link.", path))
+		case entry.Type().IsRegular():
 			r.enqueue(site.Source{Name: path}.Key(), job{wave: depth})
 		}
 		return ctx.Err()

@@ -98,7 +98,7 @@ func placeOf(start string, links []reader.Link) Place {
 var (
 	tracking = text.Pattern(`(?i)^(utm_\w+|gclid|gbraid|wbraid|dclid|fbclid|msclkid|yclid|twclid|igshid|mc_[ce]id|_ga|_gl|_hs\w+|mkt_tok|ref_src|phpsessid|jsessionid)(=|$)`)
 	// unread are the endings of files that hold no text for awr.
-	unread = text.Pattern(`(?i)\.(png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|css|m?js|map|woff2?|ttf|otf|eot|mp[34]|wav|ogg|webm|mov|avi|zip|[tx]?gz|tar|xz|bz2|7z|rar|dmg|exe|msi|apk|deb|rpm|iso|whl|jar|wasm)$`)
+	unread = text.Pattern(`(?i)\.(png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|css|woff2?|ttf|otf|eot|mp[34]|wav|ogg|webm|mov|avi|zip|[tx]?gz|tar|xz|bz2|7z|rar|dmg|exe|msi|apk|deb|rpm|iso|whl|jar|wasm)$`)
 )
 
 // clean returns the one spelling of an address: without its fragment and tracking parameters.

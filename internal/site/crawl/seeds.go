@@ -82,7 +82,10 @@ func (r *run) seed(ctx context.Context, from job) {
 		if weburl.Origin(address) != r.scope.Origin || slices.Contains(sitemaps[:i], sitemaps[i]) || !r.scope.robots.Allows(address) {
 			continue
 		}
-		content, _ := r.fetch(ctx, address)
+		content, err := r.fetch(ctx, address)
+		if err != nil && !strings.HasSuffix(address, "/sitemap.xml") {
+			r.Remark(fmt.Sprintf("A sitemap was not read: %v", err))
+		}
 		readSitemap(content, func(address string, isSitemap bool) {
 			if isSitemap {
 				sitemaps = append(sitemaps, address)

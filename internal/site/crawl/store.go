@@ -19,6 +19,7 @@ const schema = `
 CREATE TABLE IF NOT EXISTS state(id INTEGER PRIMARY KEY, state TEXT);
 CREATE TABLE IF NOT EXISTS frontier(key TEXT PRIMARY KEY, wave INTEGER, depth INTEGER, flags INTEGER, skeleton TEXT, streak INTEGER, done INTEGER) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS queue ON frontier(wave, length(key), key) WHERE NOT done;
+CREATE TABLE IF NOT EXISTS counts(name TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS pages(number INTEGER PRIMARY KEY, key TEXT, text TEXT, sum TEXT, skippedAs TEXT DEFAULT '', listed INTEGER, record TEXT);
 CREATE INDEX IF NOT EXISTS byKey ON pages(key);
 CREATE INDEX IF NOT EXISTS byText ON pages(text);
@@ -63,7 +64,7 @@ type store struct {
 }
 
 func openStore(ctx context.Context, dir string) (*store, error) {
-	db, err := sitedb.Open(ctx, dir, "crawl.db", 1, schema)
+	db, err := sitedb.Open(ctx, dir, "crawl.db", 2, schema)
 	return &store{DB: db, dir: dir}, err
 }
 

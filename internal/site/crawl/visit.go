@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,21 +25,26 @@ type outcome struct {
 	job
 	// earlier is the job's record, if it has one.
 	earlier site.Record
-	page    *reader.Page
-	err     error
+	// isRemoved is set if the user has removed its folder.
+	isRemoved bool
+	page      *reader.Page
+	err       error
 }
 
 // Why a page was not converted.
 type (
 	redirected struct{ to string }
 	sameBytes  struct{ as site.Record }
-	refused    struct{ error }
+	refused    struct {
+		error
+		address string
+	}
 )
 
 func (e redirected) Error() string { return "it leads to " + e.to }
 func (e sameBytes) Error() string  { return "it is the same as " + e.as.PageID }
 func (e refused) Error() string {
-	return "it leads to an address that is not crawled: " + e.error.Error()
+	return "it leads to " + e.address + ", and " + strings.Replace(e.error.Error(), "it ", "that ", 1)
 }
 func (e refused) Unwrap() error { return e.error }
 
@@ -53,6 +60,9 @@ func (r *run) visit(ctx context.Context, j job) (o outcome) {
 	r.mu.Lock()
 	o.job, o.earlier = j, r.store.recordOf(j.key)
 	r.mu.Unlock()
+	if _, err := os.Stat(filepath.Join(r.Dir, o.earlier.PageID)); r.Dir != "" && o.earlier.Dir != "" && err != nil {
+		o.earlier.Dir, o.isRemoved = "", true
+	}
 	options := r.optionsFor(j.key)
 	if options.Triage = r.triage; j.isRedo || o.earlier.Seen.FromBrowser {
 		options.Triage = unsparing{r.triage}
@@ -73,6 +83,9 @@ func (r *run) visit(ctx context.Context, j job) (o outcome) {
 		}
 		if pause > longestPause {
 			o.err = output.HTTPStatus.Errorf("%w: %s", errPaused, pause.Round(time.Second)).WithHint("Run the crawl again after that. It goes on where it stopped.")
+		}
+		if why, ok := errors.AsType[refused](o.err); ok {
+			o.err = output.Failed.Errorf("%s: %w", j.key, why).WithHint("If that is a sign-in, use %s. If the page is no more, remove its folder.", output.Setting("session"))
 		}
 		if o.err == nil || pause == 0 || pause > longestPause || tries == web.MaxRetries {
 			return o
@@ -121,7 +134,7 @@ func (r *run) admit(ctx context.Context, j job, address string) error {
 		if r.Options.Session != "" && !signsOut(address) && !errors.Is(err, errRobots) {
 			return nil // Only the page there can tell that the login has expired.
 		}
-		return refused{err}
+		return refused{err, strings.Split(address, "?")[0]}
 	}
 	return r.pace.wait(ctx)
 }
@@ -136,7 +149,8 @@ func (r *run) screen(o outcome, version reader.Version) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if owner, found := r.store.find("sum", version.Sum); found && !o.isStart && r.store.isDone(owner.Key) {
+	// In another folder, the same bytes link to other pages.
+	if owner, found := r.store.find("sum", version.Sum); found && !o.isStart && r.store.isDone(owner.Key) && placeOf(owner.Key, nil) == placeOf(o.key, nil) {
 		return sameBytes{owner}
 	}
 	return nil

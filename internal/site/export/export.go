@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -102,6 +103,9 @@ type writer struct {
 }
 
 func (w *writer) write(ctx context.Context, s saved) (err error) {
+	if _, err := os.Stat(s.dir); errors.Is(err, fs.ErrNotExist) {
+		s.dir = "" // The user has removed it.
+	}
 	if w.Changed {
 		return w.writeChanges(ctx, s)
 	} else if s.dir == "" || s.change == site.Gone {
@@ -130,6 +134,9 @@ func escape(words string) string { return escaper.Replace(text.Line(words)) }
 func (w *writer) writeEntry(page *reader.Page) error {
 	const longestSummary = 160
 	summary := page.Description
+	if text.Length(summary) <= 30 || strings.Contains(page.Title, summary) || strings.HasPrefix(summary, page.Title) && len(summary) < 2*len(page.Title) {
+		summary = "" // Generators put a label there.
+	}
 	for _, block := range page.Content("Main Content") {
 		if words := block.TextWithout(reader.PartLinkID, reader.PartControlID, reader.PartLabel, reader.PartImage); summary == "" && block.Type == "paragraph" && text.Length(words) > 30 {
 			summary = words

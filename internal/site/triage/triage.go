@@ -31,6 +31,8 @@ type Triage struct {
 	// skips counts by kind, and misjudged has the kinds whose traits do not tell which pages grow.
 	skips     map[string]int
 	misjudged map[string]bool
+	// named has what each script names, by its address.
+	named map[string]func() []string
 }
 
 type page struct {
@@ -40,14 +42,14 @@ type page struct {
 
 // New returns a triage that knows nothing.
 func New() *Triage {
-	return &Triage{cleared: map[string]bool{}, grown: map[string]page{}, skips: map[string]int{}, misjudged: map[string]bool{}}
+	return &Triage{cleared: map[string]bool{}, grown: map[string]page{}, skips: map[string]int{}, misjudged: map[string]bool{}, named: map[string]func() []string{}}
 }
 
 // pageOf takes the pages of a site that run the same scripts for one kind.
-func pageOf(t reader.Traits) page {
-	p := page{kind: digest(append([]string{t.Origin}, t.Scripts...))}
-	for _, trait := range slices.Concat([]string{""}, t.Scripts, t.Hooks) {
-		p.traits = append(p.traits, t.Origin+" "+trait)
+func (t *Triage) pageOf(traits reader.Traits) page {
+	p := page{kind: digest(append([]string{traits.Origin}, traits.Scripts...))}
+	for _, trait := range slices.Concat([]string{""}, traits.Scripts, traits.Hooks, t.sought(traits)) {
+		p.traits = append(p.traits, traits.Origin+" "+trait)
 	}
 	return p
 }
@@ -62,7 +64,7 @@ func (t *Triage) isCleared(p page) bool {
 
 // Skip implements [reader.Triage].
 func (t *Triage) Skip(traits reader.Traits) string {
-	p := pageOf(traits)
+	p := t.pageOf(traits)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.misjudged[p.kind] || !t.isCleared(p) {
@@ -77,7 +79,7 @@ func (t *Triage) Skip(traits reader.Traits) string {
 
 // Learn implements [reader.Triage].
 func (t *Triage) Learn(traits reader.Traits, differed bool) {
-	p := pageOf(traits)
+	p := t.pageOf(traits)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {

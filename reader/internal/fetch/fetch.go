@@ -50,6 +50,8 @@ type Response struct {
 	Body   []byte
 	// IsPart is set if the server sent only a part of the body, and would not send the rest.
 	IsPart bool
+	// HasMoved is set if redirects led here, and all of them were permanent.
+	HasMoved bool
 	// Cookies are those that any hop set or deleted, in order, with Domain, Path and Expires filled in.
 	Cookies []*http.Cookie
 }
@@ -87,7 +89,11 @@ func Get(ctx context.Context, r Request) (*Response, error) {
 	final := response.Request.URL
 	address, _ := weburl.Normalize(final.String())
 	address, _ = weburl.SplitCredentials(address)
-	return &Response{URL: address, Status: response.StatusCode, Header: response.Header, Body: body, IsPart: isPart, Cookies: jar.set}, nil
+	hasMoved := response.Request.Response != nil
+	for hop := response.Request.Response; hop != nil; hop = hop.Request.Response {
+		hasMoved = hasMoved && (hop.StatusCode == http.StatusMovedPermanently || hop.StatusCode == http.StatusPermanentRedirect)
+	}
+	return &Response{URL: address, Status: response.StatusCode, Header: response.Header, Body: body, IsPart: isPart, HasMoved: hasMoved, Cookies: jar.set}, nil
 }
 
 var errTooLarge = output.TooLarge.Errorf("the source is larger than the limit of %d MB", MaxBytes>>20)

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,18 +16,35 @@ import (
 	"awr/reader/internal/dom"
 )
 
-// Traits lists what could make a page grow in a browser, in a form that pages of one site share.
-// The scripts are its code and frames. The hooks are the places that code could fill.
-func Traits(root *html.Node, resolve func(string) (string, bool)) (scripts, hooks []string) {
+// Traits are what could make a page grow in a browser, in a form that pages of one site share.
+type Traits struct {
+	// Scripts are its code and frames, and Hooks the places that any code could fill.
+	Scripts, Hooks []string
+	// Names are those by which a script could pick it out: "#id", ".class", and "/name" from its path.
+	Names map[string]bool
+	// Files has the addresses of its scripts, and Inline the others' text.
+	Files, Inline []string
+}
+
+// TraitsOf reads those of the page at a path.
+func TraitsOf(root *html.Node, pagePath string, resolve func(string) (string, bool)) Traits {
 	isScript, isHook := map[string]bool{}, map[string]bool{}
+	t := Traits{Names: map[string]bool{"/" + strings.TrimSuffix(path.Base(pagePath), path.Ext(pagePath)): true}}
 	for n := range dom.Elements(root) {
+		t.Names["#"+dom.Attr(n, "id")] = true
+		for class := range strings.FieldsSeq(dom.Attr(n, "class")) {
+			t.Names["."+class] = true
+		}
 		if dom.Is(n, atom.Script, atom.Iframe, atom.Frame) && dom.Attr(n, "src") != "" {
 			address, _ := resolve(dom.Attr(n, "src"))
-			isScript[n.Data+" "+address] = true
+			if isScript[n.Data+" "+address] = true; n.DataAtom == atom.Script {
+				t.Files = append(t.Files, address)
+			}
 		} else if code := dom.Attr(n, "onload") + dom.Attr(n, "srcdoc"); code != "" {
 			isScript[digest(code)] = true
 		} else if n.DataAtom == atom.Script && !strings.Contains(dom.Attr(n, "type"), "ld+json") {
 			isScript[digest(dom.Text(n))] = true // Data for a script counts as code.
+			t.Inline = append(t.Inline, dom.Text(n))
 		}
 		for _, attr := range n.Attr {
 			if strings.HasPrefix(attr.Key, "data-") || strings.HasPrefix(attr.Key, "hx-") {
@@ -37,7 +55,8 @@ func Traits(root *html.Node, resolve func(string) (string, bool)) (scripts, hook
 			isHook[withoutDigits(n.Data+"#"+dom.Attr(n, "id")+"."+dom.Attr(n, "class")+" in "+n.Parent.Data)] = true
 		}
 	}
-	return slices.Sorted(maps.Keys(isScript)), slices.Sorted(maps.Keys(isHook))
+	t.Scripts, t.Hooks = slices.Sorted(maps.Keys(isScript)), slices.Sorted(maps.Keys(isHook))
+	return t
 }
 
 func digest(code string) string { return fmt.Sprintf("code %.12x", sha256.Sum256([]byte(code))) }
