@@ -28,7 +28,7 @@ dist:
 # SAMPLES names a folder of API descriptions, NAME.FORMAT.json.gz, for api-import.
 # SITE names a folder of HTML for crawl. ARGS holds more flags: see 'go run ./scripts/bench -h'.
 bench: build
-	go run ./scripts/bench -pages '$(PAGES)' -samples '$(SAMPLES)' -site '$(SITE)' $(ARGS) $(BENCH)
+	go run ./scripts/bench -pages '$(PAGES)' -samples '$(SAMPLES)' -site '$(SITE)' -documents '$(DOCUMENTS)' $(ARGS) $(BENCH)
 
 # PAGES names a folder of labelled pages: see docs/classifier.md.
 train:

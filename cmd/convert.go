@@ -48,8 +48,9 @@ fails keeps its last good copy. awr replaces only files that it wrote.`,
 			if err := checkOut(args[0], flags.out); err != nil {
 				return err
 			}
+			clearProgress := showProgress(command, &options)
 			page, err := convertSource(command.Context(), args[0], command.InOrStdin(), options)
-			if err != nil {
+			if clearProgress(); err != nil {
 				return err
 			}
 			return flags.deliver(command, page, flags.out)
@@ -81,8 +82,8 @@ func interruptible(ctx context.Context, stream io.Reader) io.Reader {
 	return out
 }
 
-// fileExtensions tell a mistyped file name from a host name.
-var fileExtensions = []string{".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", ".json", ".pdf", ".xml", ".gz"}
+// otherExtensions, with those of awr's formats, tell a mistyped file name from a host name.
+var otherExtensions = []string{".xml", ".gz", ".doc", ".xls", ".ppt", ".png", ".jpg"}
 
 // asURL reads a source as an address, unless it names a file.
 func asURL(source string) (string, bool) {
@@ -94,5 +95,5 @@ func asURL(source string) (string, bool) {
 		return "", false
 	}
 	address, ok := weburl.FromTyped(trimmed)
-	return address, ok && !slices.Contains(fileExtensions, filepath.Ext(weburl.Host(address)))
+	return address, ok && !reader.IsFileName(weburl.Host(address)) && !slices.Contains(otherExtensions, filepath.Ext(weburl.Host(address)))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -41,7 +42,7 @@ func newDoctor() *cobra.Command {
 				installErr = renderer.Install(command.Context())
 			}
 			checks, err := checkBrowser(command.Context(), renderer)
-			checks = append(checks, checkModel(command, &model), checkKeychain(command.Context()))
+			checks = append(checks, checkModel(command, &model), checkKeychain(command.Context()), checkOCR(command.Context()))
 			if err = cmp.Or(installErr, err); asJSON {
 				// The report stands in for the error's own JSON.
 				markJSONPrinted(command)
@@ -81,6 +82,15 @@ func checkKeychain(ctx context.Context) check {
 		return check{"keychain", false, text.Line(err.Error()) + ". Only stored passwords need it."}
 	}
 	return check{"keychain", true, "it can hold passwords for logins"}
+}
+
+// checkOCR never fails the report either.
+func checkOCR(ctx context.Context) check {
+	path, languages := reader.OCRSetup(ctx)
+	if path == "" {
+		return check{"ocr", false, "no Tesseract is on PATH. Only scans and pictures need it: install tesseract-ocr."}
+	}
+	return check{"ocr", true, text.Line(path + " reads " + strings.Join(languages, ", "))}
 }
 
 func checkBrowser(ctx context.Context, renderer *browser.Renderer) ([]check, error) {

@@ -38,8 +38,9 @@ By default the page takes the next free ID and goes to the folder of that name i
 				return output.Usage.Errorf("--page-id %s would hide the page that holds the link", options.PageID).
 					WithHint("Leave it out to take the next free ID, or pass --out.")
 			}
+			clearProgress := showProgress(command, &options)
 			page, err := reader.OpenLink(command.Context(), state, args[0], args[1], options)
-			if err != nil {
+			if clearProgress(); err != nil {
 				return err
 			}
 			if flags.out != "" || options.PageID != "" {

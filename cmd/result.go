@@ -31,10 +31,12 @@ func (f *convertFlags) register(command *cobra.Command, out, outHelp, pageID, pa
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	flags.StringVar(&f.options.BaseURL, "base-url", "", "`URL` that the source's links resolve against")
 	flags.StringVar(&f.options.Charset, "charset", "", "read the source in this `charset`, such as euc-kr")
+	flags.StringVar(&f.options.OCRLanguages, "ocr-lang", "", "the `languages` of scans and pictures, as kor+eng (default eng)")
 	flags.BoolVar(&f.options.Screenshot, "screenshot", false, "render, and also write screenshot.png")
 	flags.StringVar(&f.profile, "profile", "", "render in the warm browser of 'awr tab' with this profile `name`")
 	registerBrowserConfig(flags)
 	registerView(command, &f.view)
+	registerPages(command, &f.view)
 	registerLinks(command, &f.view.Links, reader.LinksAsIDs)
 	f.pageFlags.register(command, reader.RenderAuto)
 	_ = command.MarkFlagDirname("out")
@@ -48,6 +50,19 @@ func (f *convertFlags) open(command *cobra.Command) (reader.Options, func(), err
 		return reader.Options{}, nil, err
 	}
 	return f.pageFlags.open(command)
+}
+
+// showProgress draws a bar while a long document is read, and returns what clears it.
+func showProgress(command *cobra.Command, options *reader.Options) (clearBar func()) {
+	const leastPages = 2
+	bar := &output.Progress{}
+	options.OnProgress = func(done, total int) {
+		if done == 1 && total >= leastPages {
+			bar = output.NewProgress(command.ErrOrStderr(), "Reading pages", total)
+		}
+		bar.Add(1)
+	}
+	return func() { bar.Clear() }
 }
 
 // checkOut refuses a folder in which saving would replace the source.

@@ -33,6 +33,7 @@ func newShow() *cobra.Command {
 		},
 	}
 	registerView(command, &view)
+	registerPages(command, &view)
 	registerLinks(command, &view.Links, reader.LinksAsIDs)
 	registerState(command, &state)
 	command.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")

@@ -23,6 +23,10 @@ func registerView(command *cobra.Command, view *reader.View) {
 	_ = command.RegisterFlagCompletionFunc("only", cobra.FixedCompletions(regions, cobra.ShellCompDirectiveNoFileComp))
 }
 
+func registerPages(command *cobra.Command, view *reader.View) {
+	command.Flags().Var((*sectionList)(&view.Pages), "pages", "keep the pages of a PDF, or the slides, with these `numbers`, as 3-5")
+}
+
 func registerLinks(command *cobra.Command, style *reader.LinkStyle, byDefault reader.LinkStyle) {
 	command.Flags().StringVar((*string)(style), "links", string(byDefault), "the `style` of links: ids, inline (with their addresses) or none")
 	styles := []string{string(reader.LinksAsIDs), string(reader.LinksInline), string(reader.LinksNone)}
@@ -38,7 +42,7 @@ func (*sectionList) Type() string   { return "numbers" }
 func (s *sectionList) Set(value string) error {
 	numbers, ok := text.Numbers(value)
 	if !ok {
-		return errors.New("use numbers from --outline, such as 3,5 or 2-4")
+		return errors.New("use numbers such as 3,5 or 2-4")
 	}
 	*s = append(*s, numbers...)
 	return nil

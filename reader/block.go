@@ -19,6 +19,8 @@ type Block struct {
 	// Anchor is the fragment of the page's address that leads to the block or to just above it,
 	// if there is one.
 	Anchor string `json:"anchor,omitempty"`
+	// Turns are set if it runs over pages of a document.
+	Turns []Turn `json:"turns,omitempty"`
 }
 
 // Part is something in a block that [Block.TextWithout] can leave out.
@@ -58,12 +60,12 @@ func (b Block) IDs() (ids []string) {
 // Lines yields each line of the block as a block.
 func (b Block) Lines() iter.Seq[Block] {
 	return func(yield func(Block) bool) {
-		at := 0
+		at, count := 0, 0
 		for line := range strings.SplitSeq(b.Markdown, "\n") {
-			if !yield(Block{b.Type, line, b.Marks.Slice(at, at+len(line)), b.Anchor}) {
+			if !yield(Block{b.Type, line, b.Marks.Slice(at, at+len(line)), b.AnchorAt(count), nil}) {
 				return
 			}
-			at += len(line) + 1
+			at, count = at+len(line)+1, count+1
 		}
 	}
 }
@@ -81,7 +83,7 @@ func (p *Page) Content(regions ...string) (all []Block) {
 func appendContent(all, content []Block, sections []Section) []Block {
 	all = append(all, content...)
 	for _, s := range sections {
-		all = appendContent(append(all, Block{string(blocks.Heading), s.Heading, s.Marks, s.Anchor}), s.Blocks, s.Sections)
+		all = appendContent(append(all, Block{string(blocks.Heading), s.Heading, s.Marks, s.Anchor, nil}), s.Blocks, s.Sections)
 	}
 	return all
 }

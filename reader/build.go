@@ -21,6 +21,7 @@ import (
 	"awr/reader/internal/clean"
 	"awr/reader/internal/dom"
 	"awr/reader/internal/formats"
+	"awr/reader/internal/formats/unpack"
 	"awr/reader/internal/markdown"
 	"awr/reader/internal/meta"
 	"awr/reader/internal/region"
@@ -47,6 +48,8 @@ type source struct {
 	refresh string
 	// tab is set if the body is the capture of a live tab.
 	tab live.Tab
+	// pages counts those of a document.
+	pages int
 }
 
 // draft is a converted page with the signs that decide whether it is the real one.
@@ -69,14 +72,16 @@ func (c *conversion) build(ctx context.Context, s source, decoded *formats.Docum
 			return nil, err
 		}
 	}
-	ctx, cancel := context.WithDeadline(ctx, c.deadline)
-	defer cancel()
-	var losses []string
-	if unpack := decoded.Format.Unpack; unpack != nil {
-		if decoded.Body, losses, err = unpack(ctx, s.body); err != nil {
+	unpacked := &unpack.Job{}
+	if decoded.Format.Unpack != nil {
+		if unpacked, err = c.unpack(ctx, decoded); err != nil {
 			return nil, err
 		}
+		unpacked.Out.EndLists()
+		decoded.Body, s.pages = unpacked.Out.Bytes(), unpacked.Pages
 	}
+	ctx, cancel := context.WithDeadline(ctx, c.deadline)
+	defer cancel()
 	err = budget.Run(ctx, len(decoded.Body), func(b *budget.Budget) (err error) {
 		d, err = c.runStages(b, s, decoded)
 		return err
@@ -84,8 +89,8 @@ func (c *conversion) build(ctx context.Context, s source, decoded *formats.Docum
 	if err != nil {
 		return nil, err
 	}
-	for _, loss := range losses {
-		d.note(Note{Kind: NoteUnread, Text: loss})
+	for _, note := range unpacked.Notes {
+		d.note(Note{NoteKind(note.Kind), note.Text, note.Advice})
 	}
 	return d, nil
 }
@@ -100,7 +105,7 @@ func (c *conversion) untimed(ctx context.Context, setUp func(context.Context) er
 
 // runStages takes a source through every stage: parse, clean, split, sort and write.
 func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Document) (*draft, error) {
-	root, err := decoded.Format.Parse(b, decoded.Body)
+	root, err := decoded.Tree(b)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +131,7 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Docu
 	}
 	d := &draft{
 		Page: &Page{
-			ID: c.PageID, Title: cmp.Or(info.Title, fallbackTitle(s, page.doc)), SourceURL: s.url, Status: s.status,
+			ID: c.PageID, Title: cmp.Or(info.Title, fallbackTitle(s, page.doc)), SourceURL: s.url, Status: s.status, Pages: s.pages,
 			Author: info.Author, Published: info.Published, Description: info.Description, Language: info.Language,
 		},
 		dynamic: info.Dynamic,
@@ -219,7 +224,12 @@ func (p *Page) write(b *budget.Budget, doc *clean.Document, layout *blocks.Layou
 				}
 				menus[written] = true
 			}
-			tree.add(Block{string(block.Kind), written, marks, clean.AnchorOf(block.Node)}, level)
+			own := Block{Type: string(block.Kind), Markdown: written, Marks: marks}
+			if p.Pages > 0 {
+				own.Anchor, own.Turns = pagesOf(block.Node)
+			}
+			own.Anchor = cmp.Or(own.Anchor, clean.AnchorOf(block.Node))
+			tree.add(own, level)
 		}
 		if content := tree.close(); len(content.Blocks)+len(content.Sections) > 0 {
 			p.Regions = append(p.Regions, Region{Name: r.String(), Blocks: content.Blocks, Sections: content.Sections})

@@ -54,7 +54,7 @@ func (p *Page) Chunks(maxTokens int, links LinkStyle) (chunks []Chunk) {
 				continue
 			}
 			start := sp.chunkStart(maxTokens)
-			chunk := Chunk{Headings: sp.headingPath(), Anchor: sp.anchor, Part: part, Text: start.standingAlone()}
+			chunk := Chunk{Headings: sp.headingPath(), Anchor: sp.place(), Part: part, Text: start.standingAlone()}
 			if part == 0 && section.heading != nil && section.heading.anchor != "" {
 				chunk.Anchor = section.heading.anchor
 			}

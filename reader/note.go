@@ -26,6 +26,10 @@ const (
 	NoteNotRendered NoteKind = "not_rendered"
 	// NoteUnread is for a frame, or a part of a document, that could not be read.
 	NoteUnread NoteKind = "unread"
+	// NoteRecognised is for text that was read from a picture.
+	NoteRecognised NoteKind = "recognised"
+	// NoteRevised says how a document differs from what its program shows, as with tracked changes.
+	NoteRevised NoteKind = "revised"
 	// NoteLinkedData is on a page whose main content comes from its JSON-LD.
 	NoteLinkedData NoteKind = "linked_data"
 	// NoteWithheld is for headers that were not sent.

@@ -15,6 +15,7 @@ import (
 	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader/internal/formats"
+	"awr/reader/internal/formats/ocr"
 )
 
 // RenderMode says when a page goes through a browser.
@@ -39,8 +40,12 @@ type Options struct {
 	BaseURL string
 	// Charset overrides the charset that the source declares.
 	Charset string
-	// Timeout limits the whole conversion. The default is 30 seconds.
+	// Timeout limits the whole conversion. The default is 30 seconds, and more for each page of a PDF.
 	Timeout time.Duration
+	// OCRLanguages are those of the text in scans and pictures, as in "kor+eng". The default is English.
+	OCRLanguages string
+	// OnProgress counts the pages of a PDF as they are read.
+	OnProgress func(done, total int)
 
 	// Header is sent to the origin of the address, and to no other.
 	Header    http.Header
@@ -149,9 +154,10 @@ type Rendering struct {
 // conversion is one call's options, checked and with defaults filled in.
 type conversion struct {
 	Options
-	proxy        *url.URL
-	headerOrigin string
-	deadline     time.Time
+	proxy         *url.URL
+	headerOrigin  string
+	deadline      time.Time
+	hasOwnTimeout bool
 	// login is that of Session, as it was last read.
 	login *logins.Login
 	// jar and cookies hold what servers have set so far, if there is no login.
@@ -166,7 +172,7 @@ func (o Options) Validate() error {
 }
 
 func newConversion(o Options) (*conversion, error) {
-	c := &conversion{Options: o}
+	c := &conversion{Options: o, hasOwnTimeout: o.Timeout != 0}
 	c.Timeout = cmp.Or(o.Timeout, 30*time.Second)
 	c.Scroll = Scroll{o.Scroll.Off, cmp.Or(o.Scroll.Max, 15), cmp.Or(o.Scroll.Wait, 800*time.Millisecond), cmp.Or(o.Scroll.StableRounds, 2)}
 	if min(c.Timeout, c.Scroll.Wait) < 0 || min(c.Scroll.Max, c.Scroll.StableRounds) < 0 {
@@ -174,6 +180,9 @@ func newConversion(o Options) (*conversion, error) {
 	}
 	if o.Charset != "" && !formats.KnownCharset(o.Charset) {
 		return nil, output.Usage.Errorf("unknown charset %q", o.Charset).WithHint("Use a name such as utf-8, euc-kr, shift_jis, gbk or windows-1252.")
+	}
+	if o.OCRLanguages != "" && !ocr.IsLanguageList(o.OCRLanguages) {
+		return nil, output.Usage.Errorf("%q names no languages", o.OCRLanguages).WithHint("Use Tesseract's codes, as in eng or kor+eng.")
 	}
 	var err error
 	if c.PageID, err = parsePageID(cmp.Or(o.PageID, "P1")); err != nil {

@@ -27,7 +27,9 @@ type Page struct {
 	// another. It is "search" for a page that a search led to.
 	StartOrigin string `json:"startOrigin,omitempty"`
 	// Status is the HTTP status that the page came with, or 0 if no server sent it.
-	Status  int      `json:"status,omitempty"`
+	Status int `json:"status,omitempty"`
+	// Pages counts those of a PDF, or the slides of a presentation.
+	Pages   int      `json:"pages,omitempty"`
 	Notes   Notes    `json:"notes"`
 	Regions []Region `json:"regions"`
 
@@ -97,9 +99,10 @@ func (p *Page) Markdown() string { return p.markdown(output.Shell) }
 func (p *Page) markdown(dialect output.Dialect) string {
 	var out strings.Builder
 	p.writeHeader(&out, p.Notes.Say(dialect), false)
+	marker := p.marker()
 	for _, region := range p.Regions {
 		out.WriteString("\n## " + region.Name + "\n")
-		writeContent(&out, region.Blocks, region.Sections)
+		writeContent(&out, marker, region.Blocks, region.Sections)
 	}
 	return out.String()
 }
@@ -126,8 +129,9 @@ func (p *Page) writeHeader(out *strings.Builder, notes []string, plain bool) {
 	}
 }
 
-func writeContent(out *strings.Builder, content []Block, sections []Section) {
+func writeContent(out *strings.Builder, marker *pageMarker, content []Block, sections []Section) {
 	for i, block := range content {
+		out.WriteString(marker.mark(block.Anchor))
 		if i == 0 || block.Type != string(blocks.Controls) || content[i-1].Type != block.Type {
 			out.WriteByte('\n')
 		}
@@ -135,7 +139,7 @@ func writeContent(out *strings.Builder, content []Block, sections []Section) {
 		out.WriteByte('\n')
 	}
 	for _, section := range sections {
-		out.WriteString("\n" + strings.Repeat("#", section.Level) + " " + section.Heading + "\n")
-		writeContent(out, section.Blocks, section.Sections)
+		out.WriteString(marker.mark(section.Anchor) + "\n" + strings.Repeat("#", section.Level) + " " + section.Heading + "\n")
+		writeContent(out, marker, section.Blocks, section.Sections)
 	}
 }

@@ -56,7 +56,7 @@ func (p *Page) Passages() (all []Passage) {
 				pieces = append(pieces, strings.TrimLeft(sp.content(), "# "))
 			}
 		}
-		all = append(all, Passage{first.headingPath(), first.anchor, strings.Join(pieces, "\n\n"), own.titles(), isIndex || !own.isMain()})
+		all = append(all, Passage{first.headingPath(), first.place(), strings.Join(pieces, "\n\n"), own.titles(), isIndex || !own.isMain()})
 	}
 	return all
 }

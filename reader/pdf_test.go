@@ -41,7 +41,7 @@ endstream endobj
 trailer`).Replace(onePagePDF(columns, ""))
 	key := "(" + strings.Repeat("k", 32) + ")"
 	for _, c := range [][2]string{
-		{onePagePDF(columns, ""), "### Page 1\n\nThe winter tides were extraordinary, and they flooded the [L1] pier twice in one single week of late December.\n"},
+		{onePagePDF(columns, ""), "## Main Content\n\nThe winter tides were extraordinary, and they flooded the [L1] pier twice in one single week of late December.\n"},
 		{onePagePDF(stamped, ""), "[L1] pier twice in one single week of late December.\n\nReceived in May\n"},
 		{onePagePDF(sparse, ""), "| North | | 4.00 |"},
 		{onePagePDF(terms, ""), "| A spring tide is high | At the full or new moon |"},

@@ -120,6 +120,9 @@ func ConvertReader(ctx context.Context, stream io.Reader, options Options) (*Pag
 // IsDocument reports whether a file's name is that of a document in a format that awr reads.
 func IsDocument(name string) bool { return formats.IsDocument(name) }
 
+// IsFileName reports whether a name ends as that of a file in any format that awr reads.
+func IsFileName(name string) bool { return formats.IsFileName(name) }
+
 // ConvertFile converts a local file, named by a path or a file: address.
 func ConvertFile(ctx context.Context, path string, options Options) (*Page, error) {
 	path = localPath(path)
@@ -183,7 +186,7 @@ func run(ctx context.Context, name string, options Options, convert func(*conver
 	c.deadline = time.Now().Add(c.Timeout)
 	page, err := c.guarded(convert)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		err = output.Timeout.Errorf("timed out after %s", c.Timeout)
+		err = output.Timeout.Errorf("timed out after %s", c.Timeout.Round(time.Millisecond))
 	}
 	if err != nil && name != "" {
 		err = fmt.Errorf("%s: %w", name, err)

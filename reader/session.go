@@ -105,7 +105,7 @@ func sightOf(page *Page) logins.Sight {
 	seen := logins.Sight{URL: page.SourceURL, Heading: page.Title}
 	if at := slices.IndexFunc(page.Regions, func(r Region) bool { return r.Name == region.Main.String() }); at >= 0 {
 		var prose strings.Builder
-		writeContent(&prose, page.Regions[at].Blocks, page.Regions[at].Sections)
+		writeContent(&prose, &pageMarker{}, page.Regions[at].Blocks, page.Regions[at].Sections)
 		seen.Text = prose.String()
 	}
 	for _, link := range page.Links {

@@ -39,6 +39,9 @@ func sortPage(root *html.Node, options clean.Options, hasRegions, isArticle bool
 		page.regions = slices.Repeat([]region.Region{region.Main}, len(page.layout.Blocks))
 	}
 	for _, box := range page.layout.Boxes {
+		if !hasRegions && box.Node.DataAtom == atom.Footer && dom.Is(box.Node.Parent, atom.Body) { // A document's running text.
+			copy(page.regions[box.First:box.End], slices.Repeat([]region.Region{region.Footer}, box.End-box.First))
+		}
 		if box.Node.Parent == root && slices.Contains(page.doc.Dialogs, box.Node) {
 			for i := box.First; i < box.End; i++ {
 				page.regions[i] = region.Dialog
@@ -73,7 +76,7 @@ func (p *sortedPage) orLinkedBody(body string, source *formats.Document, options
 		return p
 	}
 	// Cleaning has spent the first tree.
-	root, err := source.Format.Parse(options.Budget, source.Body)
+	root, err := source.Tree(options.Budget)
 	if err != nil {
 		return p
 	}

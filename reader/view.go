@@ -14,7 +14,7 @@ import (
 // minTokens is the least budget that holds a header, its notes and some text.
 const minTokens = 150
 
-// View chooses what a reader with a limited context sees of a page. Only, Sections and Find
+// View chooses what a reader with a limited context sees of a page. Only, Sections, Pages and Find
 // narrow the page in that order, Outline lists what remains, and MaxTokens and Offset page
 // through the result. The zero View is the whole page.
 type View struct {
@@ -24,6 +24,8 @@ type View struct {
 	Outline bool
 	// Sections keeps those with these numbers in the outline, and their subsections.
 	Sections []int
+	// Pages keeps what is on these pages of a PDF, or slides of a presentation.
+	Pages []int `json:",omitempty"`
 	// Find keeps the passages and table rows that best match these words.
 	Find string
 	// MaxTokens limits the whole output, by an estimate that errs high. Zero means no limit.
@@ -56,6 +58,8 @@ func (v View) Validate() error {
 	switch {
 	case len(v.Sections) > 0 && slices.Min(v.Sections) < 1:
 		return output.Usage.Errorf("there is no section %d", slices.Min(v.Sections)).WithHint("Sections are numbered from 1, as the outline shows.")
+	case len(v.Pages) > 0 && slices.Min(v.Pages) < 1:
+		return output.Usage.Errorf("there is no page %d", slices.Min(v.Pages)).WithHint("Pages are counted from 1.")
 	case v.Find != "" && !text.HasWord(v.Find):
 		return output.Usage.Errorf("the query %q has no word to find", v.Find)
 	case v.MaxTokens != 0 && v.MaxTokens < minTokens:
@@ -95,7 +99,7 @@ func (p *Page) show(v View, plain bool) (Shown, error) {
 		return Shown{}, err
 	}
 	p = p.restyled(v.Links)
-	if len(v.Only)+len(v.Sections)+v.MaxTokens+v.Offset == 0 && !v.Outline && v.Find == "" && !plain {
+	if len(v.Only)+len(v.Sections)+len(v.Pages)+v.MaxTokens+v.Offset == 0 && !v.Outline && v.Find == "" && !plain {
 		return Shown{Text: p.markdown(v.Dialect), Notes: p.Notes.Say(v.Dialect)}, nil
 	}
 	s := selectAll(p)
@@ -105,6 +109,11 @@ func (p *Page) show(v View, plain bool) (Shown, error) {
 	}
 	if len(v.Sections) > 0 {
 		if err := s.keepSections(v.Sections); err != nil {
+			return Shown{}, err
+		}
+	}
+	if len(v.Pages) > 0 {
+		if err := s.keepPages(v.Pages); err != nil {
 			return Shown{}, err
 		}
 	}

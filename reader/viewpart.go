@@ -58,7 +58,7 @@ func (s *selection) part(offset, budget int) (string, error) {
 	if room < minRoom {
 		return "", output.Usage.Errorf("a budget of %d tokens leaves no room after the header", budget).WithHint("Allow at least %d.", budget-room+minRoom+minClip)
 	}
-	taken, length := fill(rest, room, extra), 0
+	taken, length := fill(rest, room, extra, s.page.marker()), 0
 	for _, sp := range taken {
 		length += sp.to - sp.from
 	}
@@ -139,7 +139,7 @@ func lead(p *piece, room int, shown map[any]bool) (lines string) {
 
 // fill takes spans until the room is used up. It cuts a table between rows, and any other
 // block only if no part could hold it whole. Each run of spans costs extra tokens more.
-func fill(spans []span, room, extra int) []span {
+func fill(spans []span, room, extra int, marker *pageMarker) []span {
 	var taken []span
 	shown, left := map[any]bool{}, room
 	for _, sp := range spans {
@@ -148,7 +148,12 @@ func fill(spans []span, room, extra int) []span {
 		if last := len(taken) - 1; (last < 0 || !sp.follows(taken[last])) && (!shown[sp.piece] || !sp.isListed()) {
 			left, alone = left-extra, alone+extra
 		}
-		if shown[sp.piece] && sp.kind == blocks.Table {
+		// Spans that are not in the page's order may each need their mark.
+		if last := len(taken) - 1; last >= 0 && sp.order < taken[last].order {
+			marker.last = ""
+		}
+		mark := text.Tokens(marker.mark(sp.place()))
+		if left, alone = left-mark, alone+mark; shown[sp.piece] && sp.kind == blocks.Table {
 			repeated = ""
 		}
 		left -= text.Tokens(lead(sp.piece, room, shown)+repeated+lineStart) + gapTokens
@@ -219,11 +224,15 @@ func (s *selection) writeMarkdown(spans []span, room int) string {
 		out      strings.Builder
 		previous span
 	)
+	marker := s.page.marker()
 	shown, spans := map[any]bool{}, inPageOrder(spans)
 	for i, sp := range spans {
 		gapBefore, gapAfter := s.gapsAround(spans, i)
 		repeated, lineStart := sp.opening(room / repeatShare)
 		placed := lead(sp.piece, room, shown)
+		if sp.piece != previous.piece {
+			placed += marker.mark(sp.place())
+		}
 		if gapBefore {
 			placed += "\n" + gapMark + "\n"
 		}

@@ -35,6 +35,7 @@ type piece struct {
 	text    string
 	marks   markdown.Marks
 	anchor  string
+	turns   []pageTurn
 	region  string
 	section *outlined
 	// isFirst and isLast are set on those blocks of a section.
@@ -116,7 +117,7 @@ func (s *selection) addSection(region string, parent *outlined, source Section) 
 	for i, block := range source.Blocks {
 		if block.Markdown != "" {
 			p := add(blocks.Kind(block.Type), block.Markdown, block.Marks.Slice(0, len(block.Markdown)))
-			p.anchor, p.isFirst, p.isLast = block.Anchor, i == 0, i == len(source.Blocks)-1
+			p.anchor, p.turns, p.isFirst, p.isLast = block.Anchor, turnsIn(block), i == 0, i == len(source.Blocks)-1
 		}
 	}
 	for _, child := range source.Sections {

@@ -26,3 +26,12 @@ install_crawl4ai() {
 
 # 'crawl4ai-setup' is left out, since it would download a browser too.
 once crawl4ai "$crawl4ai_version" install_crawl4ai
+
+document_peers=(pymupdf4llm==2.2 'markitdown[docx,xlsx,pptx]==0.1.10')
+
+install_document_peers() {
+  python3 -m venv "$1"
+  "$1/bin/pip" install -q --disable-pip-version-check "${document_peers[@]}"
+}
+
+once documents "${document_peers[*]}" install_document_peers

@@ -259,7 +259,7 @@ func Save(page *reader.Page, earlier Record, dir string, view reader.View) error
 			return output.Failed.Errorf("the page now shows nothing").WithHint("To save it all the same, remove its folder.")
 		}
 	}
-	if len(view.Sections) > 0 || view.Offset > 0 {
+	if len(view.Sections)+len(view.Pages) > 0 || view.Offset > 0 {
 		if _, err := page.View(view); err != nil {
 			return err
 		}

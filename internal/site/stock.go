@@ -161,7 +161,9 @@ func SettingsOf(o reader.Options) string {
 			headers = append(headers, name+": "+value)
 		}
 	}
-	slices.Sort(headers)
+	if slices.Sort(headers); o.OCRLanguages != "" {
+		headers = append(headers, "OCR "+o.OCRLanguages)
+	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %v %v", headers,
 		[]string{o.BaseURL, strings.ToLower(o.Charset), strings.ToLower(string(o.Render)), o.WaitFor, o.Session, o.UserAgent}, o.BrowserOnly, o.Scroll))
 	return hex.EncodeToString(sum[:6])

@@ -36,7 +36,7 @@ func main() {
 }
 
 func lacksInput(err error) bool {
-	return errors.Is(err, errNoPages) || errors.Is(err, errNoSamples) || errors.Is(err, errNoSite)
+	return errors.Is(err, errNoPages) || errors.Is(err, errNoSamples) || errors.Is(err, errNoSite) || errors.Is(err, errNoDocuments)
 }
 
 func run(names []string) error {

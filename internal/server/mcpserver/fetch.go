@@ -16,6 +16,8 @@ type fetchArguments struct {
 	Render  string `json:"render" enum:"auto if-empty always never"`
 	WaitFor string `json:"wait_for" doc:"CSS selector"`
 	Charset string `json:"charset" unlisted:"true"`
+	OCRLang string `json:"ocr_lang" unlisted:"true"`
+	Pages   string `json:"pages" doc:"Of a PDF, as 3-5"`
 	viewArguments
 }
 
@@ -23,6 +25,12 @@ func (s *Server) fetchPage(ctx context.Context, a fetchArguments) (any, error) {
 	view, err := a.view()
 	if err != nil {
 		return nil, err
+	}
+	if a.Pages != "" {
+		var ok bool
+		if view.Pages, ok = text.Numbers(a.Pages); !ok {
+			return nil, output.Usage.Errorf("%q names no pages", text.Clip(a.Pages, 60)).WithHint("Use numbers, such as 3,5 or 2-4.")
+		}
 	}
 	page, err := s.pageFor(ctx, a)
 	if err != nil {
@@ -62,7 +70,7 @@ func (s *Server) pageFor(ctx context.Context, a fetchArguments) (*fetched, error
 			return nil, output.Unsupported.Errorf("%s is not a page, but %s", link.ID, text.Clip(link.URL, 300)).WithHint("")
 		}
 		return s.fetch(ctx, link.URL, a)
-	case a.Format == "html" && page.HTML == "" || a.Render+a.WaitFor+a.Charset != "" && a.Offset == 0:
+	case a.Format == "html" && page.HTML == "" || a.Render+a.WaitFor+a.Charset+a.OCRLang != "" && a.Offset == 0:
 		return s.fetch(ctx, page.SourceURL, a)
 	default:
 		return page, nil
@@ -70,7 +78,7 @@ func (s *Server) pageFor(ctx context.Context, a fetchArguments) (*fetched, error
 }
 
 func (s *Server) fetch(ctx context.Context, address string, a fetchArguments) (*fetched, error) {
-	options := reader.Options{Render: reader.RenderMode(a.Render), WaitFor: a.WaitFor, Charset: a.Charset}
+	options := reader.Options{Render: reader.RenderMode(a.Render), WaitFor: a.WaitFor, Charset: a.Charset, OCRLanguages: a.OCRLang}
 	if options.Render == reader.RenderNever && (a.Format == "html" || a.WaitFor != "") {
 		return nil, output.Usage.Errorf("render=never rules out format=html and wait_for")
 	}

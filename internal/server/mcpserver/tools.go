@@ -20,7 +20,7 @@ func (s *Server) addTools() {
 	changes := mcp.ToolAnnotations{DestructiveHint: new(true)}
 
 	add(s, "fetch_page", reads, s.fetchPage,
-		"Read a public page or PDF as markdown, with links as IDs. Give url, or page_id and link_id to follow a link, or page_id alone for more of a page.")
+		"Read a public page, PDF or Office file as markdown, with links as IDs. Give url, or page_id and link_id to follow a link, or page_id alone for more of a page.")
 	add(s, "research", reads, s.research,
 		"Answer a question by searching and reading the web, with quotes checked against their sources. May take minutes.")
 	add(s, "browse_action", changes, s.browseAction,

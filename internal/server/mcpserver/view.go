@@ -23,7 +23,7 @@ type viewArguments struct {
 func (a viewArguments) view() (reader.View, error) { return wire.ViewFields(a).View() }
 
 func narrows(view reader.View) bool {
-	return len(view.Only)+len(view.Sections) > 0 || view.Outline || view.Find != ""
+	return len(view.Only)+len(view.Sections)+len(view.Pages) > 0 || view.Outline || view.Find != ""
 }
 
 // cut fits text that has no sections to a view's budget, and says so first if any is left.

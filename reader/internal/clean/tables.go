@@ -14,6 +14,9 @@ const (
 	maxJoinedCell = 120
 )
 
+// DataAttribute is on a document's table, which is never one for layout.
+const DataAttribute = "awr-data"
+
 // table keeps a table of data, with its caption before it, and turns any other into prose.
 func (c *cleaner) table(n *html.Node) content {
 	if rows := dom.Rows(n); len(rows) > 0 && isCodeTable(rows) {
@@ -60,6 +63,9 @@ func outsideCells(table *html.Node) []*html.Node {
 func holdsData(table *html.Node, rows []*html.Node) bool {
 	if role := dom.Keyword(table, "role"); role == "presentation" || role == "none" {
 		return false
+	}
+	if dom.Has(table, DataAttribute) {
+		return true
 	}
 	var fullRows, headers int
 	var heavy, nested bool

@@ -8,11 +8,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"awr/output"
+	"awr/reader/internal/budget"
 )
 
 // Source is bytes and what is known about them.
@@ -40,6 +42,14 @@ type Document struct {
 	Garbled bool
 }
 
+// Tree parses the body, which is HTML by now if its format is one that is unpacked.
+func (d *Document) Tree(b *budget.Budget) (*html.Node, error) {
+	if d.Format.Unpack != nil {
+		return HTML.Parse(b, d.Body)
+	}
+	return d.Format.Parse(b, d.Body)
+}
+
 // KnownCharset reports whether name is a charset that browsers know.
 func KnownCharset(name string) bool {
 	encoding, _ := charset.Lookup(name)
@@ -51,6 +61,14 @@ const fallbackCharset = "windows-1252"
 
 var declaration = regexp.MustCompile(`(?i)<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?\s*([\w:.-]+)`)
 
+// declaredCharset returns the one that markup names for itself, if browsers know it.
+func declaredCharset(body []byte) (name string) {
+	if match := declaration.FindSubmatch(body); match != nil {
+		_, name = charset.Lookup(string(match[1]))
+	}
+	return name
+}
+
 // Decode identifies a source, and converts it to UTF-8 if it is text.
 func Decode(source Source) (*Document, error) {
 	sniffed := mimetype.Detect(source.Body)
@@ -60,7 +78,7 @@ func Decode(source Source) (*Document, error) {
 		return nil, err
 	}
 	d := &Document{Format: format, Body: source.Body, Charset: "utf-8"}
-	if format.Unpack != nil {
+	if format.IsBinary {
 		return d, nil
 	}
 	label := sniffed.String()
@@ -69,6 +87,8 @@ func Decode(source Source) (*Document, error) {
 		label, d.Declared = "text/plain; charset="+source.Charset, true
 	case KnownCharset(parameters["charset"]):
 		label, d.Declared = source.ContentType, true
+	case format == feed && declaredCharset(source.Body[:min(len(source.Body), 200)]) != "":
+		label = "text/plain; charset=" + declaredCharset(source.Body)
 	case format.Charset != "" && !strings.Contains(label, "charset"):
 		label = "text/plain; charset=" + format.Charset
 	}
@@ -83,10 +103,7 @@ func Decode(source Source) (*Document, error) {
 	replacement := []byte(string(utf8.RuneError))
 	d.Charset, d.Garbled = name, bytes.Count(d.Body, replacement) > bytes.Count(source.Body, replacement)
 	if !d.Declared && (d.Garbled || name == fallbackCharset && !bytes.Equal(d.Body, source.Body)) {
-		own := ""
-		if match := declaration.FindSubmatch(source.Body); match != nil {
-			_, own = charset.Lookup(string(match[1]))
-		}
+		own := declaredCharset(source.Body)
 		d.Guessed, d.Garbled = own == "", d.Garbled || own != "" && own != name
 	}
 	return d, nil

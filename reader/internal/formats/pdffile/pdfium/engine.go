@@ -1,4 +1,5 @@
-package pdffile
+// Package pdfium asks PDFium what a PDF draws. It runs as WebAssembly, with no access to files.
+package pdfium
 
 import (
 	"context"
@@ -8,7 +9,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/klippa-app/go-pdfium"
+	gopdfium "github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -19,7 +20,7 @@ import (
 const maxMemoryPages = 1 << 30 / (64 << 10)
 
 // engine compiles PDFium once in a process, when the first PDF is met.
-var engine = sync.OnceValues(func() (pdfium.Pool, error) {
+var engine = sync.OnceValues(func() (gopdfium.Pool, error) {
 	if cache, dir := openCache(); cache != nil {
 		if pool, err := compile(cache); err == nil {
 			return pool, nil
@@ -40,7 +41,7 @@ func openCache() (wazero.CompilationCache, string) {
 	return cache, dir
 }
 
-func compile(cache wazero.CompilationCache) (pdfium.Pool, error) {
+func compile(cache wazero.CompilationCache) (gopdfium.Pool, error) {
 	return webassembly.Init(webassembly.Config{
 		MaxTotal: -1,
 		FSConfig: wazero.NewFSConfig(), // The default shows a document the whole disk.
@@ -70,23 +71,4 @@ func Prepare(ctx context.Context) error {
 		}
 		return nil
 	}
-}
-
-// withInstance lends a PDFium of its own to use, and stops it when ctx ends.
-func withInstance(ctx context.Context, use func(pdfium.Pdfium) error) error {
-	pool, err := engine()
-	if err != nil {
-		return err
-	}
-	instance, err := pool.GetInstanceWithContext(ctx)
-	if err == nil {
-		stop := context.AfterFunc(ctx, func() { _ = instance.Kill() })
-		if err = use(instance); stop() {
-			_ = instance.Close()
-		}
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return err
 }
