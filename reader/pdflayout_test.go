@@ -115,6 +115,17 @@ func TestPDFTablesAndScripts(t *testing.T) {
 	}
 }
 
+func TestRowsAtTheEdgeOfAPageAreNoRunningText(t *testing.T) {
+	var pages []string
+	for i := range 4 {
+		pages = append(pages, set("R", 10, 760, 50, "Item")+set("R", 10, 748, 50, fmt.Sprint(20*i))+set("R", 10, 754, 120, "-7")+set("R", 10, 754, 133, fmt.Sprint("ok", i))+
+			set("R", 10, 720, 50, "Last", 120, "-8", 133, "no"))
+	}
+	if got := convertPDF(t, bookPDF("", pages...), reader.Options{}).Markdown(); strings.Count(got, "Item") != 4 || !strings.Contains(got, "40") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func pictureOf(t *testing.T, words string) *image.Gray {
 	t.Helper()
 	picture := image.NewGray(image.Rect(0, 0, 1200, 200))

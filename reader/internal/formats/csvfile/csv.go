@@ -9,6 +9,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"awr/internal/base/text"
 	"awr/reader/internal/formats/unpack"
@@ -87,7 +88,7 @@ func read(source string, separator rune) (records []record, unclosed int) {
 
 func readAll(source string, separator rune, isLenient bool) (records []record, _ error) {
 	reader := csv.NewReader(strings.NewReader(source))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, isLenient, separator > ' '
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, isLenient, !unicode.IsSpace(separator)
 	for isSpaced := false; strings.Trim(source[reader.InputOffset():], "\n") != ""; {
 		isSpaced = isSpaced || source[reader.InputOffset()] == '\n'
 		cells, err := reader.Read()
@@ -103,11 +104,17 @@ func readAll(source string, separator rune, isLenient bool) (records []record, _
 	return records, nil
 }
 
+var separatingComma = text.Pattern(`\D,|,\D`)
+
 // separatorOf returns the one that gives the most rows of one width, and their share of all rows.
 func separatorOf(source string) (best rune, share float64) {
-	best, most := ',', 0.0
+	const none = '\x1f'
+	best, most := none, 0.0
 	for _, separator := range separators {
-		records, _ := readAll(source[:min(len(source), sampleSize)], separator, true)
+		if separator == ',' && share == 1 && !separatingComma().MatchString(source[:min(len(source), sampleSize)]) {
+			break // They are all within numbers.
+		}
+		records, _ := read(source[:min(len(source), sampleSize)], separator)
 		width, count := commonWidth(records, func(r record) int { return len(r.cells) })
 		split, strays := 0, 0
 		for _, r := range records {
@@ -116,7 +123,7 @@ func separatorOf(source string) (best rune, share float64) {
 		}
 		// A separator that is only within quoted cells leaves their marks astray.
 		score := (float64(count+split)-float64(strays)/2)/float64(2*max(len(records), 1)) + min(float64(width), 3)/100
-		if width > 1 && 3*split > len(records) && score > most {
+		if width > 1 && (2*split > len(records) || count > 1 && 4*split > len(records)) && score > most {
 			best, most, share = separator, score, float64(count)/float64(len(records))
 		}
 	}

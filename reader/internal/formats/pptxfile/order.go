@@ -41,7 +41,7 @@ func inReadingOrder(shapes []shape, cuts int) (ordered []shape) {
 		return shapes
 	}
 	parts, rows := divide(shapes, across), divide(shapes, down)
-	if len(rows) > 1 && (len(parts) == 1 || !wereMadeInTurn(parts)) {
+	if len(rows) > 1 && (len(parts) == 1 || !areColumns(parts)) {
 		parts = joinColumns(rows)
 	}
 	if len(parts) == 1 {
@@ -59,7 +59,7 @@ func joinColumns(rows [][]shape) (joined [][]shape) {
 	for _, row := range rows {
 		if last := len(joined) - 1; last >= 0 && len(joined[last]) > 1 && len(joined[last]) < mostShapes {
 			both := slices.Concat(joined[last], row)
-			if columns := divide(both, across); len(columns) > 1 && wereMadeInTurn(columns) {
+			if columns := divide(both, across); len(columns) > 1 && areColumns(columns) {
 				joined[last] = both
 				continue
 			}
@@ -81,7 +81,16 @@ func divide(shapes []shape, axis int) (parts [][]shape) {
 	return parts
 }
 
-func wereMadeInTurn(columns [][]shape) bool {
+// areColumns reports whether each is a label over a larger box, or they were made one after the other.
+func areColumns(columns [][]shape) bool {
+	height := func(s shape) int { return s.area[down][1] - s.area[down][0] }
+	isUnheaded := func(column []shape) bool {
+		column = slices.SortedFunc(slices.Values(column), func(a, b shape) int { return cmp.Compare(a.area[down][0], b.area[down][0]) })
+		return len(column) != 2 || 3*height(column[0]) > 2*height(column[1])
+	}
+	if !slices.ContainsFunc(columns, isUnheaded) {
+		return true
+	}
 	earlier := func(a, b shape) int { return cmp.Compare(a.made, b.made) }
 	for i := 1; i < len(columns); i++ {
 		if slices.MaxFunc(columns[i-1], earlier).made > slices.MinFunc(columns[i], earlier).made {

@@ -60,7 +60,7 @@ func (s *sheet) write() {
 			c.markup = linked.String()
 		}
 	}
-	for _, table := range separate(s.filled, maxCuts) {
+	for _, table := range s.tables() {
 		s.writeTable(table)
 	}
 	s.writeDrawings()

@@ -3,6 +3,8 @@ package xlsxfile
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"awr/reader/internal/formats/unpack"
 )
@@ -117,11 +119,55 @@ func continuesBelow(before, after block) bool {
 		return false
 	case !slices.ContainsFunc(top, isPlain) && slices.ContainsFunc(next, isPlain):
 		return false
+	case len(rest) > 0 && !top[0].isNumber && len(top) > 2 && !slices.ContainsFunc(top[1:], isNoYear), len(rest) > 0 && top[0].markup == headerOf(before.cells).markup:
+		return false
 	case slices.ContainsFunc(top, isNumber):
 		return before.first[row] == before.last[row] || slices.ContainsFunc(latest, isNumber)
 	}
 	return gap == 1 && after.first[column] == before.first[column] && after.last[column] == before.last[column] &&
-		!slices.ContainsFunc(latest, isNumber) && !slices.ContainsFunc(next, isNumber) && top[0].markup != before.cells[0].markup
+		!slices.ContainsFunc(latest, isNumber) && !slices.ContainsFunc(next, isNumber)
+}
+
+func isNoYear(c cell) bool {
+	year, err := strconv.Atoi(c.markup)
+	return err != nil || year < 1900 || year > 2100
+}
+
+// headerOf returns the first cell below any titles.
+func headerOf(cells []cell) cell {
+	const mostTitles = 10
+	for i := 0; i < min(len(cells)-1, mostTitles); i++ {
+		if cells[i].first[row] == cells[i+1].first[row] {
+			return cells[i]
+		}
+	}
+	return cells[0]
+}
+
+// tables takes those that the sheet declares as they are, and finds the others.
+func (s *sheet) tables() (tables [][]cell) {
+	rest := s.filled
+	for _, part := range s.part.All("table") {
+		from, to, _ := strings.Cut(part.Root().Attr("ref"), ":")
+		first, last := placeOf(from), placeOf(to)
+		var own []cell
+		s.job.Budget.Check()
+		rest = slices.DeleteFunc(slices.Clone(rest), func(c cell) bool {
+			isInside := c.first[row] >= first[row] && c.first[row] <= last[row] && c.first[column] >= first[column] && c.first[column] <= last[column]
+			if isInside {
+				own = append(own, c)
+			}
+			return isInside
+		})
+		if len(own) > 0 {
+			tables = append(tables, own)
+		}
+	}
+	declared := len(tables)
+	if tables = append(tables, separate(rest, maxCuts)...); declared > 0 {
+		slices.SortStableFunc(tables, func(a, b []cell) int { return compare(a[0].first, b[0].first) })
+	}
+	return tables
 }
 
 // continuesBeside reports whether columns next to a table are more of it, and name no rows of their own.

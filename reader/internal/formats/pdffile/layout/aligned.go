@@ -3,6 +3,8 @@ package layout
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"awr/internal/base/text"
 	"awr/reader/internal/formats/pdffile/drawn"
@@ -10,7 +12,7 @@ import (
 
 const (
 	// cellGap is the least gap that suggests a table, and channelGap the least that still parts its columns.
-	cellGap, channelGap = 1.1, 0.4
+	cellGap, channelGap = 0.9, 0.3
 	maxColumns          = 60
 )
 
@@ -27,6 +29,7 @@ type aligner struct {
 
 // withAlignedTables returns a column's lines, with each such table as one.
 func (d *document) withAlignedTables(lines []*line, rules []rule, page int) (result []*line) {
+	splitAtSharedEdges(lines)
 	a, done := aligner{lines, rules, page}, 0
 	for i := 0; i < len(lines); i++ {
 		if d.budget.Check(); !a.maySeed(i) {
@@ -43,6 +46,35 @@ func (d *document) withAlignedTables(lines []*line, rules []rule, page int) (res
 		result, done, i = append(append(result, lines[done:start]...), whole), end, end-1
 	}
 	return append(result, lines[done:]...)
+}
+
+// splitAtSharedEdges parts runs where several rows start a word at one place after a wide space,
+// as where a column that is set to the right meets one that is set to the left.
+func splitAtSharedEdges(lines []*line) {
+	const leastRows = 3
+	counts := map[float32]int{}
+	startsCell := func(before, w word) bool { return w.Left-before.Right > channelGap*w.Size && w.Pen != before.Pen }
+	rows := slices.DeleteFunc(slices.Clone(lines), func(l *line) bool { return len(l.runs) < 2 || l.isMono })
+	for _, l := range rows {
+		for i, w := range l.words[1:] {
+			if startsCell(l.words[i], w) {
+				counts[rounded(w.Left)]++
+			}
+		}
+	}
+	for _, l := range rows {
+		var runs []drawn.Run
+		for _, run := range l.runs {
+			for i, w := range run.Words {
+				if i == 0 || counts[rounded(w.Left)] >= leastRows && startsCell(run.Words[i-1], w) {
+					runs = append(runs, drawn.Run{Box: w.Box})
+				}
+				last := &runs[len(runs)-1]
+				last.Box, last.Words = last.Union(w.Box), append(last.Words, w)
+			}
+		}
+		l.runs = runs
+	}
 }
 
 // ruleAbove reports whether a line across stands just over a line of text, and spans most of an area.
@@ -241,10 +273,21 @@ func (a aligner) table(start, end int) *table {
 	isNarrow := func(l *line) bool {
 		return len(l.runs) > 1 && l.runs[1].Left-l.runs[0].Right < 1.5*l.size && len(l.words) > 7
 	}
-	if !isFramed && len(lines) < 4 && slices.ContainsFunc(lines, isNarrow) || 5*misfits > len(t.rows) || !t.isPlausible(isFramed) {
+	if !isFramed && isFormula(lines) || !isFramed && len(lines) < 4 && slices.ContainsFunc(lines, isNarrow) || 5*misfits > len(t.rows) || !t.isPlausible(isFramed) {
 		return nil
 	}
 	return t
+}
+
+// isFormula recognises lines of single signs, with one that only mathematics has.
+func isFormula(lines []*line) bool {
+	balance, isMath := 0, false
+	for _, l := range lines {
+		for _, w := range l.words {
+			balance, isMath = balance+min(2-utf8.RuneCountInString(w.Text), 1), isMath || strings.ContainsAny(w.Text, "=∑∫√∂")
+		}
+	}
+	return isMath && balance > 0
 }
 
 // rowsOf follows the rules if there is one for nearly every row.

@@ -18,6 +18,9 @@ type marginLine struct {
 	// band names its height on the page, and keys what it may share with others there.
 	band int
 	keys []string
+	// depth counts the lines between it and its edge. isApart is set if a gap parts it from the next.
+	depth   int
+	isApart bool
 }
 
 var (
@@ -51,41 +54,53 @@ func (d *document) dropRunningText(pages []*drawn.Page) {
 			repeated[m.band], sizes[m.band] = repeated[m.band]+1, max(sizes[m.band], m.size)
 		}
 	}
+	running := 0 // How many lines from the edge are so.
 	for i, m := range candidates {
 		others, alike := near(func(b int) int { return all[b] }, m.band), near(func(b int) int { return repeated[b] }, m.band)
 		isRunning := 2*alike > others && (5*alike >= len(pages) || m.size < d.bodySize) &&
-			(repeats[i] || alike >= 4 && m.size <= sizes[m.band]+0.5 && m.isOutermost(pages[m.page]))
-		if isRunning || pageNumber().MatchString(spell(m.words)) && m.isOutermost(pages[m.page]) {
-			pages[m.page].Runs = slices.DeleteFunc(pages[m.page].Runs, func(r drawn.Run) bool {
-				return m.Holds(r.Box) && slices.ContainsFunc(m.runs, func(own drawn.Run) bool { return own.Box == r.Box })
-			})
+			(repeats[i] || alike >= 4 && m.size <= sizes[m.band]+0.5 && m.depth == 0)
+		if running = min(running, m.depth); running == m.depth && (isRunning || m.depth == 0 && m.isOwnNumber(repeats[i])) {
+			running++
+		}
+		if running > m.depth && m.isApart {
+			for _, outer := range candidates[i-m.depth : i+1] {
+				pages[m.page].Runs = slices.DeleteFunc(pages[m.page].Runs, func(r drawn.Run) bool {
+					return slices.ContainsFunc(outer.runs, func(own drawn.Run) bool { return own.Box == r.Box })
+				})
+			}
 		}
 	}
 }
 
-func (m marginLine) isOutermost(page *drawn.Page) bool {
-	return !slices.ContainsFunc(page.Runs, func(r drawn.Run) bool {
-		return m.band >= 0 && r.Bottom < m.Top || m.band < 0 && r.Top > m.Bottom
-	})
+// isOwnNumber recognises a line that only numbers its page.
+func (m marginLine) isOwnNumber(repeats bool) bool {
+	written := spell(m.words)
+	value, err := strconv.Atoi(written)
+	return pageNumber().MatchString(written) && (repeats || err != nil || value == m.page+1)
 }
 
 // marginLines returns up to three lines at each edge that a gap parts from the rest.
 func marginLines(page *drawn.Page, index int, bodySize float32) (found []marginLine) {
 	const most, share, bandHeight = 3, 0.19, 2
 	lines := linesOf(piecesOf(page.Runs))
+	_, walls := rulesOf(page.Rules)
+	isInGrid := func(l *line) bool {
+		_, y := l.Middle()
+		return len(slices.DeleteFunc(slices.Clone(walls), func(r rule) bool { return y < r.from || y > r.to })) > 2
+	}
 	for _, isTop := range []bool{true, false} {
-		count := 0
+		count, isApart := 0, [most]bool{}
 		for i, l := range lines[:min(len(lines), most)] {
 			depth := map[bool]float32{true: l.Bottom - page.Top, false: page.Bottom - l.Top}[isTop]
-			if depth > share*page.Height() || l.size > 1.3*bodySize {
+			if depth > share*page.Height() || l.size > 1.3*bodySize || isInGrid(l) {
 				break
 			}
-			if i+1 == len(lines) || max(lines[i+1].Top-l.Bottom, l.Top-lines[i+1].Bottom) > 0.9*l.size && !isRowAbove(l, lines[i+1]) {
-				count = i + 1
+			if i+1 == len(lines) || standsApart(l, lines[i+1]) {
+				count, isApart[i] = i+1, true
 			}
 		}
-		for _, l := range lines[:count] {
-			m := marginLine{line: l, page: index, band: int(math.Round(float64(l.Bottom-page.Top) / bandHeight)), keys: keysOf(l, index)}
+		for i, l := range lines[:count] {
+			m := marginLine{line: l, depth: i, isApart: isApart[i], page: index, band: int(math.Round(float64(l.Bottom-page.Top) / bandHeight)), keys: keysOf(l, index)}
 			if !isTop {
 				m.band = -2 - int(math.Round(float64(page.Bottom-l.Bottom)/bandHeight))
 			}
@@ -97,10 +112,11 @@ func marginLines(page *drawn.Page, index int, bodySize float32) (found []marginL
 	return found
 }
 
-// isRowAbove recognises the header that a long table repeats, by the row beside it.
-func isRowAbove(l, next *line) bool {
-	return len(l.runs) > 1 && max(next.Top-l.Bottom, l.Top-next.Bottom) < 2*l.size &&
-		slices.EqualFunc(l.runs, next.runs, func(a, b drawn.Run) bool { return a.Gap(b.Box) < 2*l.size })
+// standsApart is false for the header that a long table repeats, which the row beside it shows.
+func standsApart(l, next *line) bool {
+	gap := max(next.Top-l.Bottom, l.Top-next.Bottom) / l.size
+	isRow := len(l.runs) > 1 && gap < 2 && slices.EqualFunc(l.runs, next.runs, func(a, b drawn.Run) bool { return a.Gap(b.Box) < 2*l.size })
+	return !isRow && (gap > 0.9 || gap > 0 && l.size < 0.9*next.size)
 }
 
 // keysOf returns a line's words, and how far each of its outer numbers is from the page's own.

@@ -103,7 +103,7 @@ func splitRows(lines []*line, edges []float32) (rows [][]*line) {
 	for i, l := range lines {
 		if i > 0 {
 			isSameCell := columnAt(edges, firstAfter[i].Left) == columnAt(edges, lastBefore.Left) && columnAt(edges, lastBefore.Left) > 0
-			isTied[i] = firstAfter[i].Order < lastBefore.Order || isSameCell && l.Top-lines[i-1].Bottom < l.size
+			isTied[i] = firstAfter[i].Order < lastBefore.Order || isSameCell && l.Top-lines[i-1].Bottom < l.size || l.Top < lines[i-1].Bottom-l.size/4
 			ties, byCell = ties+map[bool]int{true: 1}[isTied[i]], byCell || firstAfter[i].Order < lastBefore.Order
 		}
 		for _, run := range l.runs {

@@ -191,6 +191,8 @@ func shared(a, b unpack.Style) unpack.Style {
 	return unpack.Style{Bold: a.Bold && b.Bold, Code: a.Code && b.Code, Raised: a.Raised && b.Raised, Lowered: a.Lowered && b.Lowered, Link: a.Link}
 }
 
+var endsCompound = text.Pattern(`-(based|driven|specific|oriented|related|defined|friendly)$|[a-z]{4}ly-[a-z]{3,}ed$`)
+
 // mend joins the last word of a line to the first of the next. A hyphen stays if the document
 // spells the word with it elsewhere, or if it is code.
 func (d *document) mend(last, next *word) {
@@ -207,12 +209,16 @@ func (d *document) mend(last, next *word) {
 	}
 	next.IsSpaced = !isBroken && !isAddress && (!text.IsUnspaced(end) || !text.IsUnspaced(start))
 	before, _ := utf8.DecodeLastRuneInString(stem)
+	if isBroken && !isAddress && last.Link != "" && strings.Contains(last.Link, strings.TrimLeft(stem, "(")+strings.TrimRight(next.Text, ".,)")) {
+		last.Text = stem
+		return
+	}
 	if !isBroken || isAddress || last.Font.IsMono || !unicode.IsLetter(before) || !unicode.IsLower(start) && !unicode.IsUpper(before) {
 		return
 	}
 	head, tail := spellingOf(stem), spellingOf(next.Text)
 	joined, compound := d.spellings[head+tail], d.spellings[fmt.Sprint(head, "-", tail)]
-	areWords := d.spellings[head] > 0 && d.spellings[tail] > 1 && min(len(head), len(tail)) > 3
+	areWords := d.spellings[head] > 0 && d.spellings[tail] > 1 && min(len(head), len(tail)) > 3 || endsCompound().MatchString(head+"-"+tail)
 	if joined > compound || compound == 0 && !areWords && unicode.IsLower(start) && !strings.ContainsAny(head+tail, "-/") {
 		last.Text = stem
 	}
