@@ -165,9 +165,10 @@ func (s secretSuite) copying(t *testing.T) {
 	secretRefused(t, tab, browser.Action{Kind: "type", Selector: "#pw", Text: "a", Secret: "PW"}, output.Usage, "only one")
 }
 
-// pictures shows that two secrets of one length look the same.
+// pictures shows that two secrets of one length look the same. The controls are square, since
+// Chromium shades a round corner differently when it repaints only part of it.
 func (s secretSuite) pictures(t *testing.T) {
-	tab, _ := s.open(t, bt.Routes{"/": `<style>i::after { content: attr(data-x) }</style><input id=plain><div id=echo></div><script>
+	tab, _ := s.open(t, bt.Routes{"/": `<style>* { border-radius: 0 } i::after { content: attr(data-x) }</style><input id=plain><div id=echo></div><script>
 		plain.oninput = ({target: {value: v}}) => {
 			history.replaceState(null, "", "?q=" + v);
 			echo.innerHTML = ("<p>V</p><select style='width:20em'><option>V</select><select size=2 style='width:20em'><optgroup label=V><option>V</select>" +
