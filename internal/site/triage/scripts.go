@@ -48,11 +48,12 @@ func (t *Triage) sought(traits reader.Traits) (found []string) {
 func namesIn(code string) (names []string) {
 	for _, parts := range literal().FindAllStringSubmatch(code, -1) {
 		quoted := parts[2] + parts[3] + parts[4]
-		if parts[1] != "" {
+		switch {
+		case parts[1] != "":
 			quoted = map[byte]string{'B': "#", 'C': "."}[parts[1][0]] + quoted
-		} else if strings.HasSuffix(quoted, ".html") {
+		case strings.HasSuffix(quoted, ".html"):
 			quoted = "/" + quoted
-		} else if !strings.HasPrefix(quoted, "/") {
+		case !strings.HasPrefix(quoted, "/"):
 			quoted = strings.ReplaceAll(quoted, "/", " ") // Such as a media type, or an end tag.
 		}
 		names = append(names, name().FindAllString(quoted, -1)...)

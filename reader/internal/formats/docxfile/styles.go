@@ -62,13 +62,14 @@ func readStyles(root *archive.Node) styles {
 func (s *style) apply(n *archive.Node) {
 	// Word keeps the names of its own styles in English.
 	name := strings.ToLower(n.Val("name"))
-	if level, err := strconv.Atoi(strings.TrimPrefix(name, "heading ")); err == nil && name[0] == 'h' {
+	switch level, err := strconv.Atoi(strings.TrimPrefix(name, "heading ")); {
+	case err == nil && name[0] == 'h':
 		s.outline = level + 1
-	} else if name == "title" {
+	case name == "title":
 		s.outline = 1
-	} else if name == "subtitle" {
+	case name == "subtitle":
 		s.outline = 0
-	} else {
+	default:
 		s.outline = s.headingLevel(n.Get("pPr"))
 	}
 	s.isCode = s.isCode || name == "source code" || name == "code" || name == "code block" || strings.Contains(name, "preformatted")

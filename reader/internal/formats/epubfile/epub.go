@@ -113,11 +113,12 @@ func (b *book) writeChapter(name string) error {
 	defer file.Close()
 	const longest = 50 << 20
 	source, err := io.ReadAll(io.LimitReader(text.NewReader(file), longest+1))
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if len(source) > longest {
+	case len(source) > longest:
 		return output.TooLarge.Errorf("a chapter is larger than the limit of %d MB", longest>>20)
-	} else if !bytes.HasPrefix(source, []byte("<?xml")) {
+	case !bytes.HasPrefix(source, []byte("<?xml")):
 		source = append([]byte(`<?xml version="1.0"?>`), source...)
 	}
 	link := func(address string) string {

@@ -71,8 +71,10 @@ func writeItem(job *unpack.Job, item *gofeed.Item, id string) error {
 	var title, facts unpack.Line
 	title.Write(cmp.Or(text.Line(html.UnescapeString(item.Title)), date, "Untitled"), unpack.Style{Link: item.Link})
 	job.Out.Heading(1, id, title.String())
-	if facts.Write(date, unpack.Style{}); len(item.Authors) > 0 {
-		facts.Write(strings.TrimPrefix(", by ", map[bool]string{true: ", "}[date == ""])+namesOf(item.Authors), unpack.Style{})
+	if len(item.Authors) > 0 {
+		facts.Write(strings.TrimPrefix(date+", by "+namesOf(item.Authors), ", "), unpack.Style{})
+	} else {
+		facts.Write(date, unpack.Style{})
 	}
 	job.Out.Paragraph(facts.String())
 	if err := writeContent(job, cmp.Or(item.Content, item.Description), item.Link, id+"-"); err != nil {

@@ -26,7 +26,7 @@ func (s section) date(days float64, from1904 bool) string {
 	decimals := fmt.Sprintf("%03d", moment.Nanosecond()/1e6)
 	for i, t := range s.tokens {
 		switch {
-		case t.code == "" || strings.Contains(".,/%", t.code):
+		case strings.Trim(t.code, ".,/%") == "":
 			out.WriteString(t.literal + t.code)
 		case t.isDigit() && decimals != "":
 			out.WriteString(decimals[:1])

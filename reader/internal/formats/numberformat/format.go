@@ -81,9 +81,9 @@ func (s *section) add(written string) {
 			s.test = parts[1]
 			s.bound, _ = strconv.ParseFloat(parts[2], 64)
 		}
-	case lower == "general" || lower == "e+" || lower == "e-" || strings.Contains("0#?.,%/@", lower):
+	case lower == "general" || lower == "e+" || lower == "e-" || len(lower) == 1 && strings.ContainsAny(lower, "0#?.,%/@"):
 		t.code = lower
-	case strings.Contains("yegmdhs[", lower[:1]) || first == 'a' && len(lower) > 1:
+	case strings.ContainsAny(lower[:1], "yegmdhs[") || first == 'a' && len(lower) > 1:
 		t.code, s.isDate = lower, true
 	default:
 		t.literal = written

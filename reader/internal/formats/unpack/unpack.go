@@ -105,9 +105,12 @@ func (h *HTML) Heading(level int, id, markup string) {
 // Listing writes lines of code, which are text.
 func (h *HTML) Listing(code string) { h.Block("<pre>\n" + html.EscapeString(code) + "</pre>") }
 
-// PageAttribute has the page on which the block in an element starts. TurnsAttribute lists where
-// that goes on to further pages, each as "line:page".
-const PageAttribute, TurnsAttribute = "awr-page", "awr-turns"
+const (
+	// PageAttribute has the page on which the block in an element starts.
+	PageAttribute = "awr-page"
+	// TurnsAttribute lists where that block goes on to further pages, each as "line:page".
+	TurnsAttribute = "awr-turns"
+)
 
 // OnPages writes one block, given the page of each line of its markdown and then of its end.
 func (h *HTML) OnPages(pages []int, markup string) {

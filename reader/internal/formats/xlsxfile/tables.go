@@ -136,7 +136,7 @@ func isNoYear(c cell) bool {
 // headerOf returns the first cell below any titles.
 func headerOf(cells []cell) cell {
 	const mostTitles = 10
-	for i := 0; i < min(len(cells)-1, mostTitles); i++ {
+	for i := range min(len(cells)-1, mostTitles) {
 		if cells[i].first[row] == cells[i+1].first[row] {
 			return cells[i]
 		}

@@ -221,11 +221,12 @@ func columnsOf(lines []*line) (edges []float32, crossings int) {
 			has := func(s span) bool {
 				return slices.ContainsFunc(l.runs, func(r drawn.Run) bool { return r.Left < s.to && r.Right > s.from })
 			}
-			if has(columns[k-1]) && has(columns[k]) {
+			switch {
+			case has(columns[k-1]) && has(columns[k]):
 				before, after = 2, 2
-			} else if has(columns[k-1]) {
+			case has(columns[k-1]):
 				before++
-			} else if has(columns[k]) {
+			case has(columns[k]):
 				after++
 			}
 		}

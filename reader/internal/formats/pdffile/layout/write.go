@@ -48,11 +48,11 @@ func gatherItems(blocks []*block) int {
 	for _, b := range blocks {
 		if b.isAside {
 			asides = append(asides, b)
-		} else if b.kind == itemKind {
-			items = append(items, b)
-		} else {
+			continue
+		} else if b.kind != itemKind {
 			break
 		}
+		items = append(items, b)
 	}
 	copy(blocks, append(items, asides...))
 	return len(items)

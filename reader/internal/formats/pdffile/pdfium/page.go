@@ -95,7 +95,8 @@ func (r *reading) glyphs() (glyphs []drawn.Glyph, unknown int) {
 		last := len(glyphs) - 1
 		if r.err != nil {
 			break
-		} else if char == '\r' || char == '\n' || unicode.IsSpace(char) && last < 0 {
+		}
+		if char == '\r' || char == '\n' || unicode.IsSpace(char) && last < 0 {
 			continue // PDFium's guess at a line's end. Positions tell better.
 		} else if utf16.IsSurrogate(char) && last >= 0 && utf16.IsSurrogate(glyphs[last].Char) {
 			glyphs[last].Char = utf16.DecodeRune(glyphs[last].Char, char)
@@ -106,11 +107,12 @@ func (r *reading) glyphs() (glyphs []drawn.Glyph, unknown int) {
 			r.call("FPDFText_GetLooseCharBox", r.textPage, number(i), r.scratch)
 			g.Box = r.rectangle()
 		}
-		if unicode.IsSpace(char) {
+		switch {
+		case unicode.IsSpace(char):
 			g.Pen = glyphs[last].Pen
-		} else if last >= 0 && isSmall(char) && glyphs[last].Char == chars[i-1] && text.JoinsWords(chars[i-1]) && g.Top == glyphs[last].Top && g.Bottom == glyphs[last].Bottom {
+		case last >= 0 && isSmall(char) && glyphs[last].Char == chars[i-1] && text.JoinsWords(chars[i-1]) && g.Top == glyphs[last].Top && g.Bottom == glyphs[last].Bottom:
 			g.Pen, g.Char = glyphs[last].Pen, char
-		} else {
+		default:
 			object := r.get("FPDFText_GetTextObject", r.textPage, number(i))
 			if pens[object] == nil {
 				pens[object] = r.pen(object, number(i))

@@ -106,7 +106,8 @@ func (r *reading) addArea(path handle, area drawn.Box, counts bool) {
 	const white = 3 * 252
 	if !counts {
 		return
-	} else if min(area.Width(), area.Height()) <= thickest {
+	}
+	if min(area.Width(), area.Height()) <= thickest {
 		r.addRule(area)
 	} else if r.get("FPDFPageObj_GetFillColor", path, r.slot(0), r.slot(1), r.slot(2), r.slot(3)) != 0 && r.word(0)+r.word(1)+r.word(2) < white {
 		r.Shades = append(r.Shades, area)
