@@ -200,7 +200,7 @@ func eventsOf(ctx context.Context, seen events.Events) Events {
 // finish writes the result's sentences from its facts.
 func (r *run) finish() *Result {
 	result, mask := &r.result, r.tab.page.Mask
-	result.Value, result.Remarks = r.step.Value, nil
+	result.Value, result.Altered, result.Remarks = r.step.Value, r.step.Altered, nil
 	for _, remark := range r.step.Remarks {
 		result.Remarks = append(result.Remarks, text.Printable(mask.Apply(remark)))
 	}

@@ -16,7 +16,9 @@ type Result struct {
 	// Value is what evaluate or command returned.
 	Value json.RawMessage `json:"result,omitempty"`
 	// Remarks are what the action itself found, such as the value that a field now holds.
-	Remarks    []string    `json:"remarks,omitempty"`
+	Remarks []string `json:"remarks,omitempty"`
+	// Altered is set if a field does not hold the value that it was given.
+	Altered    bool        `json:"altered,omitempty"`
 	Navigation *Navigation `json:"navigation,omitempty"`
 	Difference
 	// Standing is an error or a message that the page showed before too, if nothing changed.

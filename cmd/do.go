@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"awr/browser"
 	"awr/internal/apitool"
 	"awr/internal/base/logins"
+	"awr/internal/base/schema"
 	"awr/internal/base/secret"
 	"awr/internal/base/text"
 	"awr/internal/llm"
@@ -26,10 +28,10 @@ type doFlags struct {
 	model modelFlags
 	fence pilot.Fence
 
-	task, url, session, profile, collection, record, replay string
-	settings                                                []string
-	maxSteps                                                int
-	yes, headless, json                                     bool
+	task, url, session, profile, collection, record, replay, schema string
+	settings                                                        []string
+	maxSteps                                                        int
+	yes, headless, json, data                                       bool
 }
 
 func newDo() *cobra.Command {
@@ -37,11 +39,13 @@ func newDo() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "do TASK",
 		Short: "Carry out a task in a browser, or replay one",
-		Long: `Have a language model read a page and act on it, one action at a time, until the task is
-done. With --record, the steps are saved, and --replay repeats them with no model.`,
+		Long: `Have a language model read a page and act on it until the task is done. With --record, the
+steps are saved, and --replay repeats them with no model. With --schema or --data, stdout has
+only the records that it extracted, as JSON.`,
 		Example: `  awr do "open the tool settings page" --url app.example --session app
   awr do "cancel order 1042"            # in the current tab of 'awr tab'
   awr do "book Friday for Kim" --url ferries.example --record book.json
+  awr do "collect every order" --url shop.example/orders --schema order.schema.json > orders.json
   awr do --replay book.json --set name=Lee --yes`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		Args:              func(_ *cobra.Command, args []string) error { return f.takeTask(args) },
@@ -53,13 +57,15 @@ done. With --record, the steps are saved, and --replay repeats them with no mode
 	flags.StringVar(&f.session, "session", "", "use the login that 'awr login' saved for this `service`")
 	flags.StringVar(&f.profile, "profile", "", "use the browser of 'awr tab' with this profile `name`")
 	flags.StringVarP(&f.collection, "collection", "c", "", "offer the API tools of the collection with this `name` only")
-	flags.IntVar(&f.maxSteps, "max-steps", pilot.DefaultMaxSteps, "give up after `N` steps")
+	flags.IntVar(&f.maxSteps, "max-steps", pilot.DefaultMaxSteps, "give up after `N` decisions, each of which may hold several steps")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to API writes, to steps that cannot be undone, and to the page's dialogs about them")
 	flags.StringArrayVar(&f.fence.Sites, "allow", nil, "also allow this `site`, or with '*' any (repeatable)")
 	flags.BoolVar(&f.fence.AllowPrivate, "allow-private", false, "let pages reach the private and link-local addresses that you did not name")
 	flags.StringVar(&f.record, "record", "", "save the steps of a task that is done to this `file`")
 	flags.StringVar(&f.replay, "replay", "", "repeat the steps in this `file`, with no model")
 	flags.StringArrayVar(&f.settings, "set", nil, "give a variable of the replay another value, as `name=value` (repeatable)")
+	flags.StringVar(&f.schema, "schema", "", "extract records that fit the JSON Schema in this `file`; implies --data")
+	flags.BoolVar(&f.data, "data", false, "print only the extracted records on stdout, and the rest on stderr")
 	flags.BoolVar(&f.headless, "headless", false, "show no window, even if there is a display")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	registerBrowserConfig(flags)
@@ -74,6 +80,8 @@ func (f *doFlags) takeTask(args []string) error {
 	switch {
 	case f.replay != "" && (f.task != "" || f.record != ""):
 		return errors.New("--replay takes no task and no --record")
+	case f.replay != "" && (f.schema != "" || f.data):
+		return errors.New("--replay extracts nothing, since it has no model")
 	case f.replay == "" && f.task == "":
 		return errors.New("missing TASK")
 	case f.replay == "" && len(f.settings) > 0:
@@ -92,7 +100,8 @@ func (f *doFlags) prepare(command *cobra.Command) (agent *pilot.Agent, recording
 	if err != nil {
 		return nil, nil, err
 	}
-	agent = &pilot.Agent{MaxSteps: f.maxSteps, Secrets: secret.Names(), AllowPrivate: f.fence.AllowPrivate}
+	agent = &pilot.Agent{MaxSteps: f.maxSteps, AllowPrivate: f.fence.AllowPrivate}
+	agent.Secrets, agent.Unbound = secret.Names()
 	if agent.Tools, err = apitool.Open(f.collection); err != nil {
 		return nil, nil, err
 	}
@@ -127,7 +136,20 @@ func (f *doFlags) readRecording() (*pilot.Recording, error) {
 	return recording, nil
 }
 
+func (f *doFlags) readTask() (pilot.Task, error) {
+	task := pilot.Task{Goal: f.task, Extracts: true}
+	content, err := readSchema(f.schema)
+	if content != nil && err == nil {
+		task.Schema, err = schema.Read(content)
+	}
+	return task, err
+}
+
 func (f *doFlags) run(command *cobra.Command) error {
+	task, err := f.readTask()
+	if err != nil {
+		return err
+	}
 	agent, recording, err := f.prepare(command)
 	if err != nil {
 		return err
@@ -144,14 +166,12 @@ func (f *doFlags) run(command *cobra.Command) error {
 	if recording != nil {
 		outcome = agent.Replay(command.Context(), recording)
 	} else {
-		outcome = agent.Run(command.Context(), pilot.Task{Goal: f.task})
+		outcome = agent.Run(command.Context(), task)
 	}
 	var saveErr error
 	if f.record != "" && outcome.Status == pilot.Done {
 		saveErr = outcome.Recording.Save(f.record)
 	}
-	summary := fmt.Sprintf("%s: %s\n%d steps, %d tokens (%d in, %d out)", strings.ReplaceAll(string(outcome.Status), "_", " "),
-		outcome.Reason, len(outcome.Steps), outcome.Usage.TotalTokens, outcome.Usage.Input, outcome.Usage.Output)
 	result := struct {
 		*pilot.Outcome
 		*failure
@@ -159,9 +179,28 @@ func (f *doFlags) run(command *cobra.Command) error {
 	if err = cmp.Or(outcome.Err(), saveErr); err != nil {
 		result.failure = new(describeFailure(err))
 	}
-	printErr := printResult(command, f.json, result, summary)
-	markJSONPrinted(command)
-	return cmp.Or(printErr, err)
+	defer markJSONPrinted(command)
+	if f.json {
+		return cmp.Or(printJSON(command.OutOrStdout(), result), err)
+	}
+	return cmp.Or(f.print(command, outcome), err)
+}
+
+// print writes the summary and then any records. For a pipe, the summary goes to stderr.
+func (f *doFlags) print(command *cobra.Command, outcome *pilot.Outcome) error {
+	used, isPiped, to := outcome.Usage, f.data || f.schema != "", command.OutOrStdout()
+	summary := fmt.Sprintf("%s: %s\n%d steps, %d tokens (%d in, %d out)\n", strings.ReplaceAll(string(outcome.Status), "_", " "),
+		outcome.Reason, len(outcome.Steps), used.TotalTokens, used.Input, used.Output)
+	for _, flag := range outcome.Flagged {
+		summary += fmt.Sprintf("Not on the page: %s = %s\n", text.Line(flag.Path), schema.Brief(flag.Value))
+	}
+	if isPiped {
+		to = command.ErrOrStderr()
+	}
+	if _, err := io.WriteString(to, text.Printable(summary)); err != nil || !isPiped && len(outcome.Data) == 0 {
+		return err
+	}
+	return printJSON(command.OutOrStdout(), append([]any{}, outcome.Data...))
 }
 
 // agentPage is a page that can be given to a person.

@@ -24,8 +24,8 @@ type searchFlags struct {
 	model   modelFlags
 	options research.Options
 
-	query, config, out, logDir string
-	json, debug                bool
+	query, config, out, logDir, schema string
+	json, debug                        bool
 }
 
 func newSearch() *cobra.Command {
@@ -34,11 +34,14 @@ func newSearch() *cobra.Command {
 		Use:   "search [QUESTION]",
 		Short: "Research a question, and check every citation",
 		Long: `Have a language model search and read pages until it can answer, and print the answer
-as markdown with numbered sources. Every quote is checked against the page that was read.
+as markdown with numbered sources. Every quote is checked against the page that was read,
+and every claim against its quotes: by code, and by a separate call of the model.
 
 A late failure (exit 3) or Ctrl-C (exit 130) still prints the evidence gathered.`,
 		Example: `  awr search --query "When does the last ferry leave Tallinn for Helsinki?"
   awr search "What changed in Go 1.26?" --url go.dev/doc/go1.26 --out notes
+  awr search "And what was removed?" --follow-up notes --out notes
+  awr search "Which ferries run in winter?" --schema ferries.schema.json --json
   awr search "How long do refunds take?" --corpus corpus --provider ollama --model qwen3
   awr search --query "Who designed the Bell Rock lighthouse?" --json --debug --log-dir logs`,
 		Args: func(_ *cobra.Command, args []string) error { return flags.takeQuestion(args) },
@@ -57,12 +60,15 @@ func (f *searchFlags) register(command *cobra.Command) {
 	flags.BoolVar(&o.AllowPrivate, "allow-private", false, "let links and results lead to loopback and private addresses")
 	flags.StringVar(&f.config, "config", "llm-search.config.json", "JSON `file` with the limits of a run")
 	flags.StringVarP(&f.out, "out", "o", "", "keep the answer and every page read in this `folder`")
+	flags.StringVar(&o.FollowUp, "follow-up", "", "build on the answer, the quotes and the pages that --out kept in this `folder`")
+	flags.StringVar(&f.schema, "schema", "", "also return data that fits the JSON Schema in this `file`")
+	flags.BoolVar(&o.NoJudge, "no-judge", false, "check claims by code alone, which saves a model call")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	flags.BoolVar(&f.debug, "debug", false, "log every model call to researcher-*.jsonl")
 	flags.StringVar(&f.logDir, "log-dir", ".", "`folder` for that log; implies --debug")
 	f.model.register(command)
 	f.page.register(command, reader.RenderIfEmpty)
-	for _, name := range []string{"corpus", "out", "log-dir"} {
+	for _, name := range []string{"corpus", "out", "follow-up", "log-dir"} {
 		_ = command.MarkFlagDirname(name)
 	}
 	_ = command.RegisterFlagCompletionFunc("engine", cobra.FixedCompletions(websearch.Names(), cobra.ShellCompDirectiveNoFileComp))
@@ -85,6 +91,9 @@ func (f *searchFlags) takeQuestion(args []string) error {
 func (f *searchFlags) settle(command *cobra.Command) (options research.Options, err error) {
 	options = f.options
 	if options.Limits, err = readLimits(f.config, command.Flags().Changed("config")); err != nil {
+		return options, err
+	}
+	if options.Schema, err = readSchema(f.schema); err != nil {
 		return options, err
 	}
 	if f.out == stdio {

@@ -67,7 +67,8 @@ func (s *researcher) planTurn() (call, bool) {
 	if onlyReport && s.draft == nil {
 		s.stoppedBy = cmp.Or(s.stoppedBy, s.whyNoChildren())
 	}
-	if onlyReport || s.stoppedBy != "" || s.draft != nil {
+	// A repair keeps the schema of the call before it, and with that the cache.
+	if onlyReport || s.stoppedBy != "" {
 		return call{}, false
 	}
 	request, tokens := s.request(actions, int(s.window.Load()))
@@ -93,7 +94,7 @@ func (s *researcher) planReport() (call, bool) {
 			return call{}, false
 		}
 	}
-	actions := []llm.Action{doneAction}
+	actions := []llm.Action{s.done()}
 	request, tokens := s.request(actions, int(s.window.Load()))
 	if held = s.budget.resize(held, tokens); held.tokens < tokens {
 		if request, tokens = s.request(actions, held.tokens-s.limits.replyTokens()); held.tokens < tokens {
@@ -109,7 +110,7 @@ func (s *researcher) planReport() (call, bool) {
 // request fits the transcript to a window, and returns the most that the call can cost.
 func (s *researcher) request(actions []llm.Action, window int) (llm.Request, int) {
 	schema := llm.SchemaTokens(actions)
-	messages, tokens := s.transcript.prompt(s.menu(actions), window-schema)
+	messages, tokens := s.transcript.prompt(s.instructions(actions), s.menu(actions), window-schema)
 	request := llm.Request{Messages: messages, Actions: actions, MaxOutputTokens: s.limits.replyTokens()}
 	return request, tokens + schema + request.MaxOutputTokens
 }

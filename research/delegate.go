@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -13,8 +14,8 @@ import (
 
 const longestTask = 1500
 
-// assignment is a task for a child, with the ID of a page to open for it, if any.
-type assignment struct{ Task, Open string }
+// assignment is a task for a child, with the ID of a page to open or a query to send for it, if any.
+type assignment struct{ Task, Open, Query string }
 
 // vacancies is how many children the researcher may start at once.
 func (s *researcher) vacancies() int {
@@ -41,17 +42,18 @@ func (s *researcher) whyNoChildren() string {
 	return s.budget.lacks(needed)
 }
 
-// delegate runs a child for each assignment, all at once, and adds their reports.
-func (s *researcher) delegate(ctx context.Context, assignments []assignment) error {
+// delegate runs a child for each assignment, all at once, and adds their reports. With thenDone, it
+// returns those as one, if they have evidence.
+func (s *researcher) delegate(ctx context.Context, assignments []assignment, thenDone bool) (*report, error) {
 	room := min(s.limits.MaxChildCallsPerAgent-s.children, s.limits.MaxParallel)
 	if len(assignments) == 0 {
-		return unusable("the list of tasks is empty")
+		return nil, unusable("the list of tasks is empty")
 	}
 	starts := make([]lead, min(len(assignments), room))
 	for i := range starts {
 		var err error
 		if starts[i], err = s.startOf(assignments[i]); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	var (
@@ -65,17 +67,22 @@ func (s *researcher) delegate(ctx context.Context, assignments []assignment) err
 		}
 	}
 	for i, child := range children {
-		running.Go(func() { reports[i] = child.serve(ctx, starts[i]) })
+		running.Go(func() { reports[i] = child.serve(ctx, starts[i], assignments[i].Query) })
 	}
 	running.Wait()
+	joined := &report{}
 	for i, child := range children {
+		joined.coverage = tidyNote(joined.coverage + " " + reports[i].coverage)
+		joined.gaps, joined.next = firstOf(append(joined.gaps, reports[i].gaps...), maxGaps), firstOf(append(joined.next, reports[i].next...), maxNext)
 		s.inherited = mergeFindings(s.inherited, reports[i].findings)
 		s.transcript.observe("Report of researcher "+child.name+":", "Task: "+text.Clip(child.task, 200)+"\n"+reports[i].String())
 	}
 	if len(children) < len(assignments) {
 		s.transcript.observe(fmt.Sprintf("The limits allowed only %d of your %d tasks to start.", len(children), len(assignments)), "")
+	} else if joined.findings = slices.Clone(s.inherited); thenDone && joined.hasEvidence() {
+		return joined, nil
 	}
-	return nil
+	return nil, nil
 }
 
 // startOf checks an assignment, and returns the page that it begins with, if any.
@@ -110,20 +117,24 @@ func (s *researcher) hire(task string) *researcher {
 	name := strings.TrimPrefix(s.name+"."+strconv.Itoa(s.children), leadName+".")
 	child := s.newResearcher(name, s.depth+1, text.Clip(text.Line(task), longestTask))
 	child.reserve = reserve
-	child.transcript.observe(childPrompt+"\nThe user's question, for context: "+s.question+"\n\nYour task: "+child.task, "")
+	child.transcript.observe("The user's question, for context: "+s.question+"\n\nYour task: "+child.task, "")
 	return child
 }
 
 // serve does a child's work, and has a report to give whatever happens.
-func (s *researcher) serve(ctx context.Context, start lead) *report {
+func (s *researcher) serve(ctx context.Context, start lead, query string) *report {
 	s.tell("start", s.task)
 	if start.URL != "" {
-		if err := s.open(ctx, start); err != nil {
+		if err := s.open(ctx, start, ""); err != nil {
 			s.end("could not open its page")
 			return &report{gaps: []string{err.Error()}}
 		}
 	} else if starts := s.library.listed(); s.library.engine == nil {
 		s.transcript.observe("There is no search. These pages can be opened:", describeLeads(starts))
+	} else if s.canSearch() {
+		searching, cancel := s.until(ctx, s.depth+1)
+		_ = s.search(searching, text.Line(query), "") // Without a fit query, it chooses its own.
+		cancel()
 	}
 	final, err := s.work(ctx)
 	if final == nil {
@@ -136,7 +147,6 @@ func (s *researcher) serve(ctx context.Context, start lead) *report {
 		}
 		final = &report{gaps: []string{gap}}
 	}
-	// A child that drops what its own children found has still paid for it.
 	final.findings = mergeFindings(final.findings, s.inherited)
 	// One that could only search has its results to give, whether or not it names them.
 	if s.children == 0 && len(final.next) == 0 && !final.hasEvidence() {

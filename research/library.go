@@ -37,6 +37,7 @@ type library struct {
 	question string
 	results  []lead
 	sources  []*source
+	evidence []*evidence
 }
 
 // lead is an address that a researcher may ask to have opened.
@@ -58,6 +59,16 @@ type source struct {
 	address string
 	// quotable is the page's text as quotes are compared with it.
 	quotable string
+	lines    func() []quotedLine
+	// words has each in its own spelling.
+	words func() map[string]bool
+}
+
+func newSource(page *reader.Page, address string) *source {
+	return &source{
+		Page: page, address: address, quotable: quotableText(page),
+		lines: sync.OnceValue(func() []quotedLine { return linesOf(page) }), words: sync.OnceValue(func() map[string]bool { return wordsIn(page) }),
+	}
 }
 
 func newLibrary(b *budget, question string) *library { return &library{budget: b, question: question} }
@@ -141,7 +152,7 @@ func (l *library) open(ctx context.Context, address string) (*source, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		shelved := l.shelve(&source{Page: page, address: cmp.Or(page.SourceURL, address), quotable: quotableText(page)})
+		shelved := l.shelve(newSource(page, cmp.Or(page.SourceURL, address)))
 		l.fetches.offer(weburl.WithoutFragment(shelved.address), shelved)
 		return shelved, nil
 	})

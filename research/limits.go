@@ -31,10 +31,10 @@ const (
 	limitSeconds = "maxSeconds"
 )
 
-// DefaultLimits suit a question that takes a few searches and pages.
+// DefaultLimits leave it to the calls and the tokens that all share to end a long run.
 func DefaultLimits() Limits {
 	return Limits{
-		MaxRounds: 60, MaxSearches: 8, MaxExplores: 10, MaxParallel: 3, MaxDepth: 3, MaxChildCallsPerAgent: 3,
+		MaxRounds: 60, MaxSearches: 30, MaxExplores: 40, MaxParallel: 3, MaxDepth: 3, MaxChildCallsPerAgent: 60,
 		MaxTokens: 500_000, MaxSeconds: 600,
 	}
 }

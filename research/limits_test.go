@@ -38,9 +38,9 @@ func TestASlowModelIsAskedForItsReportInTime(t *testing.T) {
 func TestATightBudgetShowsTheMatchingPassage(t *testing.T) {
 	server := llmtest.Start(func(call llmtest.Call) llmtest.Response {
 		if strings.Contains(call.Text(), "burns whale oil") {
-			return done(claim("Whale oil.", "P1", "burns whale oil"))
+			return llmtest.Report(llmtest.Finding("Whale oil.", "P1", "burns whale oil"))
 		}
-		return done()
+		return llmtest.Report()
 	})
 	defer server.Close()
 	limits := DefaultLimits()
@@ -52,7 +52,7 @@ func TestATightBudgetShowsTheMatchingPassage(t *testing.T) {
 	}
 	var start lead
 	start.URL = pageAddress(1)
-	if got := r.newLead().hire("Find the fuel").serve(t.Context(), start); !got.hasEvidence() {
+	if got := r.newLead().hire("Find the fuel").serve(t.Context(), start, ""); !got.hasEvidence() {
 		t.Errorf("the report is:\n%s", got)
 	}
 	if got := r.salvage(stoppedByInterrupt, "Stopped.").Coverage; got != "Pages read: "+start.URL {
@@ -61,19 +61,19 @@ func TestATightBudgetShowsTheMatchingPassage(t *testing.T) {
 }
 
 func TestResultsThatCannotBeOpenedGoToTheParent(t *testing.T) {
-	server := llmtest.Start(llmtest.Sequence(llmtest.Decide("search", map[string]any{"query": "fuel"}), done()))
+	server := llmtest.Start(llmtest.Sequence(llmtest.Decide("search", map[string]any{"query": "fuel"}), llmtest.Report()))
 	defer server.Close()
 	limits := DefaultLimits()
 	limits.MaxDepth = 1
 	r, _ := newTestRun(t, server, limits, nil)
-	if got := r.newLead().hire("Find the fuel").serve(t.Context(), lead{}); len(got.next) != 2 {
+	if got := r.newLead().hire("Find the fuel").serve(t.Context(), lead{}, ""); len(got.next) != 2 {
 		t.Errorf("the report is:\n%s", got)
 	}
 }
 
 func TestAnEmptyAnswerNamesTheLimitBehindIt(t *testing.T) {
 	for rounds, want := range map[int]string{2: "maxRounds is too low", 3: stoppedNote(limitRounds), 5: stoppedNote(limitRounds)} {
-		server := diligent(llmtest.Sequence(done()))
+		server := diligent(llmtest.Sequence(llmtest.Answer("")))
 		limits := DefaultLimits()
 		limits.MaxRounds = rounds
 		r, _ := newTestRun(t, server, limits, nil)

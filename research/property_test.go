@@ -79,14 +79,6 @@ func newTestRun(t interface{ Fatal(...any) }, server *llmtest.Server, limits Lim
 	return r, w
 }
 
-func claim(says, source, quote string) map[string]any {
-	return map[string]any{"claim": says, "evidence": []any{map[string]any{"source": source, "quote": quote}}}
-}
-
-func done(claims ...any) llmtest.Response {
-	return llmtest.Decide("done", map[string]any{"answer": claims, "coverage": "", "gaps": []string{}, "next": []string{}})
-}
-
 var shownIDs = regexp.MustCompile(`\b[RL]\d+\b`)
 
 // wildReply is a reply that may be right, wrong, out of turn or no reply at all.
@@ -96,7 +88,8 @@ func wildReply(random *rand.Rand, call llmtest.Call) llmtest.Response {
 		if random.IntN(8) == 0 {
 			return map[string]any{"task": pick("Read on", ""), "open": pick("P1.L1", "L1", "R99", "file:///etc/passwd")}
 		}
-		return map[string]any{"task": "Find the fuel", "open": pick(append(shownIDs.FindAllString(call.Messages[len(call.Messages)-1].Content, -1), "", "R1")...)}
+		return map[string]any{"task": "Find the fuel", "open": pick(append(shownIDs.FindAllString(call.Messages[len(call.Messages)-1].Content, -1), "", "R1")...),
+			"query": pick("", "", "fuel"), "then_done": random.IntN(2) == 0}
 	}
 	action := pick(call.Actions...)
 	if random.IntN(12) == 0 {
@@ -106,20 +99,24 @@ func wildReply(random *rand.Rand, call llmtest.Call) llmtest.Response {
 	case "search":
 		return llmtest.Decide(action, map[string]any{"query": pick("fuel", "Fuel", "lamp oil", "keepers", "blocked", "empty", "")})
 	case "read_sections":
-		return llmtest.Decide(action, map[string]any{"sections": []int{random.IntN(30) - 2}, "find": pick("", "waves")})
+		return llmtest.Decide(action, map[string]any{"open": task()["open"], "sections": []int{random.IntN(30) - 2}, "find": pick("", "waves")})
 	case "delegate":
 		return llmtest.Decide(action, task())
 	case "delegate_parallel":
 		return llmtest.Decide(action, map[string]any{"tasks": []any{task(), task(), task(), task()}[:random.IntN(5)]})
 	case "done":
 		var claims []any
+		answer := ""
 		for range random.IntN(8) {
 			says := pick("They burn oil.", "See https://invented.example/x [7]", "![a](//invented.example/b)", "As www.invented.example says")
-			claims = append(claims, claim(says, pick("P1", "P1", "P2", "R1", "P9"), pick(pageFact(random.IntN(worldPages)), "burns whale oil", "burns invented gas")))
+			answer += says + pick(" [E1]", " [E1][E2]", "[E9]", "") + pick(" ", "\n\n", "\n- ", "\n# ", " | x\n|-|-|\n")
+			claims = append(claims, llmtest.Finding(says, pick("P1", "P1", "P2", "R1", "P9"), pick(pageFact(random.IntN(worldPages)), "burns whale oil", "burns invented gas")))
 		}
-		return llmtest.Decide(action, map[string]any{"answer": claims, "coverage": "http://invented.example", "gaps": []string{"invented.example/gap"}, "next": []string{"R1", "R77"}})
+		return llmtest.Decide(action, map[string]any{"findings": claims, "answer": answer, "coverage": "http://invented.example", "gaps": []string{"invented.example/gap"}, "next": []string{"R1", "R77"}})
+	case "verdicts":
+		return call.Judge(pick("They", "See", "nothing"))
 	case "noise":
-		faults := []llmtest.Response{llmtest.Say("Hello"), llmtest.Refuse("No"), llmtest.Cut(done()), llmtest.ContextOverflow(), llmtest.QuotaExceeded()}
+		faults := []llmtest.Response{llmtest.Say("Hello"), llmtest.Refuse("No"), llmtest.Cut(llmtest.Report()), llmtest.ContextOverflow(), llmtest.QuotaExceeded()}
 		return faults[random.IntN(len(faults))]
 	}
 	return llmtest.Decide(action, nil)

@@ -14,10 +14,10 @@ import (
 	"awr/reader"
 )
 
-// A quote that is shorter than this, in Latin letters, is on too many pages to show anything.
+// A quote that is shorter than this, in Latin letters, shows nothing unless it is a table's cell.
 const (
 	shortestQuote = 6
-	longestQuote  = 600
+	longestQuote  = 1500
 )
 
 var quoting = sync.OnceValue(func() (p struct{ copied, raised, brokenWord, power, operator *regexp.Regexp }) {
@@ -82,29 +82,33 @@ func quotableText(page *reader.Page) string {
 	return fold(all)
 }
 
-// quoteFault says why a quote is no evidence from this source, or returns "".
+func trimmed(folded string) string {
+	return strings.TrimRight(strings.TrimPrefix(strings.Trim(folded, "' "), "..."), ".。")
+}
+
+// coreOf is what must be in the page for a quote to hold.
+func coreOf(quote string) string { return trimmed(fold(quoting().copied.ReplaceAllString(quote, " "))) }
+
+// quoteFault says why a quote is not in this source, or returns "".
 func (s *source) quoteFault(quote string) string {
-	core := func(quote string) string {
-		return strings.TrimRight(strings.TrimPrefix(strings.Trim(fold(quote), "' "), "..."), ".。")
-	}
-	switch wanted := core(quoting().copied.ReplaceAllString(quote, " ")); {
-	case text.Length(wanted) < shortestQuote || !text.HasWord(wanted):
+	switch wanted := coreOf(quote); {
+	case !text.HasWord(wanted):
 		return "is too short: quote the whole phrase"
 	case utf8.RuneCountInString(quote) > longestQuote:
-		return "is too long: quote one sentence"
-	case !s.says(wanted) && !s.says(core(quote)): // In code, such marks are the page's own.
+		return "is too long: quote a sentence or two"
+	case !saysIn(s.quotable, wanted) && !saysIn(s.quotable, trimmed(fold(quote))): // In code, such marks are the page's own.
 		return "is not in " + s.ID + ": copy one unbroken passage exactly, in its own language"
 	}
 	return ""
 }
 
-func (s *source) says(folded string) bool {
+func saysIn(quotable, folded string) bool {
 	for from := 0; ; from++ {
-		at := strings.Index(s.quotable[from:], folded)
+		at := strings.Index(quotable[from:], folded)
 		if at < 0 {
 			return false
 		}
-		if from += at; !splitsWord(s.quotable, from) && !splitsWord(s.quotable, from+len(folded)) {
+		if from += at; !splitsWord(quotable, from) && !splitsWord(quotable, from+len(folded)) {
 			return true
 		}
 	}
@@ -125,8 +129,11 @@ func splitsWord(s string, at int) bool {
 	return text.SplitsWord(s, at) || isSign || isDenied || isPoint(beforeThat, before, after) || isPoint(before, after, afterThat)
 }
 
-// tidyQuote is a checked quote as the answer shows it.
+// tidyQuote is a checked quote as the answer shows it. One of several lines keeps them, as it may be code.
 func tidyQuote(quote string) string {
+	if quote = strings.TrimSpace(text.Printable(quote)); strings.Contains(quote, "\n") {
+		return quote
+	}
 	return text.Line(quoting().copied.ReplaceAllString(strings.ReplaceAll(quote, "<br>", " "), ""))
 }
 

@@ -1,6 +1,7 @@
 package research
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,9 +22,8 @@ const (
 	longestQuery    = 300
 )
 
-// open makes a page the researcher's own, and shows it whole or as an outline with the
-// passages that best match the task.
-func (s *researcher) open(ctx context.Context, start lead) error {
+// fetch reads a page, and notes a failure for the answer's gaps.
+func (s *researcher) fetch(ctx context.Context, start lead) (*source, error) {
 	working, cancel := s.until(ctx, s.depth+1)
 	defer cancel()
 	s.tell("open", start.URL)
@@ -36,9 +36,19 @@ func (s *researcher) open(ctx context.Context, start lead) error {
 		if ctx.Err() == nil {
 			s.noteSetback(failure)
 		}
-		return errors.New(failure)
+		return nil, errors.New(failure)
 	}
-	s.page = page
+	return page, nil
+}
+
+// open makes a page the researcher's own, and shows it whole or as an outline with the
+// passages that best match some words.
+func (s *researcher) open(ctx context.Context, start lead, wanted string) error {
+	page, err := s.fetch(ctx, start)
+	if err != nil {
+		return err
+	}
+	s.page, s.sawWholePage, s.unread = page, false, ""
 	heading := fmt.Sprintf("Your page is %s. Cite it as %[1]s, and name its link [L2] as %[1]s.L2.", page.ID)
 	place := "Address: " + text.Clip(page.address, 300) + "\n"
 	room := s.pageRoom()
@@ -50,7 +60,7 @@ func (s *researcher) open(ctx context.Context, start lead) error {
 	// These views cannot fail, save that a task in another language may match nothing.
 	outline, _ := page.View(reader.View{Outline: true, MaxTokens: outlineTokens * room / wholePageTokens})
 	excerptRoom := excerptTokens * room / wholePageTokens
-	excerpt, _ := page.View(reader.View{Find: s.task + " " + s.question, MaxTokens: excerptRoom})
+	excerpt, _ := page.View(reader.View{Find: cmp.Or(wanted, s.task+" "+s.question), MaxTokens: excerptRoom})
 	if spare := excerptRoom - text.Tokens(excerpt); spare > excerptRoom/2 {
 		beginning, _ := page.View(reader.View{MaxTokens: spare})
 		excerpt += "\n" + beginning
@@ -68,9 +78,20 @@ func (s *researcher) pageRoom() int {
 	return max(min(affordable-taken, wholePageTokens), leastPageTokens)
 }
 
-func (s *researcher) readSections(sections []int, find string) error {
+func (s *researcher) readSections(ctx context.Context, id string, sections []int, find string) error {
 	if !text.HasWord(find) {
 		find = ""
+	}
+	if text.HasWord(id) && id != "null" && (s.page == nil || s.library.source(id) != s.page) {
+		start, err := s.startOf(assignment{Task: s.task, Open: id})
+		if err != nil {
+			return err
+		} else if err := s.open(ctx, start, find); err != nil {
+			s.transcript.observe("That page could not be opened.", err.Error())
+		}
+		return nil
+	} else if s.page == nil {
+		return unusable(`you have no page yet, so name one in "open"`)
 	}
 	view := reader.View{Sections: sections, Find: find}
 	if len(sections) > 0 {
@@ -98,7 +119,9 @@ func (s *researcher) showUnread() {
 }
 
 func (s *researcher) paginate(ctx context.Context) error {
-	if s.unread == "" {
+	if s.unread == "" && (s.cursor == "" || !s.canSearch()) {
+		return unusable("there is nothing to continue")
+	} else if s.unread == "" {
 		return s.search(ctx, s.query, s.cursor)
 	}
 	s.showUnread()
@@ -127,7 +150,7 @@ func (s *researcher) search(ctx context.Context, query, cursor string) error {
 		s.transcript.observe("The search worked, and found no results. Try other words.", "")
 	default:
 		s.results = found.leads
-		s.transcript.observe("Search results. They are not evidence until they are opened:", describeLeads(found.leads))
+		s.transcript.observe("Search results:", describeLeads(found.leads))
 	}
 	return nil
 }
@@ -137,7 +160,7 @@ func describeLeads(leads []lead) string {
 	for _, l := range leads {
 		lines = append(lines, l.String())
 		if about := text.Line(l.Date + " " + l.Snippet); about != "" {
-			lines = append(lines, "  "+text.Clip(about, 400))
+			lines = append(lines, "  "+text.Clip(about, 500))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -1,6 +1,7 @@
 package research
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,17 +12,17 @@ import (
 
 // A report is cut to these sizes, so that no reply can swell a parent's prompt or the answer.
 const (
-	maxFindings  = 40
-	maxCitations = 5
-	maxGaps      = 10
-	maxNext      = 8
-	longestClaim = 4000
-	longestNote  = 600
+	maxFindings   = 60
+	maxGaps       = 10
+	maxNext       = 8
+	longestClaim  = 4000
+	longestNote   = 600
+	longestAnswer = 60_000
 )
 
-// draft is the arguments of done, as the model wrote them.
+// draft is the arguments of a researcher's done, as the model wrote them.
 type draft struct {
-	Answer []struct {
+	Findings []struct {
 		Claim    string
 		Evidence []struct{ Source, Quote string }
 	}
@@ -29,69 +30,84 @@ type draft struct {
 	Gaps, Next []string
 }
 
-// report is what a researcher hands back. All its citations have been checked.
+// report is what a researcher hands back: findings or, from the lead, an answer. All has been checked.
 type report struct {
 	findings []finding
+	answer   *answer
 	coverage string
 	gaps     []string
 	next     []lead
 }
 
-// finding is a claim. With no citations, it is unverified.
+// finding is a claim with its evidence. fault says what in it that does not bear out.
 type finding struct {
-	claim     string
-	citations []citation
+	claim, fault string
+	evidence     []*evidence
 }
 
-type citation struct {
-	source *source
-	quote  string
+func (f finding) hasEvidence() bool { return len(f.evidence) > 0 }
+
+func (r *report) hasEvidence() bool {
+	return slices.ContainsFunc(r.findings, finding.hasEvidence) || r.answer != nil && r.answer.countCited() > 0
 }
 
-func (f finding) verified() bool { return len(f.citations) > 0 }
-
-func (r *report) hasEvidence() bool { return slices.ContainsFunc(r.findings, finding.verified) }
-
-// check keeps the citations of a draft that hold, and says what is wrong with the others.
-func (l *library) check(d draft, here *source) (checked *report, faults []string) {
-	checked = &report{coverage: tidyNote(d.Coverage)}
-	for i, written := range firstOf(d.Answer, maxFindings) {
-		found := finding{claim: text.Clip(strings.TrimSpace(text.Printable(written.Claim)), longestClaim)}
-		if found.claim == "" {
-			continue
-		}
-		for _, cited := range firstOf(written.Evidence, maxCitations) {
-			from := l.source(cited.Source)
-			if from == nil {
-				faults = append(faults, fmt.Sprintf("Claim %d cites %s, which is not a page that was read. A search result is not evidence until it is opened.", i+1, quoted(cited.Source)))
-			} else if fault := from.quoteFault(cited.Quote); fault != "" {
-				faults = append(faults, fmt.Sprintf("In claim %d, the quote %s %s.", i+1, quoted(cited.Quote), fault))
-			} else if c := (citation{from, tidyQuote(cited.Quote)}); !slices.Contains(found.citations, c) {
-				found.citations = append(found.citations, c)
+// check keeps the quotes of a draft that hold, and says what is wrong with the others and with its claims.
+func (s *researcher) check(ctx context.Context, d draft) (checked *report, faults []string) {
+	checked = &report{coverage: tidyNote(d.Coverage), gaps: tidyGaps(d.Gaps)}
+	if len(d.Findings) > maxFindings {
+		checked.gaps = append(checked.gaps, fmt.Sprintf("%d findings past the first %d of a report were left out.", len(d.Findings)-maxFindings, maxFindings))
+	}
+	for i, written := range firstOf(d.Findings, maxFindings) {
+		found := finding{claim: text.Clip(text.Line(written.Claim), longestClaim)}
+		for _, cited := range written.Evidence {
+			if e, fault := s.cite(ctx, cited.Source, cited.Quote); fault != "" {
+				faults = append(faults, fmt.Sprintf("In finding %d, %s.", i+1, fault))
+			} else if !slices.Contains(found.evidence, e) {
+				found.evidence = append(found.evidence, e)
 			}
 		}
-		checked.findings = append(checked.findings, found)
-	}
-	for _, gap := range firstOf(d.Gaps, maxGaps) {
-		if gap = tidyNote(gap); gap != "" {
-			checked.gaps = append(checked.gaps, gap)
+		if found.hasEvidence() {
+			found.fault = s.library.faultOf(found.claim, found.evidence)
+		}
+		if found.claim != "" || found.hasEvidence() {
+			checked.findings = append(checked.findings, found)
 		}
 	}
 	for _, id := range firstOf(d.Next, maxNext) {
-		if next, err := l.lead(id, here); err == nil {
+		if next, err := s.library.lead(id, s.page); err == nil {
 			checked.next = append(checked.next, next)
 		}
 	}
 	return checked, faults
 }
 
-// mergeFindings adds the verified findings of more whose evidence is not in known yet.
+// cite checks a quote. It opens a search result for that, since a snippet alone is no evidence.
+func (s *researcher) cite(ctx context.Context, name, quote string) (_ *evidence, fault string) {
+	if e := s.library.evidenceOf(name); e != nil {
+		return e, ""
+	}
+	from := s.library.source(name)
+	if result, err := s.library.lead(name, nil); from == nil && err == nil && strings.HasPrefix(result.id, "R") {
+		if from, err = s.fetch(ctx, result); err != nil {
+			return nil, err.Error()
+		}
+	} else if from == nil {
+		return nil, quoted(name) + " is not the ID of a page that was read, or of a search result"
+	}
+	e, fault := s.library.admit(from, quote)
+	if fault != "" {
+		fault = "the quote " + quoted(quote) + " " + fault
+	}
+	return e, fault
+}
+
+// mergeFindings adds those of more whose evidence is not in known yet.
 func mergeFindings(known, more []finding) []finding {
 	for _, candidate := range more {
-		isNew := func(c citation) bool {
-			return !slices.ContainsFunc(known, func(f finding) bool { return slices.Contains(f.citations, c) })
+		isNew := func(e *evidence) bool {
+			return !slices.ContainsFunc(known, func(f finding) bool { return slices.Contains(f.evidence, e) })
 		}
-		if slices.ContainsFunc(candidate.citations, isNew) {
+		if slices.ContainsFunc(candidate.evidence, isNew) {
 			known = append(known, candidate)
 		}
 	}
@@ -105,12 +121,13 @@ func (r *report) String() string {
 		out.WriteString("No findings.\n")
 	}
 	for _, found := range r.findings {
-		fmt.Fprintf(&out, "Claim: %s\n", text.Line(found.claim))
-		if !found.verified() {
+		if fmt.Fprintf(&out, "Finding: %s\n", found.claim); !found.hasEvidence() {
 			out.WriteString("  Unverified: no quote supports it.\n")
+		} else if found.fault != "" {
+			fmt.Fprintf(&out, "  Go by the quotes alone, since %s.\n", found.fault)
 		}
-		for _, c := range found.citations {
-			fmt.Fprintf(&out, "  Checked quote from %s (%s): %s\n", c.source.ID, text.Clip(c.source.address, 100), c.quote)
+		for _, e := range found.evidence {
+			fmt.Fprintf(&out, "  %s\n", e)
 		}
 	}
 	if r.coverage != "" {
@@ -130,6 +147,15 @@ func (l lead) String() string {
 }
 
 func tidyNote(note string) string { return text.Clip(text.Line(note), longestNote) }
+
+func tidyGaps(written []string) (gaps []string) {
+	for _, gap := range firstOf(written, maxGaps) {
+		if gap = tidyNote(gap); gap != "" {
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
+}
 
 // quoted repeats a piece of a model's reply in a message to it.
 func quoted(written string) string { return strconv.Quote(text.Clip(text.Line(written), 120)) }

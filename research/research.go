@@ -1,8 +1,5 @@
-// Package research answers a question from the web, with every citation checked against the
-// page that was read.
-//
-// A check proves that a quote is in its source. It does not prove that the quote supports
-// the claim.
+// Package research answers a question from the web. Every quote is checked against the page that
+// was read, and every claim against its quotes: by code, and then by a separate call of the model.
 package research
 
 import (
@@ -12,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"awr/internal/base/schema"
 	"awr/internal/base/text"
 	"awr/internal/llm"
 	"awr/output"
@@ -38,6 +36,12 @@ type Options struct {
 	// AllowPrivate lets links and results lead to loopback and private addresses. The origins
 	// of URLs are always allowed.
 	AllowPrivate bool
+	// NoJudge leaves claims to the checks of code alone, which saves a call.
+	NoJudge bool
+	// Schema is a JSON Schema that [Result.Data] must fit.
+	Schema []byte
+	// FollowUp is the folder of a saved answer, whose evidence and pages this run may use.
+	FollowUp string
 	// Limits, if it is the zero value, is [DefaultLimits].
 	Limits Limits
 	// Reader says how pages are read. Render defaults to [reader.RenderIfEmpty], and Header
@@ -69,6 +73,15 @@ func Run(ctx context.Context, question string, options Options) (*Result, error)
 	if err := r.library.connect(ctx, options, r.notice); err != nil {
 		return nil, err
 	}
+	if r.noJudge = options.NoJudge; options.Schema != nil {
+		r.schema, err = schema.Read(options.Schema)
+	}
+	if options.FollowUp != "" && err == nil {
+		r.earlier, err = r.library.loadEarlier(ctx, options.FollowUp)
+	}
+	if err != nil {
+		return nil, err
+	}
 	return r.answer(ctx)
 }
 
@@ -85,6 +98,9 @@ type run struct {
 	budget   *budget
 	library  *library
 	started  time.Time
+	noJudge  bool
+	schema   *schema.Given
+	earlier  *earlierAnswer
 	// calls holds a token for each model call under way.
 	calls chan struct{}
 	// window is the most tokens in a prompt. It shrinks when the model's context overflows.
@@ -122,7 +138,7 @@ func (r *run) answer(ctx context.Context) (*Result, error) {
 	final, err := lead.work(working)
 	switch err = cmp.Or(context.Cause(working), err); {
 	case final != nil && ctx.Err() == nil:
-		return r.result(final, cmp.Or(lead.stoppedBy, stoppedByDone)), nil
+		return r.compose(final, cmp.Or(lead.stoppedBy, stoppedByDone), false), nil
 	case ctx.Err() != nil:
 		return r.salvage(stoppedByInterrupt, "The run was interrupted."), output.Interrupted.Errorf("%w", ctx.Err())
 	case err == nil && lead.children == 0:

@@ -29,6 +29,9 @@ type researcher struct {
 	transcript transcript
 	// reserve is set aside for the researcher's report, until that call is made.
 	reserve cost
+	// judgeReserve is set aside for the check of the lead's answer, and rulings has the verdicts so far.
+	judgeReserve cost
+	rulings      map[string]ruling
 	// stoppedBy is the limit that leaves it nothing to do but report.
 	stoppedBy string
 
@@ -47,22 +50,30 @@ type researcher struct {
 }
 
 func (r *run) newResearcher(name string, depth int, task string) *researcher {
-	s := &researcher{run: r, name: name, depth: depth, task: task}
-	// The date comes last, so that a cached prefix outlasts the day.
-	system := systemPrompt + "\nToday is " + r.started.Format("Monday, 2 January 2006") + "."
-	s.transcript = transcript{{role: llm.System, says: system}}
-	return s
+	return &researcher{run: r, name: name, depth: depth, task: task, rulings: map[string]ruling{}}
 }
 
 func (r *run) newLead() *researcher {
 	lead := r.newResearcher(leadName, 0, r.question)
 	lead.tell("start", r.question)
-	lead.transcript.observe(leadPrompt+"\nThe question: "+r.question, "")
+	if r.earlier != nil {
+		lead.transcript.observe("This follows an earlier question. You may cite its evidence, and have its pages read again:", r.library.describeEarlier(r.earlier))
+	}
+	if lead.transcript.observe("The question: "+r.question, ""); r.schema != nil {
+		lead.transcript.observe("The user also wants data that fits this JSON Schema. Have each of its values quoted, and leave out or make null what is not found:\n"+r.schema.String(), "")
+	}
+	if r.library.engine == nil {
+		lead.transcript.observe("There is no search.", "")
+	}
 	if starts := r.library.listed(); len(starts) > 0 {
 		lead.transcript.observe("The user chose these pages to start from:", describeLeads(starts))
 	}
 	if lead.stoppedBy = r.budget.hold(r.limits.reportCost(0)); lead.stoppedBy == "" {
 		lead.reserve = r.limits.reportCost(0)
+	}
+	// With room for less than a search, a report, the answer and this, the research comes first.
+	if judging := r.limits.reportCost(1); !r.noJudge && r.budget.lacks(cost{3, 3 * judging.tokens}) == "" && r.budget.hold(judging) == "" {
+		lead.judgeReserve = judging
 	}
 	return lead
 }
@@ -75,7 +86,7 @@ func (s *researcher) work(ctx context.Context) (*report, error) {
 		if s.cutShort() && !final.hasEvidence() && len(s.inherited) == 0 && len(s.results) == 0 {
 			s.noteSetback(stoppedNote(s.stoppedBy)) // Or it would seem that there was nothing to find.
 		}
-		s.end(fmt.Sprintf("reported %d claims", len(final.findings)))
+		s.end(fmt.Sprintf("reported %d claims", len(final.findings)+len(cmp.Or(final.answer, &answer{}).claims)))
 	case err != nil:
 		s.end("failed: " + err.Error())
 	default:
@@ -90,6 +101,7 @@ func (s *researcher) cutShort() bool { return s.stoppedBy != "" && !s.sawWholePa
 
 func (s *researcher) end(outcome string) {
 	s.budget.release(s.reserve)
+	s.budget.release(s.judgeReserve)
 	s.tell("end", outcome)
 }
 
@@ -122,13 +134,15 @@ func (s *researcher) takeTurns(ctx context.Context) (final *report, _ error) {
 // perform carries out a decision, and returns the report if it was the last.
 func (s *researcher) perform(ctx context.Context, decision llm.Decision) (*report, error) {
 	var arguments struct {
-		Query, Find string
-		Sections    []int
-		Tasks       []assignment
+		Find     string
+		Sections []int
+		Tasks    []assignment
+		ThenDone bool `json:"then_done"`
 		assignment
 		draft
 	}
-	if err := json.Unmarshal(decision.Args, &arguments); err != nil {
+	var written writing
+	if json.Unmarshal(decision.Args, &arguments) != nil || json.Unmarshal(decision.Args, &written) != nil {
 		return nil, unusable("a value is out of range")
 	}
 	working, cancel := s.until(ctx, s.depth+1)
@@ -139,27 +153,30 @@ func (s *researcher) perform(ctx context.Context, decision llm.Decision) (*repor
 	case paginateAction.Name:
 		return nil, s.paginate(working)
 	case readAction.Name:
-		return nil, s.readSections(arguments.Sections, arguments.Find)
+		return nil, s.readSections(ctx, arguments.Open, arguments.Sections, arguments.Find)
 	case delegateAction.Name:
-		return nil, s.delegate(ctx, []assignment{arguments.assignment})
+		return s.delegate(ctx, []assignment{arguments.assignment}, arguments.ThenDone)
 	case parallelAction.Name:
-		return nil, s.delegate(ctx, arguments.Tasks)
+		return s.delegate(ctx, arguments.Tasks, arguments.ThenDone)
 	}
-	return s.finish(arguments.draft), nil
+	if s.depth == 0 {
+		return s.finishAnswer(ctx, written), nil
+	}
+	return s.finish(ctx, arguments.draft), nil
 }
 
 // finish checks a report. If citations fail, it sends them back once and returns nil.
-func (s *researcher) finish(written draft) *report {
-	checked, faults := s.library.check(written, s.page)
-	s.keep(checked.findings)
-	if s.draft != nil && !checked.hasEvidence() && s.draft.hasEvidence() {
-		return s.draft // The repair threw away what was sound.
+func (s *researcher) finish(ctx context.Context, written draft) *report {
+	checked, faults := s.check(ctx, written)
+	if s.keep(checked.findings); s.draft != nil {
+		checked.findings = mergeFindings(checked.findings, s.draft.findings)
+		checked.gaps = append(checked.gaps, firstOf(faults, maxGaps)...)
 	}
 	if len(faults) == 0 || s.draft != nil {
 		return checked
 	}
 	s.draft = checked
-	s.transcript.observe("These citations failed the check. Report again in full, with each corrected or left out.", strings.Join(faults, "\n"))
+	s.transcript.observe("These quotes failed the check. The others are kept, so report again with only these, corrected or left out.", strings.Join(faults, "\n"))
 	return nil
 }
 

@@ -1,11 +1,9 @@
 package research
 
 import (
+	"encoding/json"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
-	"time"
 
 	"awr/internal/base/text"
 	"awr/reader"
@@ -18,17 +16,25 @@ const (
 	stoppedByInterrupt = "interrupted"
 )
 
+// The values of [Result.Status].
 const (
-	noEvidence   = "No evidence was found to answer this question."
-	onlyEvidence = "No final answer could be checked. This is the evidence that was gathered:"
+	// Answered has every claim checked. Partial has some that are not, or was cut short.
+	Answered   = "answered"
+	Partial    = "partial"
+	NoEvidence = "no_evidence"
 )
 
 // Result is an answer with its evidence.
 type Result struct {
+	Question string `json:"question"`
+	Status   string `json:"status"`
 	// Answer is markdown. Each claim ends with the numbers of its sources, as "[1]", or with
 	// "(unverified)".
 	Answer  string   `json:"answer"`
+	Claims  []Claim  `json:"claims"`
 	Sources []Source `json:"sources"`
+	// Data fits [Options.Schema], if there is one and the model could make it so.
+	Data json.RawMessage `json:"data,omitempty"`
 	// Coverage says what was looked at, and Gaps what remains unknown.
 	Coverage string   `json:"coverage"`
 	Gaps     []string `json:"gaps"`
@@ -37,6 +43,27 @@ type Result struct {
 	StoppedBy string `json:"stoppedBy"`
 	// Pages are all that were read, cited or not.
 	Pages []*reader.Page `json:"-"`
+
+	earlier *earlierAnswer
+}
+
+// Claim is a part of the answer, or a value of the data, with what the checks made of it.
+type Claim struct {
+	Text string `json:"text"`
+	// Path is the JSON Pointer of a value.
+	Path    string `json:"path,omitempty"`
+	Verdict string `json:"verdict"`
+	// Reason says why it is unsupported.
+	Reason string  `json:"reason,omitempty"`
+	Quotes []Quote `json:"quotes"`
+}
+
+// Quote was found in its page. URL leads to its passage, and Row is the table's row around it, if any.
+type Quote struct {
+	Text   string `json:"text"`
+	Row    string `json:"row,omitempty"`
+	URL    string `json:"url"`
+	PageID string `json:"pageId"`
 }
 
 // Source is a page that the answer cites.
@@ -45,6 +72,8 @@ type Source struct {
 	Title string `json:"title"`
 	// Quotes were each found in the page's text.
 	Quotes []string `json:"quotes"`
+	// Links lead to the passage of each.
+	Links  []string `json:"links"`
 	PageID string   `json:"pageId"`
 }
 
@@ -61,96 +90,24 @@ type Usage struct {
 	Seconds      float64 `json:"seconds"`
 }
 
-// salvage makes a result of the evidence, for a run that has no final report.
-func (r *run) salvage(stoppedBy, why string) *Result {
-	final := &report{gaps: []string{tidyNote(why)}}
-	var read []string
-	for _, s := range r.library.read() {
-		read = append(read, s.address)
-	}
-	if len(read) > 0 {
-		final.coverage = "Pages read: " + strings.Join(read, ", ")
-	}
-	if len(r.findings) > 0 {
-		return r.compose(onlyEvidence, r.findings, final, stoppedBy)
-	}
-	return r.compose(noEvidence, nil, final, stoppedBy)
-}
-
-// result is the lead's report for the user.
-func (r *run) result(final *report, stoppedBy string) *Result {
-	switch {
-	case final.hasEvidence():
-		return r.compose("", final.findings, final, stoppedBy)
-	case len(final.findings) > 0 && len(r.findings) > 0: // The lead lost what its researchers found.
-		return r.compose(onlyEvidence, slices.Concat(r.findings, final.findings), final, stoppedBy)
-	}
-	return r.compose(noEvidence, final.findings, final, stoppedBy)
-}
-
-// compose writes an answer of some findings, with a report's coverage and gaps. All researchers
-// have ended by now.
-func (r *run) compose(opening string, findings []finding, final *report, stoppedBy string) *Result {
-	result := &Result{Sources: []Source{}, Gaps: []string{}, Usage: r.budget.usage(), StoppedBy: stoppedBy}
-	result.Usage.Seconds = math.Round(time.Since(r.started).Seconds()*100) / 100
-	for _, s := range r.library.read() {
-		result.Pages = append(result.Pages, s.Page)
-	}
-	scrubber := r.library.scrubber()
-	result.Coverage = scrubber.scrub(final.coverage)
-	for _, gap := range slices.Concat(final.gaps, r.setbacks) {
-		if gap = scrubber.scrub(gap); !slices.Contains(result.Gaps, gap) {
-			result.Gaps = append(result.Gaps, gap)
-		}
-	}
-	answer, inList := opening, false
-	for _, found := range findings {
-		claim := strings.TrimLeft(scrubber.scrub(text.Line(found.claim)), "#> ")
-		isItem := strings.HasPrefix(claim, "- ")
-		if isItem && inList {
-			answer += "\n"
-		} else {
-			answer += "\n\n"
-		}
-		answer, inList = answer+claim+" "+result.cite(found.citations), isItem
-	}
-	result.Answer = strings.TrimSpace(answer)
-	return result
-}
-
-// cite adds citations to the sources, and returns their marks.
-func (r *Result) cite(citations []citation) string {
-	if len(citations) == 0 {
-		return "(unverified)"
-	}
-	var marks []string
-	for _, c := range citations {
-		at := slices.IndexFunc(r.Sources, func(s Source) bool { return s.PageID == c.source.ID })
-		if at < 0 {
-			at = len(r.Sources)
-			r.Sources = append(r.Sources, Source{URL: c.source.address, Title: c.source.Title, PageID: c.source.ID})
-		}
-		if !slices.Contains(r.Sources[at].Quotes, c.quote) {
-			r.Sources[at].Quotes = append(r.Sources[at].Quotes, c.quote)
-		}
-		if mark := fmt.Sprintf("[%d]", at+1); !slices.Contains(marks, mark) {
-			marks = append(marks, mark)
-		}
-	}
-	return strings.Join(marks, "")
-}
-
 // Markdown is the answer with its numbered sources and its gaps.
 func (r *Result) Markdown() string {
 	var out strings.Builder
 	out.WriteString(r.Answer + "\n")
+	if r.Data != nil {
+		fmt.Fprintf(&out, "\n## Data\n\n```json\n%s\n```\n", r.Data)
+	}
 	if len(r.Sources) > 0 {
 		out.WriteString("\n## Sources\n")
 	}
 	for i, s := range r.Sources {
 		fmt.Fprintf(&out, "\n%d. %s\n", i+1, text.Line(inert(s.Title)+" <"+s.URL+">"))
-		for _, quote := range s.Quotes {
-			fmt.Fprintf(&out, "   - \"%s\"\n", inert(quote))
+		for k, quote := range s.Quotes {
+			fmt.Fprintf(&out, "   - \"%s\"", inert(text.Line(quote)))
+			if k < len(s.Links) && s.Links[k] != s.URL {
+				fmt.Fprintf(&out, " <%s>", s.Links[k])
+			}
+			out.WriteByte('\n')
 		}
 	}
 	if r.Coverage != "" {

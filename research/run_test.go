@@ -11,43 +11,48 @@ import (
 	"awr/internal/llm/llmtest"
 )
 
-// diligent delegates down to a page, and has the lead answer as final does.
+// diligent searches, reads a page and reports its fact. The lead answers as final does, and the judge agrees.
 func diligent(final func(llmtest.Call) llmtest.Response) *llmtest.Server {
 	return llmtest.Start(func(call llmtest.Call) llmtest.Response {
 		switch shown := call.Text(); {
-		case strings.Contains(shown, "You are the lead") && strings.Contains(shown, "Report of researcher"):
+		case call.IsJudge():
+			return call.Judge()
+		case call.IsLead() && strings.Contains(shown, "Report of researcher"):
 			return final(call)
-		case strings.Contains(shown, "You are the lead"):
+		case call.IsLead():
 			return llmtest.Decide("delegate", map[string]any{"task": "Find the fuel"})
 		case strings.Contains(shown, "Your page is"):
-			return done(claim("It burns whale oil.", "P1", "burns whale oil"))
-		case strings.Contains(shown, "Report of researcher") || !call.Offers("delegate"):
-			return done()
+			return llmtest.Report(llmtest.Finding("It burns whale oil.", "P1", "burns whale oil"))
+		case !call.Offers("read_sections"):
+			return llmtest.Report()
 		case strings.Contains(shown, "Search results"):
-			return llmtest.Decide("delegate", map[string]any{"task": "Read it", "open": "R1"})
+			return llmtest.Decide("read_sections", map[string]any{"open": "R1"})
 		}
 		return llmtest.Decide("search", map[string]any{"query": "fuel"})
 	})
 }
 
 func TestEndings(t *testing.T) {
-	good, bad := claim("Whale oil.", "P1", "burns whale oil"), claim("Gas.", "P1", "burns town gas")
-	always := func(reply llmtest.Response) func(llmtest.Call) llmtest.Response { return llmtest.Sequence(reply) }
+	good, bad, mixed := llmtest.Answer("Whale oil. [E1]"), llmtest.Answer("Gas. [E2]"), llmtest.Answer("Whale oil. [E1]\n\nGas. [E2]")
+	const (
+		marked   = "Whale oil. [1]\n\nGas. (unverified)"
+		gathered = onlyEvidence + "\n\n- “Lighthouse number 4 burns whale oil.” [1]"
+	)
+	cutShort := func(limit string) string { return "\n\n*The limit " + limit + " cut this research short.*" }
 	for name, c := range map[string]struct {
 		final             func(llmtest.Call) llmtest.Response
 		rounds, seconds   int
 		answer, stoppedBy string
 	}{
-		"a good answer":       {final: always(done(good)), answer: "Whale oil. [1]", stoppedBy: "done"},
-		"a repaired citation": {final: llmtest.Sequence(done(bad), done(good)), answer: "Whale oil. [1]", stoppedBy: "done"},
-		"a citation that fails twice": {
-			final: llmtest.Sequence(done(good, bad), done(good, bad), done()), answer: "Whale oil. [1]\n\nGas. (unverified)", stoppedBy: "done",
-		},
-		"a repair that drops everything": {final: llmtest.Sequence(done(good, bad), done()), answer: "Whale oil. [1]\n\nGas. (unverified)", stoppedBy: "done"},
-		"no round for a repair":          {final: always(done(good, bad)), rounds: 7, answer: "Whale oil. [1]\n\nGas. (unverified)", stoppedBy: "maxRounds"},
-		"a late failure":                 {final: always(llmtest.QuotaExceeded()), answer: onlyEvidence + "\n\nIt burns whale oil. [1]", stoppedBy: "error"},
-		"a model that hangs":             {final: always(llmtest.Hang()), seconds: 4, answer: onlyEvidence + "\n\nIt burns whale oil. [1]", stoppedBy: "maxSeconds"},
-		"one round":                      {rounds: 1, answer: noEvidence, stoppedBy: "maxRounds"},
+		"a good answer":                  {final: llmtest.Sequence(good), answer: "Whale oil. [1]", stoppedBy: "done"},
+		"a repaired citation":            {final: llmtest.Sequence(bad, good), answer: "Whale oil. [1]", stoppedBy: "done"},
+		"a citation that fails twice":    {final: llmtest.Sequence(mixed, mixed, good), answer: marked, stoppedBy: "done"},
+		"a repair that drops everything": {final: llmtest.Sequence(mixed, llmtest.Answer("")), answer: marked, stoppedBy: "done"},
+		"nothing holds":                  {final: llmtest.Sequence(bad), answer: gathered + "\n\nGas. (unverified)", stoppedBy: "done"},
+		"no round for a repair":          {final: llmtest.Sequence(mixed), rounds: 6, answer: marked + cutShort("maxRounds"), stoppedBy: "maxRounds"},
+		"a late failure":                 {final: llmtest.Sequence(llmtest.QuotaExceeded()), answer: gathered, stoppedBy: "error"},
+		"a model that hangs":             {final: llmtest.Sequence(llmtest.Hang()), seconds: 4, answer: gathered + cutShort("maxSeconds"), stoppedBy: "maxSeconds"},
+		"one round":                      {rounds: 1, answer: noEvidence + cutShort("maxRounds"), stoppedBy: "maxRounds"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if testing.Short() && c.seconds > 0 {

@@ -2,6 +2,7 @@ package research
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -28,7 +29,9 @@ func (r *Result) Save(dir string) error {
 	var err error
 	for _, page := range r.Pages {
 		was := page.ID
-		if _, err = page.SaveNext(dir); err != nil {
+		if r.earlier != nil && r.earlier.ids[page] != "" && output.SameFile(r.earlier.dir, dir) {
+			page.ID = r.earlier.ids[page]
+		} else if _, err = page.SaveNext(dir); err != nil {
 			break
 		}
 		ids, renamed[was] = append(ids, page.ID), page.ID
@@ -36,6 +39,11 @@ func (r *Result) Save(dir string) error {
 	for i, source := range r.Sources {
 		if id, ok := renamed[source.PageID]; ok {
 			r.Sources[i].PageID = id
+		}
+	}
+	for _, c := range r.Claims {
+		for i, quote := range c.Quotes {
+			c.Quotes[i].PageID = cmp.Or(renamed[quote.PageID], quote.PageID)
 		}
 	}
 	if err != nil {

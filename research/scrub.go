@@ -22,7 +22,7 @@ var patterns = sync.OnceValue(func() (p struct{ address, target, tag, entity, ma
 	p.target = regexp.MustCompile(`\]([(:])`)
 	p.tag = regexp.MustCompile(`<([a-zA-Z/!?])`)
 	p.entity = regexp.MustCompile(`&(#?\w+;)`)
-	const cited = `(?:\^?[1-9]\d{0,2}|[PRL]\d+(?:\.L\d+)?)`
+	const cited = `(?:\^?[1-9]\d{0,2}|[PRLE]\d+(?:\.L\d+)?)`
 	p.mark = regexp.MustCompile(` ?\\?[\[［【] ?` + cited + `(?:[,;–-] ?` + cited + `)*(?:(?::\d+)?†[^\]】]*)? ?\\?[\]］】]`)
 	return p
 })
@@ -85,13 +85,17 @@ func (s *scrubber) scrub(written string) string {
 		}
 		return prose
 	})
-	return inert(p.address.ReplaceAllStringFunc(unmarked, func(match string) string {
+	return inert(s.withoutUnseenAddresses(unmarked))
+}
+
+func (s *scrubber) withoutUnseenAddresses(written string) string {
+	return patterns().address.ReplaceAllStringFunc(written, func(match string) string {
 		address := trimPunctuation(match)
 		if s.addresses[addressKey(address)] || isNotAnAddress(address) {
 			return match
 		}
 		return removedAddress + match[len(address):]
-	}))
+	})
 }
 
 // outsideCode rewrites all but code spans. Where it is not plain which backticks pair up,

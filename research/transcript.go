@@ -34,9 +34,10 @@ func (t *transcript) observe(says, data string) {
 
 func (t *transcript) reply(written string) { *t = append(*t, turn{role: llm.Assistant, data: written}) }
 
-// prompt returns the conversation followed by a menu, and its size. If that is over limit,
+// prompt returns the conversation between instructions and a menu, and its size. If that is over limit,
 // the longest data is cut first, and the size is over limit only if no cut is enough.
-func (t transcript) prompt(menu string, limit int) (messages []llm.Message, tokens int) {
+func (t transcript) prompt(instructions, menu string, limit int) (messages []llm.Message, tokens int) {
+	t = append(transcript{{role: llm.System, says: instructions}}, t...)
 	fixed, sizes := text.Tokens(menu), make([]int, len(t))
 	for i, turn := range t {
 		fixed, sizes[i] = fixed+text.Tokens(turn.says)+turnOverhead, text.Tokens(turn.data)

@@ -103,7 +103,29 @@ func TestMCPResearchKeepsPartialEvidence(t *testing.T) {
 	wantAll(t, d.connectMCP().says("research", `{"query": "When is the last ferry?", "urls": [%q]}`, timetable(t)), "22:40", "ended early")
 }
 
-func TestMCPResearchIsCancelled(t *testing.T) {
+func TestMCPResearchOutlivesItsCalls(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	released := make(chan struct{})
+	d := deskWith(t, diligentUntilFinal(func(call llmtest.Call) llmtest.Response {
+		cancel()
+		<-released
+		return diligent(call)
+	}))
+	c, asked := d.connectMCP(), fmt.Sprintf(`"query": "When is the last ferry?", "urls": [%q]`, timetable(t))
+	if _, _, err := c.try(ctx, "research", "{%s}", asked); !errors.Is(err, context.Canceled) {
+		t.Errorf("the call gave %v", err)
+	}
+	_, status := c.call("research", `{%s, "max_wait_seconds": 0}`, asked)
+	close(released)
+	for range 2 {
+		wantAll(t, c.says("research", `{"research_id": %q}`, status["research_id"]), ferryFact+" [1]")
+	}
+	if status["status"] != "running" || len(d.model.Calls()) != 4 {
+		t.Errorf("got %v, after %d calls", status, len(d.model.Calls()))
+	}
+}
+
+func TestMCPResearchIsStopped(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -118,7 +140,9 @@ func TestMCPResearchIsCancelled(t *testing.T) {
 	d := newDesk(t)
 	d.env = append(d.env, "OPENAI_API_KEY="+modelKey)
 	c := d.connectMCP("--base-url", model.URL+"/v1")
-	if _, _, err := c.try(ctx, "research", `{"query": "When is the last ferry?", "urls": [%q]}`, timetable(t)); !errors.Is(err, context.Canceled) {
+	_, status := c.call("research", `{"query": "When is the last ferry?", "urls": [%q], "max_wait_seconds": 0}`, timetable(t))
+	<-ctx.Done()
+	if _, _, err := c.try(t.Context(), "research", `{"research_id": %q, "stop": true}`, status["research_id"]); err != nil {
 		t.Fatalf("the call gave %v", err)
 	}
 	select {

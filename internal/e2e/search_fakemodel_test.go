@@ -16,7 +16,6 @@ var (
 	onwardLink  = regexp.MustCompile(`Continue \[(L\d+)\]`)
 	listedLead  = regexp.MustCompile(`(?m)^\[(R\d+)\] (?:<|Ferry)`)
 	nextLead    = regexp.MustCompile(`Next candidate: \[(\S+)\]`)
-	childQuote  = regexp.MustCompile(`Checked quote from (P\d+) \(\S*\): (.+)`)
 	appendixRow = regexp.MustCompile(`(?m)^\D*(\d+)\W+Appendix`)
 )
 
@@ -24,6 +23,9 @@ var (
 // pages, results whose title starts with "Ferry" and links called "Continue", and reports each
 // sentence that follows "Fact:".
 func diligent(call llmtest.Call) llmtest.Response {
+	if call.IsJudge() {
+		return call.Judge()
+	}
 	shown, said := turnsOf(call, llm.User), turnsOf(call, llm.Assistant)
 	leads := slices.Concat(captures(listedLead, shown), captures(nextLead, shown))
 	var claims []any
@@ -32,11 +34,8 @@ func diligent(call llmtest.Call) llmtest.Response {
 			leads = append(leads, page+"."+link)
 		}
 		for _, fact := range captures(pageFact, shown) {
-			claims = append(claims, claim(fact, page, fact))
+			claims = append(claims, llmtest.Finding(fact, page, fact))
 		}
-	}
-	for _, match := range childQuote.FindAllStringSubmatch(shown, -1) {
-		claims = append(claims, claim(match[2], match[1], match[2]))
 	}
 	leads = slices.DeleteFunc(leads, func(id string) bool { return strings.Contains(said, `"`+id+`"`) })
 
@@ -51,15 +50,17 @@ func diligent(call llmtest.Call) llmtest.Response {
 		return llmtest.Decide("delegate", task(leads[0]))
 	case !call.Offers("done") && call.Has("response_format"):
 		return llmtest.Decide("delegate", task(nil))
+	case call.IsLead():
+		return llmtest.Answer(call.Quoting())
 	case len(claims) > 0:
-	case call.Offers("paginate") && !strings.Contains(said, "delegate"):
+	case call.Offers("paginate") && strings.Contains(shown, "Search results") && !strings.Contains(said, "delegate") && !strings.Contains(shown, "nothing to continue"):
 		return llmtest.Decide("paginate", nil)
 	case call.Offers("read_sections") && len(appendix) > 0 && said == "":
 		return llmtest.Say(`{"decision": {"action": "read_sections", "sections": [` + appendix[0] + `], "find": null}}`)
 	case call.Offers("search") && said == "" && !ownPage.MatchString(shown):
 		return llmtest.Decide("search", map[string]any{"query": "ferry"})
 	}
-	return done(claims, leads)
+	return llmtest.Decide("done", map[string]any{"findings": claims, "next": leads})
 }
 
 func turnsOf(call llmtest.Call, role llm.Role) (turns string) {
@@ -82,19 +83,9 @@ func task(open any) map[string]any {
 	return map[string]any{"task": "Learn about the ferry.", "open": open}
 }
 
-func claim(says, source, quote string) any {
-	return map[string]any{"claim": says, "evidence": []any{map[string]any{"source": source, "quote": quote}}}
-}
-
-func done(claims []any, next []string) llmtest.Response {
-	return llmtest.Decide("done", map[string]any{
-		"answer": append([]any{}, claims...), "coverage": "", "gaps": []string{}, "next": append([]string{}, next...),
-	})
-}
-
 // isFinal reports whether a call is the lead's, once it has a report.
 func isFinal(call llmtest.Call) bool {
-	return strings.Contains(call.Text(), "You are the lead") && strings.Contains(call.Text(), "Report of researcher")
+	return call.IsLead() && strings.Contains(call.Text(), "Report of researcher")
 }
 
 // diligentUntilFinal does the research, and then fails to write it up.

@@ -93,7 +93,7 @@ func TestSearchKeepsEvidenceAfterALateFailure(t *testing.T) {
 				t.Errorf("got %+v", result)
 			}
 			wantAll(t, run.stderr.String(), fault.message)
-			wantAll(t, d.read("kept/answer.md"), ferryFact+" [1]")
+			wantAll(t, d.read("kept/answer.md"), ferryFact+"” [1]")
 			log, _ := d.log(".")
 			wantNone(t, d.read(filepath.Base(log))+d.read("kept/answer.json"), modelKey)
 		})

@@ -116,7 +116,7 @@ func TestSearchRunsChildrenTogether(t *testing.T) {
 		return diligent(call)
 	})
 	result := d.search(0, "--url", timetable(t), "--url", timetable(t), "--url", timetable(t), "--json").result()
-	if len(result.Sources) != 3 || result.Usage.Rounds != 5 || result.Usage.Searches != 0 {
+	if len(result.Sources) != 3 || result.Usage.Rounds != 6 || result.Usage.Searches != 0 {
 		t.Errorf("got %+v", result)
 	}
 }
@@ -167,6 +167,9 @@ func TestSearchRefusesBadInputBeforeAnyCall(t *testing.T) {
 		{"--engine searxng --corpus .", 2, "--corpus"},
 		{"--corpus absent", 1, "absent"},
 		{"--provider nobody", 2, "ollama"},
+		{"--schema absent.json", 1, "absent.json"},
+		{"--schema typo.json", 2, "has no type"},
+		{"--follow-up absent", 1, "cannot read an answer in absent"},
 		{"--url file:///notes.html", 2, "--corpus"},
 		{"--render sometimes", 2, "if-empty"},
 		{"another", 2, "one question"},
@@ -204,5 +207,29 @@ func TestSearchReplacesNothingInItsFolder(t *testing.T) {
 	wantAll(t, d.search(2, "--url", first, "--url", second, "-H", "Authorization: sesame").stderr.String(), "would go to both")
 	if d.read("answer.md") != "Mine" || len(d.model.Calls()) != calls {
 		t.Error("a refused run did work")
+	}
+}
+
+func TestSearchFollowsUpWithoutReadingAgain(t *testing.T) {
+	d, site := deskWith(t, diligent), startWebsite(t, map[string]string{"/times": fact(ferryFact)})
+	d.search(0, "--url", site.url+"/times", "--out", "kept")
+	d.useEngine()
+	result := d.start("search", "And is that the last?", "--follow-up", "kept", "--out", "kept", "--json").exits(0).result()
+	if result.Answer != ferryFact+" [1]" || result.Usage.Rounds != 2 || result.Sources[0].PageID != "P1" || len(site.visited()) != 1 {
+		t.Errorf("visited %v for %+v", site.visited(), result)
+	}
+	wantAll(t, d.model.Calls()[4].Text(), "When is the last ferry?")
+}
+
+func TestSearchReturnsData(t *testing.T) {
+	d := deskWith(t, diligentUntilFinal(func(call llmtest.Call) llmtest.Response {
+		return llmtest.Decide("done", map[string]any{
+			"answer": call.Quoting(), "data": `{"last": "22:40"}`, "data_evidence": []any{map[string]any{"path": "/last", "evidence": []string{"E1"}}},
+		})
+	}))
+	d.write("times.json", "\ufeff{\r\n\"type\": \"object\", \"required\": [\"last\"]}")
+	result := d.search(0, "--url", timetable(t), "--schema", "times.json", "--json").result()
+	if string(result.Data) != `{"last":"22:40"}` || result.Status != research.Answered || result.Claims[1].Path != "/last" || result.Claims[1].Quotes[0].Text != ferryFact {
+		t.Errorf("got %+v", result)
 	}
 }

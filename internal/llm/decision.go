@@ -9,24 +9,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"awr/internal/base/schema"
 )
 
-const (
-	thinkOpen, thinkClose = "<think>", "</think>"
-	mostProblems          = 5
-)
-
-// withoutThinking drops the thoughts with which some open models begin.
-func withoutThinking(reply string) string {
-	if !strings.HasPrefix(strings.TrimSpace(reply), thinkOpen) {
-		return reply
-	}
-	_, answer, _ := strings.Cut(reply, thinkClose)
-	return strings.TrimLeftFunc(answer, unicode.IsSpace)
-}
+const mostProblems = 5
 
 // decide checks a reply against the actions. It forgives what leaves the meaning clear.
 func decide(reply string, actions []Action) (Decision, error) {
@@ -43,11 +30,6 @@ func decide(reply string, actions []Action) (Decision, error) {
 		}
 		return Decision{}, badReply("The action %s is not available now. Choose one of: %s.", schema.Brief(name), names)
 	}
-	for _, field := range actions[i].Fields {
-		if field.Default != nil && isBlank(lookup(object, field.Name)) {
-			object[field.Name] = field.Default
-		}
-	}
 	branch := actions[i].branch()
 	args := mend(branch, object)
 	var described map[string]any
@@ -61,7 +43,7 @@ func decide(reply string, actions []Action) (Decision, error) {
 // findDecision returns the first decision in a reply, whatever fences, prose or copies surround it.
 func findDecision(reply string) (map[string]any, error) {
 	// Some chat templates open the thoughts themselves, so that only their end is in the reply.
-	if _, answer, ok := strings.Cut(reply, "\n"+thinkClose); ok && !strings.HasPrefix(strings.TrimSpace(reply), "{") {
+	if _, answer, ok := strings.Cut(reply, "\n</think>"); ok && !strings.HasPrefix(strings.TrimSpace(reply), "{") {
 		reply = answer
 	}
 	problem := "holds no JSON object"
@@ -95,6 +77,9 @@ func findDecision(reply string) (map[string]any, error) {
 // mend gives a value the type that was plainly meant, and leaves any other as it is. A missing value is nil.
 func mend(t Type, value any) any {
 	switch {
+	case t.Default != nil && (value == nil || t.Type != "string" && isBlank(value)):
+		value, _ = schema.Parse(t.Default) // It was encoded here.
+		return value
 	case t.AnyOf != nil:
 		if isText := t.AnyOf[0].Type == "string" && t.AnyOf[0].Enum == nil; value == nil || !isText && isBlank(value) {
 			return nil

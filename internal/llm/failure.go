@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -45,6 +46,8 @@ type failure struct {
 	header  http.Header
 	message string
 	labels  string // The error's type, code and parameter.
+	// pause is the one that the body asks for, if any.
+	pause time.Duration
 
 	timedOut, midStream, hopeless bool
 }
@@ -67,6 +70,15 @@ func newFailure(err error, wire *exchange, timedOut bool) *failure {
 	}
 	reported := parseError(body)
 	f.message, f.labels = reported.Message, fmt.Sprint(reported.Type, " ", reported.Code, " ", reported.Param)
+	if raw := reported.Metadata.Raw; raw != nil { // OpenRouter passes its provider's error on.
+		inner := parseError(raw)
+		f.message += ": " + cmp.Or(parseError([]byte(inner.Message)).Message, inner.Message, string(raw))
+	}
+	for _, detail := range reported.Details {
+		if pause, err := time.ParseDuration(detail.RetryDelay); err == nil {
+			f.pause = pause
+		}
+	}
 	if code, ok := reported.Code.(float64); ok && f.status == http.StatusOK && code >= 400 && code < 600 {
 		f.status = int(code)
 	}
@@ -87,6 +99,8 @@ type wireError struct {
 	Type, Code, Param any
 	Error             json.RawMessage
 	Choices           []json.RawMessage
+	Metadata          struct{ Raw json.RawMessage }
+	Details           []struct{ RetryDelay string }
 }
 
 // parseError finds the error in a body, be it bare, under "error", in an array or in a choice.

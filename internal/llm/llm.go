@@ -174,6 +174,8 @@ func (c *Client) checkEnding(content, refusal string, finish openai.FinishReason
 	return nil
 }
 
+const ollamaPort = "11434"
+
 // body words a request in the way that this server is known to accept.
 func (c *Client) body(request Request) openai.ChatCompletionRequest {
 	body := openai.ChatCompletionRequest{Model: c.model}
@@ -192,6 +194,8 @@ func (c *Client) body(request Request) openai.ChatCompletionRequest {
 	}
 	if reasons(strings.TrimPrefix(c.model, "openai/")) && !c.noEffort.Load() {
 		body.ReasoningEffort = "low"
+	} else if (c.provider.name == "ollama" || c.base.Port() == ollamaPort) && !c.noEffort.Load() {
+		body.ReasoningEffort = "none" // Its models would think until the cap is used up.
 	}
 	if len(request.Actions) > 0 && !c.noSchema.Load() {
 		body.ResponseFormat = &openai.ChatCompletionResponseFormat{

@@ -61,6 +61,10 @@ func (c *Client) attempt(ctx context.Context, body openai.ChatCompletionRequest,
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	wire := &exchange{client: c}
+	// Otherwise OpenRouter may pick a provider that ignores the schema.
+	if body.ResponseFormat != nil && (c.provider.name == "openrouter" || c.base.Host == "openrouter.ai") {
+		wire.extra = `"provider":{"require_parameters":true}`
+	}
 	config := openai.DefaultConfig(c.key)
 	config.BaseURL = c.base.Scheme + "://" + c.base.Host + c.base.EscapedPath()
 	config.HTTPClient = wire
@@ -81,7 +85,7 @@ func (c *Client) adjust(f *failure, sent openai.ChatCompletionRequest) bool {
 		return false
 	}
 	switch {
-	case sent.ReasoningEffort != "" && f.mentions("reasoning_effort", "reasoning.effort", "does not support thinking"):
+	case sent.ReasoningEffort != "" && f.mentions("reasoning_effort", "reasoning.effort", "does not support thinking", "reasoning value", "think value"):
 		c.noEffort.Store(true)
 	case sent.ResponseFormat != nil && f.mentions("response_format", "response format", "schema", "structured output", "grammar", "requested parameters"):
 		c.noSchema.Store(true)
@@ -103,6 +107,9 @@ func (f *failure) wait(backoff time.Duration) time.Duration {
 	if wait, ok := web.RetryAfter(f.header); ok {
 		return wait
 	}
+	if f.pause > 0 {
+		return f.pause
+	}
 	// Jitter keeps parallel callers from coming back together.
 	return backoff - rand.N(backoff/4+1)
 }
@@ -111,6 +118,8 @@ func (f *failure) wait(backoff time.Duration) time.Duration {
 // stream, and an error inside a 200.
 type exchange struct {
 	client *Client
+	// extra is a member of the request's object that go-openai has no field for.
+	extra  string
 	status int
 	header http.Header
 	start  bytes.Buffer
@@ -119,6 +128,15 @@ type exchange struct {
 func (e *exchange) Do(request *http.Request) (*http.Response, error) {
 	request.URL.User, request.URL.RawQuery = e.client.base.User, e.client.base.RawQuery
 	maps.Copy(request.Header, e.client.header)
+	if e.extra != "" {
+		body, err := io.ReadAll(request.Body)
+		if err != nil {
+			return nil, err
+		}
+		body = append([]byte("{"+e.extra+","), body[1:]...)
+		request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+		request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	}
 	response, err := e.client.http.Do(request)
 	if err != nil {
 		return nil, err

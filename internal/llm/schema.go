@@ -1,7 +1,10 @@
 package llm
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -20,7 +23,7 @@ type Action struct {
 type Field struct {
 	Name, Description string
 	Type              Type
-	// Default, in a field of an action, stands for a value that is left out. Unlike [Nullable] it
+	// Default stands for a value that is left out. Unlike [Nullable] it
 	// costs no union, of which some providers take only a few.
 	Default any
 }
@@ -44,6 +47,9 @@ func Object(fields ...Field) Type {
 	for _, field := range fields {
 		property := *field.Type
 		property.Description = field.Description
+		if field.Default != nil {
+			property.Default = json.RawMessage(schema.JSON(field.Default))
+		}
 		schema.Add(object, field.Name, &property, true)
 	}
 	return object
@@ -69,7 +75,19 @@ func schemaOf(actions []Action) Type {
 	for _, action := range actions {
 		decision.AnyOf = append(decision.AnyOf, action.branch())
 	}
-	return Object(Field{Name: "decision", Type: decision})
+	root := Object(Field{Name: "decision", Type: decision}).CloneSchemas()
+	dropDefaults(root)
+	return root
+}
+
+// dropDefaults leaves out a keyword that strict servers refuse.
+func dropDefaults(t Type) {
+	t.Default = nil
+	for _, inner := range slices.Concat(t.AnyOf, slices.Collect(maps.Values(t.Properties)), []Type{t.Items}) {
+		if inner != nil {
+			dropDefaults(inner)
+		}
+	}
 }
 
 // Describe says in a prompt what the schema says, since many servers never show it to the model.

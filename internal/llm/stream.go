@@ -48,7 +48,7 @@ var errCutStream = errors.New("the stream was cut before the answer ended")
 type streamed struct {
 	onToken        func(string)
 	written, shown strings.Builder
-	thought        bool // The opening thoughts have ended.
+	isThinking     bool
 	refusal        string
 	finish         openai.FinishReason
 	usage          openai.Usage
@@ -88,18 +88,14 @@ func (s *streamed) read(stream *openai.ChatCompletionStream) error {
 // add shows a token, unless it is, or may turn out to be, part of the opening thoughts.
 func (s *streamed) add(token string) {
 	s.written.WriteString(token)
-	written := s.written.String()
-	switch start := strings.TrimSpace(written); {
+	switch {
 	case s.shown.Len() > 0:
 		s.show(token)
-	case strings.HasPrefix(thinkOpen, start):
-	case strings.HasPrefix(start, thinkOpen) && !s.thought:
-		s.thought = strings.Contains(written[max(0, len(written)-len(token)-len(thinkClose)):], thinkClose)
-		if s.thought {
-			s.show(withoutThinking(written))
+	case !s.isThinking || strings.Contains(token, ">"):
+		var rest string
+		if rest, s.isThinking = afterThoughts(s.written.String()); !s.isThinking && !mayStartThought(rest) {
+			s.show(rest)
 		}
-	default:
-		s.show(withoutThinking(written))
 	}
 }
 

@@ -219,9 +219,7 @@ func (j *job) do(ctx context.Context, m Move) (*browser.Result, error) {
 	if sent.set(isOpen || watch.Agreed || !p.Reads && slices.ContainsFunc(progress.Writes, risk.Writes)); isOpen {
 		done.Changes += "\n" + unanswered
 	}
-	if done.Status >= http.StatusBadRequest {
-		j.errorStatus = done.Status
-	}
+	j.last = *done
 	return done, nil
 }
 

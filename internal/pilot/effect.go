@@ -26,6 +26,8 @@ type Effect struct {
 	Checked *bool `json:"checked,omitempty"`
 	// Status is that of an error page which the step led to.
 	Status int `json:"status,omitempty"`
+	// Writes are the requests that the site took, as "POST /orders". None of them may fail.
+	Writes []string `json:"writes,omitempty"`
 }
 
 // facts are what a page shows, each as a line, in the roles given or else in all.

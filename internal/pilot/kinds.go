@@ -93,7 +93,9 @@ func (m *Move) takeParams(args map[string]any, observed *Observation) {
 		}
 	}
 	m.Params = maps.Clone(args)
-	maps.DeleteFunc(m.Params, func(name string, value any) bool { return value == nil || !slices.Contains(kind.others, name) })
+	maps.DeleteFunc(m.Params, func(name string, value any) bool {
+		return value == nil || value == "" || value == 0.0 || !slices.Contains(kind.others, name)
+	})
 	maps.DeleteFunc(args, func(name string, _ any) bool { return slices.Contains(kind.others, name) })
 }
 

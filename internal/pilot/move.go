@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"awr/browser"
 	"awr/internal/apitool"
 	"awr/internal/base/guard"
 	"awr/internal/base/schema"
@@ -108,7 +109,7 @@ func (m Move) step(observed *Observation) Step {
 
 // perform carries out a move, and reports whether it had an effect.
 func (j *job) perform(ctx context.Context, m Move) (result string, effective bool, err error) {
-	j.errorStatus, j.acceptedDialog = 0, false
+	j.last, j.acceptedDialog = browser.Result{}, false
 	switch m.Action {
 	case callAction.Name:
 		return j.callTool(ctx, m)

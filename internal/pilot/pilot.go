@@ -1,5 +1,5 @@
-// Package pilot carries out a task in a live page: it looks, has a model choose one action,
-// runs it, and feeds back what really changed. It also records and replays those steps.
+// Package pilot carries out a task in a live page: it looks, has a model choose what to do,
+// does it, and feeds back what really changed. It also records and replays those steps.
 package pilot
 
 import (
@@ -7,6 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"net/http"
+	"slices"
 	"strings"
 
 	"awr/browser"
@@ -59,7 +62,10 @@ type Agent struct {
 	// AllowPrivate lets the tools call link-local addresses.
 	AllowPrivate bool
 	// Secrets are the names that the model may use. It never sees their values.
-	Secrets  []string
+	Secrets []string
+	// Unbound says of other secrets why they cannot be typed.
+	Unbound map[string]error
+	// MaxSteps counts decisions, each of which may hold several steps.
 	MaxSteps int
 	// Confirm asks a person whether to go ahead, and HandOff gives them the page until they
 	// are done. Without either, the need for it ends the run as [NeedsPerson].
@@ -104,11 +110,12 @@ type Step struct {
 type Usage struct {
 	llm.Usage
 	TotalTokens int `json:"totalTokens"`
+	Calls       int `json:"calls"`
 }
 
 func (u *Usage) add(more llm.Usage) {
 	u.Usage = u.Plus(more)
-	u.TotalTokens = u.Total()
+	u.TotalTokens, u.Calls = u.Total(), u.Calls+1
 }
 
 // Outcome is the end of a run or a replay.
@@ -119,6 +126,9 @@ type Outcome struct {
 	URL    string `json:"url"`
 	Steps  []Step `json:"steps"`
 	Usage  Usage  `json:"usage"`
+	// Data has the records that were extracted, and Flagged their values that were not on the page.
+	Data    []any  `json:"data,omitzero"`
+	Flagged []Flag `json:"flagged,omitempty"`
 	// Sent names the steps that may have changed something on the site.
 	Sent []string `json:"sent,omitempty"`
 	// Recording has the steps that had an effect.
@@ -164,11 +174,19 @@ type job struct {
 	// observed is the page as it was last seen, through view.
 	observed *Observation
 	view     reader.View
-	// errorStatus is that of an error page which the last move led to.
-	errorStatus int
+	// last is the result of the last move, which is empty for one that was not in the page.
+	last browser.Result
 	// acceptedDialog is set if the last move's dialog was.
 	acceptedDialog bool
 	isReplay       bool
+}
+
+// errorStatus is that of an error page which the last move led to, or 0.
+func (j *job) errorStatus() int {
+	if j.last.Status < http.StatusBadRequest {
+		return 0
+	}
+	return j.last.Status
 }
 
 func (a *Agent) newJob() *job { return &job{Agent: a, Outcome: Outcome{Steps: []Step{}}} }
@@ -190,6 +208,11 @@ func (j *job) finish(ctx context.Context, err error) *Outcome {
 		j.Status = ended.status
 	} else if ctx.Err() != nil {
 		j.Status, j.Reason = Interrupted, "The run was interrupted."
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.Unbound)) {
+		if unbound := j.Unbound[name]; !j.isReplay && (j.Status == Failed || j.Status == NeedsPerson) && !errors.Is(err, unbound) {
+			j.Reason += "\n" + unbound.Error() + ", so it could not be typed. " + output.HintOf(unbound)
+		}
 	}
 	if note := SentNote(j.Sent); note != "" && j.Status != Done {
 		j.Reason += "\n" + note

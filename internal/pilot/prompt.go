@@ -4,6 +4,8 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +21,8 @@ const (
 	recentTokens  = 3000
 	olderTokens   = 80
 	// recentSteps are told in full, and listedSteps at all.
-	recentSteps, listedSteps = 2, 30
+	recentSteps, listedSteps = 2, 60
+	noteTokens               = 160
 	maxShrink                = 3
 )
 
@@ -32,10 +35,10 @@ var (
 
 func (r *run) prompt(limit int, actions []llm.Action) []llm.Message {
 	system := agentPrompt + "\n" + llm.Describe(actions)
-	if len(r.Secrets) > 0 {
-		system += "\nSecrets that you can type by name: " + strings.Join(r.Secrets, ", ")
+	if names := slices.Concat(r.Secrets, slices.Sorted(maps.Keys(r.Unbound))); len(names) > 0 {
+		system += "\nSecrets that you can type by name: " + strings.Join(names, ", ")
 	}
-	closing := fmt.Sprintf("This is step %d of at most %d. Choose one action.", len(r.Steps)+1, limit)
+	closing := fmt.Sprintf("This is turn %d of at most %d. Choose one action.", r.turn, limit)
 	return r.conversation(system, strings.TrimSpace(r.warning+"\n"+closing))
 }
 
@@ -49,6 +52,9 @@ func (r *run) conversation(system, closing string) []llm.Message {
 		parts = append(parts, "The conversation so far:\n"+llm.Untrusted(r.fit(r.Earlier, earlierTokens)))
 	}
 	parts = append(parts, "The task: "+r.Goal)
+	if r.Schema != nil {
+		parts = append(parts, "The user wants records, through \"extract\", that fit this JSON Schema:\n"+r.Schema.String())
+	}
 	if len(r.Steps) > 0 {
 		parts = append(parts, "Your steps so far:\n"+llm.Untrusted(r.history()))
 	}
@@ -77,7 +83,7 @@ func (r *run) history() string {
 		}
 		lines = append(lines, fmt.Sprintf("%d. %s %s", step.Number, step.Action, r.fit(step.Input, olderTokens)))
 		if step.note != "" {
-			lines = append(lines, "   Your note: "+r.fit(text.Line(step.note), 2*olderTokens))
+			lines = append(lines, "   Your note: "+r.fit(text.Line(step.note), noteTokens))
 		}
 		lines = append(lines, "   Result: "+result)
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"awr/browser"
 	"awr/internal/base/schema"
 	"awr/internal/base/text"
 	"awr/internal/base/weburl"
@@ -39,6 +41,9 @@ type Recording struct {
 
 	// beforeEntry is the page as it was before each value was entered.
 	beforeEntry map[string]*Observation
+	// visited are the addresses so far, and visitedBefore those before each value was entered.
+	visited       []string
+	visitedBefore map[string][]string
 	// set are the variables that were given another value.
 	set []string
 }
@@ -50,10 +55,14 @@ type RecordedStep struct {
 }
 
 func newRecording(task, address string) *Recording {
-	return &Recording{Version: formatVersion, Task: task, URL: address, Variables: map[string]string{}, Steps: []RecordedStep{}, beforeEntry: map[string]*Observation{}}
+	return &Recording{
+		Version: formatVersion, Task: task, URL: address, Variables: map[string]string{}, Steps: []RecordedStep{},
+		beforeEntry: map[string]*Observation{}, visitedBefore: map[string][]string{},
+	}
 }
 
-func (r *Recording) add(move Move, before, after *Observation, errorStatus int) {
+func (r *Recording) add(move Move, before, after *Observation, errorStatus int, writes []string) {
+	r.visited = append(r.visited, before.URL)
 	if move.ref() != "" && move.Target == nil { // An entry of a closed menu, which the click opened.
 		if move.Path = pathTo(before.Menus, move.ref()); move.Path != nil && move.Action == "click" {
 			move.Action = menuAction.Name
@@ -65,7 +74,7 @@ func (r *Recording) add(move Move, before, after *Observation, errorStatus int) 
 	step := RecordedStep{Move: move}
 	if move.Action != handOffAction.Name && !onlyMovesView(move.Action) {
 		step.Effect = effectOf(move, before, after)
-		step.Effect.Status = errorStatus
+		step.Effect.Status, step.Effect.Writes = errorStatus, writes
 	}
 	own := ""
 	switch value := move.Text + move.Option; {
@@ -75,12 +84,16 @@ func (r *Recording) add(move Move, before, after *Observation, errorStatus int) 
 		r.Task = strings.ReplaceAll(r.Task, value, "(the secret "+step.Secret+")")
 	default:
 		own = r.declare(move.Target.Name, value)
-		r.beforeEntry[value] = before
+		r.beforeEntry[value], r.visitedBefore[value] = before, slices.Clip(r.visited)
 	}
-	step = step.rewritten(func(s string) string { return r.generalise(s, own, isDistinctive) })
+	step = step.rewritten(func(s string) string {
+		return r.generalise(s, own, func(value, upTo string) bool {
+			return (value == r.Variables[own] || isDistinctive(value)) && !r.wasVisited(value, upTo)
+		})
+	})
 	for i, target := range move.targets() {
 		if kept := step.targets()[i]; target != nil {
-			leadsHere := func(value string) bool { return value != r.Variables[own] && r.ledTo(value, *target, before) }
+			leadsHere := func(value, _ string) bool { return value != r.Variables[own] && r.ledTo(value, *target, before) }
 			kept.Name, kept.Context = r.generalise(target.Name, "", leadsHere), r.generalise(target.Context, "", leadsHere)
 		}
 	}
@@ -90,9 +103,29 @@ func (r *Recording) add(move Move, before, after *Observation, errorStatus int) 
 	r.Steps = append(r.Steps, step)
 }
 
+// forgetFailed takes back the writes that have failed since their step.
+func (r *Recording) forgetFailed(answered []browser.Request) {
+	for i := range r.Steps {
+		r.Steps[i].Effect.Writes = withoutFailed(r.Steps[i].Effect.Writes, answered)
+	}
+}
+
 // isDistinctive reports whether a value that recurs in a step is likely to have come from its field.
 func isDistinctive(value string) bool {
 	return len(value) >= shortestVariable || strings.ContainsFunc(value, text.IsWordRune) && len(serials().FindString(value)) == 0
+}
+
+// wasVisited reports whether a text ends in the start of a path that was there before a value was
+// entered, as /admin/ is before one signs in as admin.
+func (r *Recording) wasVisited(value, upTo string) bool {
+	path := upTo[strings.LastIndexByte(upTo, ' ')+1:]
+	if weburl.IsWeb(path) {
+		path = routeOf(path)
+	}
+	return strings.Contains(upTo, "/") && slices.ContainsFunc(r.visitedBefore[value], func(address string) bool {
+		unescaped, _ := url.QueryUnescape(address) // A sign-in page may have it in its query.
+		return strings.HasPrefix(routeOf(address)+"/", path+"/") || strings.Contains(unescaped+"/", "="+path+"/") || strings.HasPrefix(address, upTo)
+	})
 }
 
 // ledTo reports whether entering a value is what brought a target, or thinned out its likes.
@@ -142,8 +175,8 @@ func (r *Recording) declare(label, value string) string {
 }
 
 // generalise puts variables in place of their values, where those stand as whole words:
-// the step's own variable, and those whose value counts.
-func (r *Recording) generalise(s, own string, counts func(value string) bool) string {
+// those that count, given the text up to their end. The step's own variable comes first.
+func (r *Recording) generalise(s, own string, counts func(value, upTo string) bool) string {
 	names := slices.SortedFunc(maps.Keys(r.Variables), func(a, b string) int {
 		return cmp.Or(len(r.Variables[b])-len(r.Variables[a]), strings.Compare(a, b))
 	})
@@ -155,7 +188,7 @@ func (r *Recording) generalise(s, own string, counts func(value string) bool) st
 		found := slices.IndexFunc(names, func(name string) bool {
 			value := r.Variables[name]
 			return strings.HasPrefix(s[at:], value) && !text.SplitsWord(s, at) && !text.SplitsWord(s, at+len(value)) &&
-				(name == own || counts(value))
+				counts(value, s[:at+len(value)])
 		})
 		if found < 0 {
 			out.WriteByte(s[at])
@@ -186,6 +219,7 @@ func (s RecordedStep) rewritten(change func(string) string) RecordedStep {
 	s.Params, _ = rewriteJSON(s.Params, change).(map[string]any)
 	s.Text, s.Option, s.URL, s.Path = change(s.Text), change(s.Option), change(s.URL), all(s.Path)
 	s.Effect.Path, s.Effect.Appeared, s.Effect.Gone = change(s.Effect.Path), all(s.Effect.Appeared), all(s.Effect.Gone)
+	s.Effect.Writes = all(s.Effect.Writes)
 	if arguments, err := schema.Parse(s.Arguments); err == nil {
 		s.Arguments, _ = json.Marshal(rewriteJSON(arguments, change)) // What was decoded encodes.
 	}

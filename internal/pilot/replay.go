@@ -79,8 +79,11 @@ func (j *job) replayStep(ctx context.Context, step RecordedStep, set [][]string,
 	if err != nil {
 		return "", false, err
 	}
-	if j.errorStatus != 0 && j.errorStatus != step.Effect.Status {
+	if j.errorStatus() != 0 && j.errorStatus() != step.Effect.Status {
 		return "", false, errors.New("it led to an error page: " + text.Clip(text.Line(result), 500))
+	}
+	if err := j.checkWrites(ctx, step.Effect.Writes); err != nil {
+		return "", false, err
 	}
 	// A field may hold its value already, and a page that is short has nowhere to scroll.
 	mayBeIdle := step.fills() || onlyMovesView(step.Action)

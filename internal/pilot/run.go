@@ -29,6 +29,9 @@ type Task struct {
 	Goal string
 	// Earlier sums up the conversation that led to it, if any.
 	Earlier string
+	// Extracts lets the model add records to [Outcome.Data]. Each must fit Schema, if there is one.
+	Extracts bool
+	Schema   *schema.Given
 	// OnToken, if it is set, has the model write its answer anew for a chat, and gets the
 	// pieces as they come.
 	OnToken func(string)
@@ -46,6 +49,9 @@ type run struct {
 	shrink int
 	// captchaURL is where a person was last asked to solve one.
 	captchaURL string
+	// turn counts the decisions from 1.
+	turn  int
+	store store
 }
 
 // choice is a model's decision.
@@ -55,11 +61,18 @@ type choice struct {
 	Offset                            int
 	Arguments                         string `json:"arguments"`
 	HardToUndo                        bool   `json:"hard_to_undo"`
+	Records                           string
+	ReplacesLast                      bool `json:"replaces_last"`
+	// then are the choices that follow it, unless there is a surprise.
+	then []choice
 }
 
 // Run works on a task until it is done, has failed or is out of steps.
 func (a *Agent) Run(ctx context.Context, task Task) *Outcome {
 	r := &run{job: a.newJob(), Task: task, futile: map[string]int{}}
+	if task.Schema != nil {
+		r.Data = []any{}
+	}
 	outcome := r.finish(ctx, r.loop(ctx))
 	if task.OnToken != nil && outcome.Status == Done {
 		r.writeAnswer(ctx)
@@ -74,18 +87,24 @@ func (r *run) loop(ctx context.Context) error {
 	}
 	r.Recording = newRecording(r.Goal, r.observed.URL)
 	limit := cmp.Or(r.MaxSteps, DefaultMaxSteps)
-	for len(r.Steps) < limit {
+	for r.turn = 1; r.turn <= limit; r.turn++ {
 		chosen, err := r.choose(ctx, limit)
 		if err != nil {
 			return err
 		}
 		switch chosen.Action {
 		case doneAction.Name:
+			if fault := r.dataFault(); fault != "" && !r.store.wasReminded && r.turn < limit {
+				r.warning, r.store.wasReminded = "You are not done: "+fault+". Use \"extract\", or choose \"done\" again if there is nothing more.", true
+				continue
+			} else if fault != "" && fault != noRecords {
+				return end(Failed, "The task is not done: %s.", fault)
+			}
 			return end(Done, "%s", cmp.Or(chosen.Answer, "Done."))
 		case failAction.Name:
 			return end(Failed, "%s", cmp.Or(chosen.Reason, "The model gave up."))
 		}
-		if err := r.step(ctx, chosen); err != nil {
+		if err := r.takeSteps(ctx, chosen); err != nil {
 			return err
 		}
 	}
@@ -145,9 +164,9 @@ func (r *run) readChoice(decision llm.Decision) (chosen choice, err error) {
 		}
 	}
 	if move.Secret != "" && !slices.Contains(r.Secrets, move.Secret) {
-		return chosen, &llm.BadReply{Reason: "no secret has that name"}
+		return chosen, cmp.Or[error](r.Unbound[move.Secret], &llm.BadReply{Reason: "no secret has that name"})
 	}
-	return chosen, nil
+	return r.withFollowers(chosen, decision)
 }
 
 // tidyRef takes the ID out of the ways in which a page writes one.
@@ -173,6 +192,8 @@ func (r *run) step(ctx context.Context, chosen choice) error {
 		switch chosen.Action {
 		case readAction.Name:
 			return "That part of the page is shown.", true, r.lookAt(ctx, reader.View{Find: chosen.Find, Offset: chosen.Offset})
+		case extractAction.Name:
+			return r.extract(chosen.Records, chosen.ReplacesLast)
 		case searchAction.Name, describeAction.Name:
 			return r.lookUpTools(chosen.Action, chosen.Query+chosen.Name)
 		}
@@ -182,7 +203,10 @@ func (r *run) step(ctx context.Context, chosen choice) error {
 	if _, ended := errors.AsType[*ending](err); ended || ctx.Err() != nil || errors.Is(err, output.Crashed) {
 		return cmp.Or(err, ctx.Err())
 	}
-	if !onlyReads || err != nil {
+	if !onlyReads {
+		r.Recording.forgetFailed(r.last.Answered)
+	}
+	if !onlyReads || err != nil && chosen.Action != extractAction.Name {
 		if err := r.lookAt(ctx, reader.View{}); err != nil {
 			return err
 		}
@@ -190,7 +214,7 @@ func (r *run) step(ctx context.Context, chosen choice) error {
 	step = r.Steps[len(r.Steps)-1]
 	if step.OK && !onlyReads {
 		chosen.Move.HardToUndo = chosen.Move.HardToUndo || r.acceptedDialog
-		r.Recording.add(chosen.Move, before, r.observed, r.errorStatus)
+		r.Recording.add(chosen.Move, before, r.observed, r.errorStatus(), writesIn(r.last))
 	}
 	return r.noticeRepetition(step, before)
 }
@@ -202,7 +226,7 @@ func (r *run) noticeRepetition(step Step, before *Observation) error {
 	if isQuery := step.Action == callAction.Name || step.Action == canvasCommand; isQuery {
 		key += "\n" + step.Result
 	}
-	if step.OK && (r.observed.URL != before.URL || r.observed.Markdown != before.Markdown) && step.Action != readAction.Name {
+	if step.OK && (r.observed.URL != before.URL || r.observed.Markdown != before.Markdown || step.Action == extractAction.Name) && step.Action != readAction.Name {
 		clear(r.futile)
 		return nil
 	}

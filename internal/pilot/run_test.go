@@ -39,7 +39,7 @@ func newFakePage(mark string) *fakePage {
 }
 
 func (p *fakePage) Look(context.Context, reader.View) (*Observation, error) {
-	return &Observation{URL: "https://ferries.example/", Markdown: schema.JSON(len(p.done)), Survey: live.Survey{Items: slices.Clone(p.items)}, Kinds: p.kinds}, nil
+	return &Observation{URL: "https://ferries.example/", Markdown: schema.JSON(len(p.done)), Survey: live.Survey{Items: slices.Clone(p.items), HasCanvas: true}, Kinds: p.kinds}, nil
 }
 
 func (p *fakePage) Preview(_ context.Context, action browser.Action) (*live.Preview, error) {
@@ -185,7 +185,7 @@ func TestWhatIsOffered(t *testing.T) {
 		t.Errorf("the schema has %d unions, and some providers take only 16", unions)
 	}
 	_, calls = steer(t, Agent{Page: &fakePage{kinds: []string{"click", "menu", "command"}}})
-	if got := strings.Join(calls[0].Actions, " "); got != "click canvas_command menu hand_off done fail" {
+	if got := strings.Join(calls[0].Actions, " "); got != "click menu hand_off done fail canvas_command" {
 		t.Errorf("a page with few kinds is offered %s", got)
 	}
 }

@@ -34,6 +34,11 @@ func (t Target) sameNamed(observed *Observation) []live.Item {
 	})
 }
 
+// isStill allows for a count in a name, and leaves the rest to the ID, which stays with its row.
+func (t Target) isStill(now Target) bool {
+	return t.Role == now.Role && maskSerials(t.Name, nil) == maskSerials(now.Name, nil)
+}
+
 func itemAt(observed *Observation, ref string) *live.Item {
 	if at := slices.IndexFunc(observed.Items, func(item live.Item) bool { return ref != "" && item.Ref == ref }); at >= 0 {
 		return &observed.Items[at]

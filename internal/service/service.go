@@ -30,6 +30,7 @@ type Service struct {
 	pool []*Browser
 	// temporary has the open ones, and the last that closed, which can still say why.
 	temporary []*Temporary
+	inquiries []*Inquiry
 }
 
 // class says how long a browser lasts. Each has its own cap.

@@ -97,3 +97,20 @@ func TestConfiguredEnginesComeFirst(t *testing.T) {
 		t.Errorf("asked %v", server.Queries())
 	}
 }
+
+func TestAnEngineIsPacedToItsRate(t *testing.T) {
+	server := fake(t, ferries)
+	t.Setenv("SEARXNG_URL", "")
+	t.Setenv("BRAVE_SEARCH_API_KEY", server.Key)
+	server.Break("brave", searchtest.OneASecond)
+	engine := open(t, websearch.Config{})
+	var group sync.WaitGroup
+	for range 6 {
+		group.Go(func() {
+			if results, err := engine.Search(t.Context(), "a", ""); err != nil || results.Engine != "brave" {
+				t.Errorf("%s gave %v", results.Engine, err)
+			}
+		})
+	}
+	group.Wait()
+}

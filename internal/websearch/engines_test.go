@@ -214,3 +214,13 @@ func TestBadInputSendsNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestGooglesOpaqueLinksAreResolved(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
+	fake(t, ferries).Break("google", searchtest.Opaque)
+	if got := search(t, open(t, websearch.Config{Name: "google"}), "ferries", "").Items; !slices.Equal(got, ferries("")[:10]) {
+		t.Errorf("got %q", got)
+	}
+}

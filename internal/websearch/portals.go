@@ -27,13 +27,15 @@ type portal struct {
 	own []string
 	// unwrap returns the target of one of the site's redirect links, or "".
 	unwrap func(link *url.URL) string
+	// opaque is the path of the site's links whose target only a redirect tells, if it has such.
+	opaque string
 	// nothingFound lists the ways in which the site says so.
 	nothingFound []string
 }
 
 func (b *backend) google(ctx context.Context, query, position string) (listing, error) {
 	return b.browse(ctx, position, portal{
-		path: "/search", parameters: url.Values{"q": {query}, "hl": {"en"}}, offset: "start",
+		path: "/search", parameters: url.Values{"q": {query}, "hl": {"en"}}, offset: "start", opaque: "/goto",
 		own: []string{
 			"www.google.com", "accounts.google.com", "maps.google.com", "policies.google.com", "translate.google.com",
 			"googleadservices.com", "webcache.googleusercontent.com",
@@ -92,7 +94,11 @@ func (b *backend) browse(ctx context.Context, position string, site portal) (fou
 	if err != nil {
 		return found, err
 	}
-	entries := entriesOf(page, func(link string) string { return site.target(link, page.SourceURL) })
+	targets, err := b.resolveOpaque(ctx, page, site.opaque)
+	if err != nil {
+		return found, err
+	}
+	entries := entriesOf(page, func(link string) string { return site.target(cmp.Or(targets[link], link), page.SourceURL) })
 	// Where the site gives its results headings, the links between them are extras.
 	headed := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.heading == "" })
 	switch {
@@ -110,6 +116,26 @@ func (b *backend) browse(ctx context.Context, position string, site portal) (fou
 	}
 	found.next = site.nextOffset(page, offset)
 	return found, nil
+}
+
+// resolveOpaque asks the site where each of its links with a path leads, and goes to none of those places.
+func (b *backend) resolveOpaque(ctx context.Context, page *reader.Page, path string) (map[string]string, error) {
+	const mostLinks = 60
+	targets := map[string]string{}
+	for _, link := range page.Links {
+		address, _, _ := strings.Cut(link.URL, "?")
+		if path == "" || !strings.HasSuffix(address, path) || weburl.Origin(link.URL) != weburl.Origin(page.SourceURL) || len(targets) == mostLinks {
+			continue
+		}
+		got, err := b.send(context.WithValue(ctx, staysAtRedirect{}, true), request{url: link.URL, header: http.Header{}})
+		if err != nil {
+			return nil, err
+		} else if got.status == http.StatusForbidden || got.status == http.StatusTooManyRequests {
+			return nil, b.refusal(got)
+		}
+		targets[link.URL], _ = weburl.Normalize(got.header.Get("Location"))
+	}
+	return targets, nil
 }
 
 // browserOptions keeps how the user reaches the web, and drops what was meant for other sites.

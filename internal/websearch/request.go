@@ -76,6 +76,7 @@ func (b *backend) newClient() *retryablehttp.Client {
 	client.HTTPClient.CheckRedirect = b.checkRedirect
 	proxy := chosenProxy(b.options.Proxy)
 	client.HTTPClient.Transport.(*http.Transport).Proxy = func(r *http.Request) (*url.URL, error) { return web.Proxy(proxy, r.URL) }
+	client.HTTPClient.Transport = &pacer{RoundTripper: client.HTTPClient.Transport}
 	return client
 }
 
@@ -91,8 +92,14 @@ func chosenProxy(address string) *url.URL {
 	return proxy
 }
 
+// staysAtRedirect is the key of a context whose request wants a redirect itself.
+type staysAtRedirect struct{}
+
 // checkRedirect keeps keys and queries at the origin that the user was told of.
 func (b *backend) checkRedirect(next *http.Request, earlier []*http.Request) error {
+	if next.Context().Value(staysAtRedirect{}) != nil {
+		return http.ErrUseLastResponse
+	}
 	if first := earlier[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
 		return output.Failed.Errorf("refused a redirect to another origin, %s://%s", next.URL.Scheme, b.quote(next.URL.Host)).
 			WithHint("If the service has moved there, set %s to it.", b.addressVariable())

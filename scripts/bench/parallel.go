@@ -24,7 +24,7 @@ const (
 
 var (
 	startID = regexp.MustCompile(`(?m)^\[(R\d+)\]`)
-	pageID  = regexp.MustCompile(`(?:Your page is|Checked quote from) (P\d+)`)
+	pageID  = regexp.MustCompile(`Your page is (P\d+)`)
 )
 
 // parallelChildren times whole runs of awr search, in which each child reads one page.
@@ -49,7 +49,7 @@ func parallelChildren(ctx context.Context, tools *toolbox) error {
 				return err
 			}
 			var result research.Result
-			if json.Unmarshal([]byte(out), &result) != nil || len(result.Sources) != children || result.Usage.Rounds != children+2 {
+			if json.Unmarshal([]byte(out), &result) != nil || len(result.Sources) != children || result.Usage.Rounds != children+3 {
 				return fmt.Errorf("%s did not each cite a page in one call: %s", name, out)
 			}
 			return nil
@@ -66,13 +66,15 @@ func parallelChildren(ctx context.Context, tools *toolbox) error {
 
 // readEveryPage delegates all the starting pages at once, and cites each page that it is shown.
 func readEveryPage(call llmtest.Call) llmtest.Response {
-	var tasks, claims []any
-	for _, match := range pageID.FindAllStringSubmatch(call.Text(), -1) {
-		claims = append(claims, map[string]any{"claim": pierSentence, "evidence": []any{map[string]any{"source": match[1], "quote": pierSentence}}})
+	switch page := pageID.FindStringSubmatch(call.Text()); {
+	case call.IsJudge():
+		return call.Judge()
+	case page != nil:
+		return llmtest.Report(llmtest.Finding(pierSentence, page[1], pierSentence))
+	case call.Quoting() != "":
+		return llmtest.Answer(call.Quoting())
 	}
-	if claims != nil {
-		return llmtest.Decide("done", map[string]any{"answer": claims, "coverage": "", "gaps": []string{}, "next": []string{}})
-	}
+	var tasks []any
 	for _, match := range startID.FindAllStringSubmatch(call.Text(), -1) {
 		tasks = append(tasks, map[string]any{"task": "Find how often boats leave.", "open": match[1]})
 	}

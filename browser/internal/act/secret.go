@@ -78,8 +78,8 @@ func readBackSecret(s *Step, e *entry, now control) {
 	hidePart(s, e, now.Value)
 	switch {
 	case now.Value == "":
-		s.remark("The page did not take the value: %s is empty.", e.Label)
+		s.missed("The page did not take the value: %s is empty.", e.Label)
 	case now.Value != e.want:
-		s.remark("The page cut or altered the value of %s.", e.Label)
+		s.missed("The page cut or altered the value of %s.", e.Label)
 	}
 }

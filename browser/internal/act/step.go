@@ -49,6 +49,8 @@ type Step struct {
 	Start *Baseline
 	// Remarks are what the action itself has found, in sentences. Changed is set if any is of a change.
 	Remarks []string
+	// Altered is set if a field does not hold the value that it was given.
+	Altered bool
 	Changed bool
 	// Value is what a script or a command returned.
 	Value json.RawMessage
@@ -106,6 +108,12 @@ func (s *Step) Release() {
 
 func (s *Step) remark(format string, args ...any) {
 	s.Remarks = append(s.Remarks, fmt.Sprintf(format, args...))
+}
+
+// missed remarks on a value that its field does not hold.
+func (s *Step) missed(format string, args ...any) {
+	s.Altered = true
+	s.remark(format, args...)
 }
 
 func (s *Step) remarkChange(format string, args ...any) {

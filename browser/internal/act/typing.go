@@ -142,11 +142,11 @@ func readBackValue(s *Step, e *entry, now control) {
 	case held == wanted:
 		s.remark("%s %s.", e.Label, describeValue(s, now))
 	case now.takesText() && held != "" && strings.HasPrefix(wanted, held):
-		s.remark("The page cut the text to %d of %d characters: %s %s.", utf8.RuneCountInString(held), utf8.RuneCountInString(wanted), e.Label, describeValue(s, now))
+		s.missed("The page cut the text to %d of %d characters: %s %s.", utf8.RuneCountInString(held), utf8.RuneCountInString(wanted), e.Label, describeValue(s, now))
 	case now.Value == e.before.Value:
-		s.remark("The page did not take the value: %s %s, as before.", e.Label, describeValue(s, now))
+		s.missed("The page did not take the value: %s %s, as before.", e.Label, describeValue(s, now))
 	default:
-		s.remark("The page altered the value: %s %s.", e.Label, describeValue(s, now))
+		s.missed("The page altered the value: %s %s.", e.Label, describeValue(s, now))
 	}
 }
 

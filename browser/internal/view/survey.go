@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"awr/browser/internal/pw"
 	"awr/browser/internal/script"
 	"awr/internal/base/live"
 	"awr/internal/base/text"
@@ -17,6 +18,7 @@ func (v *View) Survey(ctx context.Context) (*live.Survey, error) {
 	}
 	reply, err := script.Call[surveyReply](ctx, v.MainFrame(), "survey", nil)
 	survey := &live.Survey{Title: text.Line(v.Mask.Apply(reply.Title)), Captcha: reply.Captcha, Menus: v.menusOf(reply.Menus)}
+	survey.HasCanvas = v.hasCanvas(ctx)
 	var message *Node
 	for _, s := range seen.Nodes {
 		item := live.Item{Role: s.Role, Name: *cmp.Or(s.Stated, &s.Name), Value: s.Value, States: s.States, Password: s.Password, Ticking: s.Ticking}
@@ -34,6 +36,15 @@ func (v *View) Survey(ctx context.Context) (*live.Survey, error) {
 		survey.Items = append(survey.Items, item)
 	}
 	return survey, err
+}
+
+// findsCanvas also takes an editor of plain elements, by the listener that its commands would go to.
+const findsCanvas = `!!document.querySelector("canvas") || !!getEventListeners(window).message?.some(({listener}) =>
+	/canvas/i.test(listener) || document.querySelector("[class*=canvas i]:not([class*=offcanvas i]), [id*=canvas i], [role=application]"))`
+
+func (v *View) hasCanvas(ctx context.Context) bool {
+	reply, _ := pw.Send[struct{ Result struct{ Value bool } }](ctx, v.Session, "Runtime.evaluate", map[string]any{"expression": findsCanvas, "includeCommandLineAPI": true})
+	return reply.Result.Value // A page that cannot say takes no commands either.
 }
 
 // surveyReply is the main frame's answer to survey in view.js.

@@ -9,6 +9,8 @@ type Survey struct {
 	Menus []Menu `json:"menus"`
 	// Captcha names an unsolved check for a person, if the page shows one.
 	Captcha string `json:"captcha,omitempty"`
+	// HasCanvas is set if the page draws a canvas, or listens for commands to one.
+	HasCanvas bool `json:"hasCanvas,omitempty"`
 }
 
 // Item is a run of text, a link or a control.

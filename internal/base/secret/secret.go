@@ -2,6 +2,7 @@ package secret
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -132,18 +133,22 @@ func BoundBy(variable string) string {
 	return variable[:end]
 }
 
-// Names lists the secrets of the environment that have a value and an origin.
-func Names() (names []string) {
+// Names lists the secrets of the environment that have a value and an origin. For each that lacks
+// the origin, unbound says so.
+func Names() (names []string, unbound map[string]error) {
+	unbound = map[string]error{}
 	for _, pair := range os.Environ() {
 		variable, _, _ := strings.Cut(pair, "=")
 		if name, ok := strings.CutPrefix(variable, variablePrefix); ok && name != "" {
 			if _, err := fromEnvironment(name); err == nil {
 				names = append(names, name)
+			} else if errors.Is(err, output.Forbidden) {
+				unbound[name] = err
 			}
 		}
 	}
 	slices.Sort(names)
-	return names
+	return names, unbound
 }
 
 func originOf(address string) (string, error) {

@@ -59,7 +59,7 @@ func TestEnvironment(t *testing.T) {
 		_, err := Lookup(t.Context(), Ref{Name: name})
 		wantKind(t, err, kind, "AWR_SECRET_")
 	}
-	if names := Names(); !slices.Contains(names, "SHOP") || slices.Contains(names, "LOOSE") {
+	if names, unbound := Names(); unbound["LOOSE"] == nil || !slices.Contains(names, "SHOP") || slices.Contains(names, "LOOSE") {
 		t.Error(names)
 	}
 }

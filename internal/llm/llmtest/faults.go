@@ -4,6 +4,7 @@ import (
 	"math"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -77,6 +78,20 @@ func ArrayError(status int, message string) Response {
 	return Response{Status: status, Body: encode([]object{{"error": object{"code": status, "message": message}}})}
 }
 
+// UpstreamError is how OpenRouter passes on a provider's error.
+func UpstreamError(status int, message string) Response {
+	raw := encode(object{"type": "error", "error": object{"type": "invalid_request_error", "message": message}})
+	return Response{Status: status, Body: encode(object{"error": object{"code": status, "message": "Provider returned error", "metadata": object{"raw": raw}}})}
+}
+
+// RetryInfo is Gemini's 429, which has its pause in the body alone.
+func RetryInfo(pause time.Duration) Response {
+	details := []object{{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": strconv.FormatFloat(pause.Seconds(), 'f', -1, 64) + "s"}}
+	return Response{Status: http.StatusTooManyRequests, Body: encode([]object{{"error": object{
+		"code": http.StatusTooManyRequests, "status": "RESOURCE_EXHAUSTED", "message": "Resource has been exhausted.", "details": details,
+	}}})}
+}
+
 // Refuse answers with a refusal in place of content.
 func Refuse(reason string) Response { return Response{Refusal: reason} }
 
@@ -106,6 +121,22 @@ func Doubled(r Response) Response {
 func Thinking(thoughts string, r Response) Response {
 	r.Content = "<think>\n" + thoughts + "\n</think>\n\n" + r.Content
 	return r
+}
+
+// Reasoning starts a response with thoughts as gpt-oss has them on Bedrock, each in a tag of its own.
+func Reasoning(r Response, thoughts ...string) Response {
+	r.Content = "<reasoning>" + strings.Join(thoughts, "</reasoning><reasoning>") + "</reasoning>" + r.Content
+	return r
+}
+
+// ThinksByDefault is a model of Ollama's, whose hidden thoughts use up the cap unless they are turned off.
+func ThinksByDefault(r Response) func(Call) Response {
+	return func(call Call) Response {
+		if string(call.Body["reasoning_effort"]) != `"none"` {
+			return Response{FinishReason: "length"}
+		}
+		return r
+	}
 }
 
 // Hang answers only long after any client has given up.

@@ -14,6 +14,9 @@ var errNoContent = errors.New("'messages' must not be empty, and each must conta
 // The limits of OpenAI's strict mode.
 const maxLevels, maxProperties, maxEnumValues = 10, 5000, 1000
 
+// maxUnions is Anthropic's limit.
+const maxUnions = 16
+
 // schema has only the keywords that every provider takes.
 type schema struct {
 	Type, Description    string
@@ -49,7 +52,7 @@ func checkSchema(source json.RawMessage, strict bool) ([]string, error) {
 	return actions, nil
 }
 
-type tally struct{ properties, enumValues int }
+type tally struct{ properties, enumValues, unions int }
 
 func (t *tally) check(s schema, level int) error {
 	t.properties += len(s.Properties)
@@ -59,7 +62,9 @@ func (t *tally) check(s schema, level int) error {
 	case t.properties > maxProperties, t.enumValues > maxEnumValues, s.Type == "object" && level > maxLevels:
 		return errors.New("it is too large")
 	case len(s.AnyOf) > 0 && s.Properties == nil:
-		children = s.AnyOf
+		if children, t.unions = s.AnyOf, t.unions+1; t.unions > maxUnions {
+			return errors.New("it has too many parameters with union types")
+		}
 	case s.Type == "object":
 		if s.AdditionalProperties == nil || *s.AdditionalProperties {
 			return errors.New("'additionalProperties' must be false")

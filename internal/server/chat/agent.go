@@ -72,7 +72,8 @@ func (t *turn) takeTab(ctx context.Context, agent *pilot.Agent) (release func(),
 	if err != nil {
 		return nil, err
 	}
-	agent.Page, agent.Secrets = page, secret.Names()
+	agent.Page = page
+	agent.Secrets, agent.Unbound = secret.Names()
 	if t.Interactive {
 		agent.HandOff = func(ctx context.Context, message string) error {
 			return page.HandOff(ctx, message, func(liveURL string) { t.send("handoff", fields{"content": message, "url": liveURL}) })

@@ -42,7 +42,7 @@ func (p *clientPage) Look(context.Context, reader.View) (*pilot.Observation, err
 		Markdown: "# " + text.Line(c.Title) + "\n\nAn element's ID is the number before it.\n\n" + text.Printable(c.Elements),
 	}
 	if c.PageType == "canvas" || len(p.Canvas) > len("null") || slices.Contains(c.AvailableActions, "add_node") {
-		sight.Kinds = append(sight.Kinds, "command")
+		sight.Kinds, sight.HasCanvas = append(sight.Kinds, "command"), true
 	}
 	return sight, nil
 }

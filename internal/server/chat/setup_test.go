@@ -113,9 +113,12 @@ func clerk(answer string, hardToUndo bool) func(llmtest.Call) llmtest.Response {
 			return llmtest.Say(answer)
 		case call.Offers("delegate") && !strings.Contains(call.Text(), "22:40"):
 			return llmtest.Decide("delegate", fields{"task": "Find the last ferry"})
+		case call.IsJudge():
+			return call.Judge()
+		case call.IsLead():
+			return llmtest.Answer("It leaves at 22:40. [E1]")
 		case !call.Offers("click"):
-			evidence := []fields{{"source": "P1", "quote": "The last ferry leaves at 22:40"}}
-			return llmtest.Decide("done", fields{"answer": []fields{{"claim": "It leaves at 22:40.", "evidence": evidence}}, "coverage": ""})
+			return llmtest.Report(llmtest.Finding("It leaves at 22:40.", "P1", "The last ferry leaves at 22:40"))
 		case button != nil:
 			return llmtest.Decide("click", fields{"ref": button[1] + button[2], "hard_to_undo": hardToUndo})
 		}

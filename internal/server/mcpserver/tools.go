@@ -22,7 +22,7 @@ func (s *Server) addTools() {
 	add(s, "fetch_page", reads, s.fetchPage,
 		"Read a public page, PDF or Office file as markdown, with links as IDs. Give url, or page_id and link_id to follow a link, or page_id alone for more of a page.")
 	add(s, "research", reads, s.research,
-		"Answer a question by searching and reading the web, with quotes checked against their sources. May take minutes.")
+		"Answer a query from the web, with checked citations. After 50 s it returns a research_id to poll or stop.")
 	add(s, "browse_action", changes, s.browseAction,
 		"Run actions in order. With url (and service, for a saved login): in a one-off browser, then return the page. With browser_id: in that browser. No actions just reads the page.")
 	add(s, "browse_screenshot", reads, s.browseScreenshot,

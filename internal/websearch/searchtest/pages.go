@@ -2,6 +2,7 @@ package searchtest
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -111,8 +112,12 @@ func google(x exchange) {
 		body = `<div><a href="/aclk?ad=1"><h3>Buy now</h3></a><div>The best prices.</div></div>`
 	}
 	body += found.markup(func(r websearch.Result) string {
+		link := "/url?q=" + url.QueryEscape(r.URL) + "&sa=U"
+		if found.isOpaque {
+			link = "/goto?url=" + hex.EncodeToString([]byte(r.URL))
+		}
 		return markup(`<div class="g"><div><a href="%s"><h3>%s</h3><div><cite>%s</cite></div></a></div><div><span>%s</span></div></div>`,
-			"/url?q="+url.QueryEscape(r.URL)+"&sa=U", r.Title, trail(r.URL), r.Snippet)
+			link, r.Title, trail(r.URL), r.Snippet)
 	})
 	x.portal(query, body, found.more, "start", offset+10)
 }

@@ -3,6 +3,7 @@
 package searchtest
 
 import (
+	"encoding/hex"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"awr/internal/websearch"
 )
@@ -33,6 +35,10 @@ const (
 	Garbled
 	// Hung never answers.
 	Hung
+	// OneASecond is Brave's free plan, which refuses a request within a second of the last that it took.
+	OneASecond
+	// Opaque is Google's page for automated clients, whose links only a redirect resolves.
+	Opaque
 )
 
 // Query is a request that an engine got. Each retry is one.
@@ -55,6 +61,8 @@ type Server struct {
 	mu      sync.Mutex
 	queries []Query
 	faults  map[string]Fault
+	// taken is when a request last passed [OneASecond].
+	taken time.Time
 	// articles maps a title to its result's address, which Wikipedia's replies leave out.
 	articles map[string]string
 }
@@ -84,6 +92,10 @@ func Start(results func(query string) []websearch.Result) *Server {
 		})
 	}
 	mux.HandleFunc("GET /wikipedia/{lang}/wiki/{title...}", s.article)
+	mux.HandleFunc("GET /goto", func(w http.ResponseWriter, r *http.Request) {
+		target, _ := hex.DecodeString(r.FormValue("url"))
+		http.Redirect(w, r, string(target), http.StatusFound)
+	})
 	s.server = httptest.NewServer(mux)
 	s.close = sync.OnceFunc(func() {
 		close(s.closing)
@@ -129,6 +141,8 @@ func (s *Server) record(query Query) Fault {
 	fault := s.faults[query.Engine]
 	if fault == Busy {
 		delete(s.faults, query.Engine)
+	} else if fault == OneASecond && time.Since(s.taken) >= time.Second {
+		s.taken, fault = time.Now(), Working
 	}
 	return fault
 }
@@ -156,8 +170,9 @@ type exchange struct {
 
 // page is the part of the results that was asked for.
 type page struct {
-	items []websearch.Result
-	more  bool
+	items    []websearch.Result
+	more     bool
+	isOpaque bool
 }
 
 // lookUp records a query and returns size results from an offset. If the engine has a fault,
@@ -165,10 +180,10 @@ type page struct {
 func (x exchange) lookUp(query string, offset, size int, refuse func(Fault)) (page, bool) {
 	offset, size = max(offset, 0), max(size, 1)
 	switch fault := x.record(Query{x.engine, query, offset/size + 1}); fault {
-	case Working:
+	case Working, Opaque:
 		all := x.results(query)
-		return page{all[min(offset, len(all)):min(offset+size, len(all))], offset+size < len(all)}, true
-	case Blocked, NoCredit:
+		return page{all[min(offset, len(all)):min(offset+size, len(all))], offset+size < len(all), fault == Opaque}, true
+	case Blocked, NoCredit, OneASecond:
 		refuse(fault)
 	case Failed:
 		x.w.Header().Set("Retry-After", "0") // This spares tests the pauses between retries.
