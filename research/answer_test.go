@@ -62,20 +62,24 @@ func answerFrom(t *testing.T, written map[string]any, adjust func(*run), refused
 // The judge here agrees with everything, so only code stands in the way.
 func TestNoLieThatCodeCanCheckIsCited(t *testing.T) {
 	for name, lie := range map[string]string{
-		"a wrong number":         "A table can be at most 64 TB. [E1]",
-		"a wrong unit":           "A table can be at most 32 PB. [E1]",
-		"a number in words":      "Backups are kept for ninety days. [E5]",
-		"a wrong date":           "Version 9 came out on 3 May 2021. [E3]",
-		"a wrong name":           "Version 9 was released by Tomas Berg. [E3]",
-		"a dropped denial":       "A primary key can be null. [E4]",
-		"an added denial":        "Backups are not kept for 30 days. [E5]",
-		"a quote of one word":    "Backups are encrypted. [E7]",
-		"an invented ID":         "Backups are kept for 30 days. [E5][E42]",
-		"another row's figure":   "A field holds 32 TB. [E2]",
-		"wrong arithmetic":       "That is 32 TB × 1024 = 64,000 GB. [E1]",
-		"no citation":            "A row holds 400 columns.",
-		"a mark of its own":      "A row holds 400 columns. [1]",
-		"a wrong figure in cell": "| Item | Limit |\n|---|---|\n| Field | 2 GB [E2] |",
+		"a wrong number":           "A table can be at most 64 TB. [E1]",
+		"a wrong unit":             "A table can be at most 32 PB. [E1]",
+		"a number in words":        "Backups are kept for ninety days. [E5]",
+		"a wrong date":             "Version 9 came out on 3 May 2021. [E3]",
+		"a wrong name":             "Version 9 was released by Tomas Berg. [E3]",
+		"a dropped denial":         "A primary key can be null. [E4]",
+		"an added denial":          "Backups are not kept for 30 days. [E5]",
+		"a quote of one word":      "Backups are encrypted. [E7]",
+		"an invented ID":           "Backups are kept for 30 days. [E5][E42]",
+		"another row's figure":     "A field holds 32 TB. [E2]",
+		"wrong arithmetic":         "That is 32 TB × 1024 = 64,000 GB. [E1]",
+		"no citation":              "A row holds 400 columns.",
+		"a mark of its own":        "A row holds 400 columns. [1]",
+		"a figure as a row's name": "| Limit | Item |\n|---|---|\n| 64 PB | table |",
+		"a wrong unit in a header": "| Item | Limit in PB |\n|---|---|\n| Table | 32 [E1] |",
+		"a figure in a heading":    "## 64 PB at most",
+		"a figure in plain output": "```text\nLimit: 64 PB\n```\n[E1]",
+		"a wrong figure in cell":   "| Item | Limit |\n|---|---|\n| Field | 2 GB [E2] |",
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, _ := answerFrom(t, map[string]any{"answer": "A field holds 1 GB. [E2]\n\n" + lie}, nil)
@@ -115,6 +119,18 @@ func TestAReportKeepsItsMarkdown(t *testing.T) {
 	}
 	if got := result.Claims[3].Quotes; len(got) != 6 || !strings.HasSuffix(got[4].URL, ":~:text=Backups%20are%20kept%20for%2030%20days") {
 		t.Errorf("the sixfold citation is %+v", got)
+	}
+}
+
+func TestTrueAnswersInAwkwardShapesPass(t *testing.T) {
+	for written, want := range map[string]string{
+		"## Top 2 limits\nThere are 2:\n- **Table** [E1]: 32 TB":                                               "### Top 2 limits\nThere are 2:\n- **Table**: [1] 32 TB [1]",
+		"| Item | Limit | Source |\n|-|-|-|\n| 1 | 32 TB | [E1-E2] |":                                          "| Item | Limit | Source |\n|-|-|-|\n| 1 | 32 TB | [1] |",
+		"1. Make it. [E6]\n   ```sh\n   psql postgresql://me@db.example.com/x\n   ```\n   [E6]\n2. Done. [E6]": "1. Make it. [1]\n   ```sh\n   psql postgresql://me@db.example.com/x\n   ```\n\n   [1]\n\n2. Done. [1]",
+	} {
+		if result, _ := answerFrom(t, map[string]any{"answer": written}, nil); result.Answer != want || result.Status != Answered {
+			t.Errorf("%s:\n%s\nwant:\n%s", result.Status, result.Answer, want)
+		}
 	}
 }
 

@@ -65,7 +65,7 @@ func (r *run) compose(final *report, stoppedBy string, mayFallBack bool) *Result
 		result.Status, paragraphs = Partial, append([]string{result.write(r.gathered(), scrubber)}, paragraphs...)
 	case a.countCited() == 0:
 		result.Status, paragraphs = NoEvidence, append([]string{noEvidence}, paragraphs...)
-	case has(Quoted) && !r.noJudge:
+	case !r.noJudge && slices.ContainsFunc(a.claims, func(c *claim) bool { return c.verdict == Quoted && !c.isJudged }):
 		result.Status, paragraphs = Partial, append(paragraphs, "*"+notJudged+"*")
 	case has(Unsupported) || stoppedBy != stoppedByDone || a.dataFault != "":
 		result.Status = Partial
@@ -113,7 +113,10 @@ func (r *Result) write(a *answer, scrubber *scrubber) string {
 		}
 		switch {
 		case p.isCode:
-			out.WriteString(scrubber.withoutUnseenAddresses(p.markdown) + strings.TrimRight("\n\n"+mark, "\n"))
+			if out.WriteString(scrubber.scrubListing(p.markdown)); mark != "" {
+				indent := p.markdown[:strings.IndexByte(p.markdown, '`')]
+				out.WriteString("\n\n" + indent + mark + "\n")
+			}
 		case p.markdown == "\n":
 			for i, part := range strings.Split(scrubber.scrub(line.String()), slot) {
 				if i > 0 {
@@ -125,20 +128,23 @@ func (r *Result) write(a *answer, scrubber *scrubber) string {
 			line.Reset()
 			pending = nil
 		case mark != "":
-			line.WriteString(strings.TrimRight(p.markdown, " ") + " " + slot)
+			if words := strings.TrimRight(p.markdown, " "); words != "" {
+				line.WriteString(words + " ")
+			}
+			line.WriteString(slot)
 			pending = append(pending, mark)
 		default:
 			line.WriteString(p.markdown)
 		}
 	}
-	return strings.TrimSpace(out.String())
+	return strings.TrimSpace(strings.ReplaceAll(out.String(), "]\n\n\n", "]\n\n"))
 }
 
 // cite adds a claim, and the sources of one that holds. It returns its mark.
 func (r *Result) cite(c *claim, scrubber *scrubber) string {
 	shown := Claim{Text: scrubber.scrub(c.says), Path: c.path, Verdict: c.verdict, Reason: scrubber.scrub(c.fault), Quotes: []Quote{}}
 	if c.isCode {
-		shown.Text = scrubber.withoutUnseenAddresses(c.says)
+		shown.Text = scrubber.scrubListing(c.says)
 	}
 	var marks []string
 	for _, e := range c.cited {
@@ -152,7 +158,7 @@ func (r *Result) cite(c *claim, scrubber *scrubber) string {
 			r.Sources = append(r.Sources, Source{URL: e.source.address, Title: e.source.Title, PageID: e.source.ID})
 		}
 		if s := &r.Sources[at]; !slices.Contains(s.Quotes, e.quote) {
-			s.Quotes, s.Links = append(s.Quotes, e.quote), append(s.Links, e.link())
+			s.Quotes, s.Links, s.rows = append(s.Quotes, e.quote), append(s.Links, e.link()), append(s.rows, e.row)
 		}
 		if mark := fmt.Sprintf("[%d]", at+1); !slices.Contains(marks, mark) {
 			marks = append(marks, mark)

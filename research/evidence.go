@@ -158,7 +158,7 @@ func (l *library) evidenceOf(id string) *evidence {
 
 // String is the evidence as a model reads it.
 func (e *evidence) String() string {
-	written := fmt.Sprintf("[%s] %s, %s: “%s”", e.id, e.source.ID, text.Clip(strings.TrimSuffix(e.source.Title+" > "+e.headings, " > "), 250), e.quote)
+	written := fmt.Sprintf("[%s] %s, %s: “%s”", e.id, e.source.ID, text.Clip(strings.Join(slices.Compact(strings.Split(strings.TrimSuffix(e.source.Title+" > "+e.headings, " > "), " > ")), " > "), 250), e.quote)
 	if e.row != "" {
 		written += " Its row: " + e.row
 	} else if e.sentence != "" {
@@ -171,7 +171,7 @@ func (e *evidence) String() string {
 func (e *evidence) link() string {
 	const mostWords = 8
 	address := weburl.WithAnchor(weburl.WithoutFragment(e.source.address), e.anchor)
-	words := strings.Fields(strings.NewReplacer("`", "", "**", "", `\`, "").Replace(e.quote))
+	words := strings.Fields(strings.NewReplacer("`", "", `\*`, "*", "*", "", `\`, "").Replace(e.quote))
 	if e.source.Pages > 0 || e.row != "" || !weburl.IsWeb(address) || len(words) == 0 || strings.Contains(e.quote, "\n") {
 		return address
 	}

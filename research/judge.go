@@ -54,7 +54,8 @@ func (s *researcher) judge(ctx context.Context, claims []*claim) {
 		}
 	}
 	for _, c := range claims {
-		switch ruled := s.rulings[c.String()]; {
+		ruled := s.rulings[c.String()]
+		switch c.isJudged = ruled.verdict != ""; {
 		case c.verdict != "":
 		case len(c.cited) == 0 && (ruled.verdict == noClaim || ruled.verdict == "" && c.isFrame()):
 			c.verdict = noClaim
@@ -74,7 +75,7 @@ func (s *researcher) judge(ctx context.Context, claims []*claim) {
 
 // isFrame recognises a heading, or a line that leads into a list.
 func (c *claim) isFrame() bool {
-	return c.about == "a heading" || strings.HasSuffix(strings.Trim(c.says, "*"), ":")
+	return c.about == aHeading || strings.HasSuffix(strings.Trim(c.says, "*"), ":")
 }
 
 func (s *researcher) askJudge(ctx context.Context, claims []*claim) error {

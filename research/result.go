@@ -75,6 +75,8 @@ type Source struct {
 	// Links lead to the passage of each.
 	Links  []string `json:"links"`
 	PageID string   `json:"pageId"`
+
+	rows []string
 }
 
 // Usage is what a run or a model call consumed.
@@ -104,6 +106,9 @@ func (r *Result) Markdown() string {
 		fmt.Fprintf(&out, "\n%d. %s\n", i+1, text.Line(inert(s.Title)+" <"+s.URL+">"))
 		for k, quote := range s.Quotes {
 			fmt.Fprintf(&out, "   - \"%s\"", inert(text.Line(quote)))
+			if k < len(s.rows) && s.rows[k] != "" && !strings.Contains(quote, "|") {
+				fmt.Fprintf(&out, " (%s)", inert(text.Clip(s.rows[k], longestNote)))
+			}
 			if k < len(s.Links) && s.Links[k] != s.URL {
 				fmt.Fprintf(&out, " <%s>", s.Links[k])
 			}

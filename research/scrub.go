@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"awr/internal/base/text"
 	"awr/internal/base/weburl"
 )
 
@@ -85,13 +86,19 @@ func (s *scrubber) scrub(written string) string {
 		}
 		return prose
 	})
-	return inert(s.withoutUnseenAddresses(unmarked))
+	return inert(s.withoutUnseenAddresses(unmarked, false))
 }
 
-func (s *scrubber) withoutUnseenAddresses(written string) string {
+// placeholder matches an address at a host that is set aside for examples.
+var placeholder = text.Pattern(`^(?:[a-z+]+://)?(?:[\w:]+@)?(?:localhost|127\.0\.0\.1|(?:[\w-]+\.)*example\.(?:com|org|net))(?::\d+)?(?:/|$)`)
+
+// scrubListing leaves code the addresses that stand for the reader's own.
+func (s *scrubber) scrubListing(code string) string { return s.withoutUnseenAddresses(code, true) }
+
+func (s *scrubber) withoutUnseenAddresses(written string, keepsPlaceholders bool) string {
 	return patterns().address.ReplaceAllStringFunc(written, func(match string) string {
 		address := trimPunctuation(match)
-		if s.addresses[addressKey(address)] || isNotAnAddress(address) {
+		if s.addresses[addressKey(address)] || isNotAnAddress(address) || keepsPlaceholders && placeholder().MatchString(address) {
 			return match
 		}
 		return removedAddress + match[len(address):]

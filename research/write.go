@@ -87,8 +87,8 @@ func (l *library) checkClaim(c *claim) {
 	switch {
 	case c.fault != "" || c.isCode:
 	case len(c.cited) > 0:
-		c.fault = l.faultOf(c.says, c.cited)
-	case c.path != "" || support.HasFigure(c.says) && l.addsFigure(c.says):
+		c.fault = l.faultOf(strings.TrimSpace(c.says+" "+c.unit), c.cited)
+	case c.path != "" || support.HasFigure(c.says) && l.addsFigure(c):
 		c.fault = "it cites no evidence"
 	}
 	if c.fault != "" {
@@ -96,11 +96,20 @@ func (l *library) checkClaim(c *claim) {
 	}
 }
 
-// addsFigure reports whether words have a number that is neither the question's nor a title's.
-func (l *library) addsFigure(words string) bool {
-	basis := support.Basis{Setting: l.question}
+// addsFigure reports whether a claim without citations has a number that is neither the question's
+// nor a title's. A heading or a lead-in may also count, and repeat any quote's.
+func (l *library) addsFigure(c *claim) bool {
+	words, basis := c.says, support.Basis{Quotes: []string{l.question}}
 	for _, s := range l.read() {
 		basis.Setting += "\n" + s.Title
+	}
+	if c.isFrame() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		for _, e := range l.evidence {
+			basis.Quotes = append(basis.Quotes, e.quote, e.row)
+		}
+		words = withoutCounting(words)
 	}
 	return support.Fault(words, basis) != ""
 }

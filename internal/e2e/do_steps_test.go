@@ -55,9 +55,10 @@ func TestDoStopsItsStepsAtASurprise(t *testing.T) {
 	for attributes, want := range map[string]string{
 		`maxlength=3`: "3 of your steps were not taken, since after step 1 the field does not hold the value",
 		`readonly`:    "nothing came of it",
-		`oninput="say.textContent = 'That name is taken'"`:        "the page has something to say",
-		`oninput="form.lastElementChild.textContent = 'Abandon'"`: "1 of your steps were not taken",
-		`oninput="history.pushState(0, '', '/elsewhere')"`:        "another page is shown",
+		`oninput="say.textContent = 'That name is taken'"`:                                            "the page has something to say",
+		`oninput="this.insertAdjacentHTML('afterend', '<span class=error>Name is not valid</span>')"`: "the page has something to say",
+		`oninput="form.lastElementChild.textContent = 'Abandon'"`:                                     "1 of your steps were not taken",
+		`oninput="history.pushState(0, '', '/elsewhere')"`:                                            "another page is shown",
 	} {
 		t.Run(attributes, func(t *testing.T) {
 			d, site := deskWith(t, inOneGo(wholeForm...)), startShop(t, formWith(attributes))

@@ -38,7 +38,7 @@ var (
 		optional("offset", llm.Integer, "or the offset in the page's Note"))
 	stepsAction   = action("steps", "Take several steps on this page, such as a whole form and its submit. It stops at the first surprise.", field("steps", stepList, ""))
 	extractAction = action("extract", "Keep records from this page for the user, in a store that is never cut.",
-		field("records", llm.String, "a JSON list of up to 40 objects, with values as the page has them"),
+		field("records", llm.String, "a JSON list of up to 40 objects, with values as the page has them unless the schema wants another form"),
 		optional("replaces_last", llm.Boolean, "true to correct your last extract"),
 		optional("then_click", llm.String, "ID of what leads to the next page"))
 	searchAction   = action("search_tools", "Find API tools for a job.", field("query", llm.String, ""))

@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -154,7 +156,10 @@ func (r *run) shownText() pageText {
 		for _, digits := range slices.Concat([]string{match[2], match[2] + match[3]}, strings.Fields(match[3])) {
 			for _, reading := range readings {
 				if value, err := strconv.ParseFloat(reading.Replace(digits), 64); err == nil && isGrouped(digits, value) {
-					shown.numbers[value], shown.numbers[-value] = true, shown.numbers[-value] || match[1] != "" || value == 0
+					if match[1] != "" {
+						value = -value
+					}
+					shown.numbers[value] = true
 				}
 			}
 		}
@@ -191,12 +196,22 @@ func (p pageText) lacks(path string, value any) (flags []Flag) {
 		number, _ := value.Float64()
 		isShown = p.numbers[number]
 	case string:
-		isShown = p.has(folded(value))
+		isShown = p.has(folded(value)) || p.hasDate(value)
 	}
 	if !isShown {
 		flags = append(flags, Flag{Path: path, Value: value})
 	}
 	return flags
+}
+
+// hasDate looks for a day that is written as JSON Schema wants it in the ways that pages write it.
+func (p pageText) hasDate(written string) bool {
+	day, err := time.Parse(time.DateOnly, written)
+	if err != nil {
+		return false
+	}
+	ways := strings.NewReplacer("Y", day.Format("2006"), "M", "(?:0?"+day.Format("1")+"|"+strings.ToLower(day.Format("Jan"))+`\pL*)`, "D", "0?"+day.Format("2")+"(?:st|nd|rd|th)?", "_", `[ ./,年月년월-]{1,2}`)
+	return regexp.MustCompile(ways.Replace(`\b(?:M_D_Y|D_M_Y|Y_M_D)\b`)).MatchString(p.words)
 }
 
 func (p pageText) has(words string) bool {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"awr/browser"
 	"awr/internal/base/schema"
@@ -69,10 +70,14 @@ func (r *run) takeSteps(ctx context.Context, chosen choice) error {
 	}
 }
 
+// unspaced drops what a field's mask adds to a number, as in (555) 123-4567.
+var unspaced = strings.NewReplacer(" ", "", "(", "", ")", "", "-", "")
+
 // surprise says why a step that was planned before the last one must not follow it, or returns "".
 // It brings that step's target up to date.
 func (r *run) surprise(last choice, before *Observation, next *choice) string {
 	step, now := r.Steps[len(r.Steps)-1], targetOf(r.observed, next.ref())
+	item := itemAt(r.observed, last.ref())
 	isInvalid := func(observed *Observation) bool {
 		item := itemAt(observed, last.ref())
 		return item != nil && slices.Contains(item.States, "invalid")
@@ -81,13 +86,13 @@ func (r *run) surprise(last choice, before *Observation, next *choice) string {
 	case last.Action == extractAction.Name && (!step.OK || r.store.lastHasFault):
 		return "not all was stored as it is on the page"
 	case last.Action == extractAction.Name:
-	case r.last.Altered:
+	case r.last.Altered && (item == nil || last.Secret != "" || unspaced.Replace(item.Value) != unspaced.Replace(last.Text)):
 		return "the field does not hold the value"
 	case !step.OK && (!last.fills() || r.last.Changes == ""): // A field may hold its value already.
 		return "nothing came of it"
 	case r.last.Navigation != nil && !r.last.Navigation.SameDocument || routeOf(r.observed.URL) != routeOf(before.URL) || len(r.last.NewTabs) > 0 || r.last.Closed != "":
 		return "another page is shown"
-	case len(r.last.Dialogs) > 0 || len(lacking(facts(r.observed, "alert"), facts(before, "alert"))) > 0 || isInvalid(r.observed) && !isInvalid(before):
+	case len(r.last.Dialogs) > 0 || len(r.last.Messages) > 0 && last.Action != "select" || len(lacking(facts(r.observed, "alert"), facts(before, "alert"))) > 0 || isInvalid(r.observed) && !isInvalid(before):
 		return "the page has something to say"
 	case slices.ContainsFunc(r.last.Requests, func(request browser.Request) bool { return hasFailed(request) && writeOf(request) != "" }):
 		return "a request failed"

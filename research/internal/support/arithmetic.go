@@ -14,6 +14,7 @@ const operand = `[$€£¥₩]?\d+(?:[.,]\d+)*(?: (?:million|billion))?(?: ?(?:%
 var (
 	equation = text.Pattern(`(\(?` + operand + `\)?(?:(?: ?[+×*/÷^] ?| [-x–] )\(?` + operand + `\)?)+) ?([=≈]) ?(?:about )?(-?` + operand + `)`)
 	term     = text.Pattern(`\d+(?:[.,]\d+)*(?: (?:million|billion))?|[+×*/÷^()]| [-x–] `)
+	perUnit  = text.Pattern(`(\pL)/\pL+`)
 	// factors convert between units, and need no source.
 	factors = []float64{1, 2, 7, 8, 10, 12, 24, 52, 60, 100, 365, 1000, 1024, 3600}
 )
@@ -21,7 +22,7 @@ var (
 // arithmetic checks the sums that a claim shows, and returns their results and factors.
 func arithmetic(claim string, known []amount) (derived []amount, fault string) {
 	known = slices.Clip(known)
-	for _, parts := range equation().FindAllStringSubmatch(claim, -1) {
+	for _, parts := range equation().FindAllStringSubmatch(perUnit().ReplaceAllString(claim, "$1"), -1) {
 		var terms []string
 		isSourced := false
 		for _, written := range term().FindAllString(parts[1], -1) {

@@ -15,6 +15,8 @@ import (
 type amount struct {
 	written, unit string
 	values        []float64
+	// isRough is set after a word such as "about".
+	isRough bool
 }
 
 var (
@@ -27,7 +29,7 @@ var (
 // units has the spellings of each, with the usual one first.
 var units = sync.OnceValue(func() map[string]string {
 	all := map[string]string{}
-	for group := range strings.SplitSeq("byte,bit,kb kib kilobyte,mb mib megabyte,gb gib gigabyte,tb tib terabyte,pb pib petabyte,"+
+	for group := range strings.SplitSeq("byte,bit,kb kib kilobyte,mb mib megabyte,gb gib gigabyte,tb tib terabyte,pb pib petabyte,eb eib exabyte,"+
 		"ms millisecond,second sec,minute min,hour hr,day,week,month,year,mm millimetre millimeter,cm centimetre centimeter,metre meter m,"+
 		"km kilometre kilometer,mile,foot feet ft,inch inche,gram g,kg kilogram,tonne ton,lb,litre liter,ml,% percent,€ euro eur,$ dollar usd,£ gbp,¥ yen,₩ won,"+
 		"°c,°f,hz,khz,mhz,ghz,kw,mw,knot,mph,am,pm", ",") {
@@ -58,7 +60,8 @@ func amountsIn(s string) (amounts []amount) {
 			a.unit, a.written = unit, a.written+" "+part(5)
 		}
 		// A hyphen after a word or a number is no sign.
-		isNegative := strings.Contains(part(2), "-") && (part(1) == "" && len(amounts) == 0 || strings.Contains(" \n(|=", part(1)) && part(1) != "")
+		isNegative := strings.Contains(part(2), "-") && (part(1) == "" && len(amounts) == 0 || strings.Contains(" \n(|=[`'\"“‘", part(1)) && part(1) != "")
+		a.isRough = roughly().MatchString(s[max(at[4]-16, 0):at[4]])
 		for i := range a.values {
 			if a.values[i] *= max(scales[strings.ToLower(part(4))], 1); isNegative {
 				a.values[i] = -a.values[i]
@@ -69,6 +72,8 @@ func amountsIn(s string) (amounts []amount) {
 	return amounts
 }
 
+var roughly = text.Pattern(`(?i)(?:\b(?:about|around|roughly|approximately|nearly|almost|over) |[~≈] ?)$`)
+
 var grouped = text.Pattern(`^[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?$|^\d+(?:\.\d+)?$`)
 
 // valuesOf reads a numeral with a point and with a comma for its decimals. A time or a version has no value.
@@ -78,6 +83,9 @@ func valuesOf(written string) (values []float64) {
 			values = append(values, value)
 		}
 	}
+	if len(values) == 2 && strings.HasSuffix(written, "0") && strings.Contains(written, ",") { // Few write 1.6 as 1,600.
+		return values[:1]
+	}
 	return values
 }
 
@@ -86,9 +94,12 @@ func (a amount) equals(o amount) bool {
 		digits := func(a amount) string { return strings.TrimLeft(strings.Fields(a.written)[0], "0") }
 		return digits(a) == digits(o)
 	}
+	if digits := strings.NewReplacer(",", "", " ", "").Replace; len(digits(a.written)) > 15 && len(digits(o.written)) > 15 && a.unit+o.unit == "" {
+		return digits(a.written) == digits(o.written) // A float has too few places.
+	}
 	// 1.500 is not 1,500 unless the languages differ, which the judge can see.
 	return slices.ContainsFunc(a.values, func(value float64) bool {
-		return slices.ContainsFunc(o.values, func(other float64) bool { return math.Abs(value-other) <= 1e-9*math.Abs(value) })
+		return slices.ContainsFunc(o.values, func(other float64) bool { return math.Abs(value-other) <= 1e-12*math.Abs(value) })
 	})
 }
 
@@ -101,17 +112,27 @@ func knownAmounts(s string) []amount {
 			value = month + 1
 		}
 		if value >= 0 {
-			known = append(known, amount{word, unitOf(words[min(i+1, len(words)-1)]), []float64{float64(value)}})
+			known = append(known, amount{written: word, unit: unitOf(words[min(i+1, len(words)-1)]), values: []float64{float64(value)}})
 		}
 	}
 	for _, a := range known {
 		if parts := strings.FieldsFunc(a.written, func(r rune) bool { return r == '.' || r == ',' }); len(a.values) == 0 && len(parts) > 1 {
+			if len(parts[len(parts)-1]) != 4 { // A version stands for its series too.
+				parts = []string{parts[0], parts[0] + "." + parts[1]}
+			}
 			for _, part := range parts {
 				known = append(known, amount{written: part, values: valuesOf(part)})
 			}
 		}
 	}
 	return known
+}
+
+var ofVersions = text.Pattern(`(?i)\b(?:version|release)`)
+
+// isNear allows a rough amount to round another. A year or a count of a few is never rounded.
+func (a amount) isNear(o amount) bool {
+	return a.isRough && len(a.values) > 0 && len(o.values) > 0 && math.Abs(o.values[0]) >= 10_000 && math.Abs(a.values[0]-o.values[0]) <= 0.08*math.Abs(o.values[0])
 }
 
 func numberFault(claim, quotes string) string {
@@ -121,7 +142,11 @@ func numberFault(claim, quotes string) string {
 		return fault
 	}
 	for _, a := range amountsIn(claim) {
-		same := slices.DeleteFunc(slices.Concat(known, derived), func(o amount) bool { return !a.equals(o) })
+		same := slices.DeleteFunc(slices.Concat(known, derived), func(o amount) bool {
+			// 3.1 is not 3.10.
+			isOtherVersion := a.unit == "" && strings.Contains(a.written, ".") && strings.Contains(o.written, ".") && a.written != o.written && ofVersions().MatchString(claim+quotes)
+			return (!a.equals(o) || isOtherVersion) && !a.isNear(o)
+		})
 		if len(same) == 0 {
 			return fmt.Sprintf("%s is not in its quotes, and no arithmetic in it leads to that", a.written)
 		}
@@ -170,7 +195,7 @@ func countFault(claim, quotes string) string {
 			if err != nil {
 				count = spelledCount(theirs, k)
 			}
-			if count >= 0 && theirs[k+1] == words[i+1] {
+			if count >= 0 && (theirs[k+1] == words[i+1] || unitOf(words[i+1]) != "" && unitOf(theirs[k+1]) == unitOf(words[i+1])) {
 				counts = append(counts, count)
 			}
 		}

@@ -19,7 +19,7 @@ type Basis struct {
 	Quotes, Sentences []string
 	// Setting has the titles and headings over the quotes.
 	Setting string
-	// Question may lend names, but no numbers.
+	// Question may lend names, but no number other than a product's version.
 	Question string
 	// Uses reports whether the pages have a word in just this spelling.
 	Uses func(word string) bool
@@ -28,11 +28,16 @@ type Basis struct {
 // Fault says what in a claim does not follow from a basis, or returns "".
 func Fault(claim string, b Basis) string {
 	claim = plain(claim)
-	known := plain(strings.Join(b.Quotes, "\n") + "\n" + b.Setting)
+	known := plain(strings.Join(b.Quotes, "\n") + "\n" + withoutStrayNumbers(plain(b.Setting), claim))
+	for _, product := range productVersion().FindAllStringSubmatch(plain(b.Question), -1) {
+		if strings.Contains(claim, product[1]) && unitOf(product[2]) == "" {
+			known += "\n" + product[1]
+		}
+	}
 	if fault := numberFault(claim, known); fault != "" {
 		return fault
 	}
-	said := wordsOf(known + "\n" + plain(b.Question))
+	said := wordsOf(strings.Join(append([]string{known, plain(b.Question), b.Question}, b.Quotes...), "\n"))
 	for _, name := range namesIn(claim, b.Uses) {
 		if !hasName(said, name) && !isDateWord(name, known) {
 			return fmt.Sprintf("%q is not in its quotes", name)
@@ -53,12 +58,45 @@ func Fault(claim string, b Basis) string {
 func HasFigure(s string) bool { return len(amountsIn(plain(s))) > 0 }
 
 var (
-	unmarked = strings.NewReplacer("**", "", "__", "", `\`, "", "<br>", " ", "−", "-", "’", "'", "\u202f", " ", "\u00a0", " ")
-	power    = text.Pattern(`[⁰¹²³⁴-⁹]+`)
+	unmarked  = strings.NewReplacer("**", "", "__", "", `\`, "", "<br>", " ", "−", "-", "’", "'", "\u202f", " ", "\u00a0", " ")
+	power     = text.Pattern(`[⁰¹²³⁴-⁹]+`)
+	starPower = text.Pattern(`(\d)\*\*(\d+)\b([^*]|$)`)
+	dashSign  = text.Pattern("(^|[ (\\[`])–(\\d)")
+	// numberedName parts TLSv1.2, SHA-256 and v3 from their numbers.
+	numberedName   = text.Pattern(`\b(?:([A-Z]{2,})[v-]?|v)(\d[\d.]*)\b`)
+	productVersion = text.Pattern(`\pL (\p{Lu}\pL+ \d{1,2}(?:\.\d+)*)\b ?(\pL*)`)
+	settingNumber  = text.Pattern(`(?:(\pL+) )?(?:\b[A-Z]\.)?(\d+(?:[-.,/]\d+)*)( ?[\pL%]+)?`)
 )
 
 func plain(s string) string {
-	return norm.NFKC.String(power().ReplaceAllString(unmarked.Replace(s), "^$0"))
+	s = unmarked.Replace(dashSign().ReplaceAllString(starPower().ReplaceAllString(s, "$1^$2$3"), "$1-$2"))
+	return numberedName().ReplaceAllString(norm.NFKC.String(power().ReplaceAllString(s, "^$0")), "$1 $2")
+}
+
+// withoutStrayNumbers leaves titles and headings their dates and amounts, and a number that a claim has
+// after the same word, as in "PostgreSQL 15". Any other, such as a section's, is no figure.
+func withoutStrayNumbers(setting, claim string) string {
+	claim = strings.ToLower(claim)
+	return settingNumber().ReplaceAllStringFunc(setting, func(match string) string {
+		parts := settingNumber().FindStringSubmatch(match)
+		word, isLong := strings.ToLower(parts[1]), len(parts[2]) > 3 && !strings.Contains(parts[2], ".")
+		isVersion := word != "" && word != "chapter" && (strings.Contains(claim, "version ") || strings.ContainsFunc(claim, text.IsCJK))
+		if isLong || isVersion || unitOf(strings.TrimSpace(parts[3])) != "" || word != "" && strings.Contains(claim, word+" "+parts[2][:1]) || !strings.ContainsAny(claim, "0123456789") ||
+			slices.ContainsFunc(months, func(month string) bool { return strings.Contains(match, month) }) {
+			return match
+		}
+		return parts[1] + " " + parts[3]
+	})
+}
+
+// UnitIn returns the first unit that a table's header names, or "".
+func UnitIn(header string) string {
+	for _, word := range spelledWords(header) {
+		if len(word) > 1 && unitOf(word) != "" {
+			return word
+		}
+	}
+	return ""
 }
 
 func spelledWords(s string) []string {
@@ -86,6 +124,8 @@ var (
 	german        = text.Pattern(`\b(der|das|und|ist|nicht|eine?|wird|für)\b`)
 )
 
+var commonAcronyms = strings.Fields("API CPU RAM SQL URL")
+
 // namesIn returns the words that are plainly names: identifiers, and capitals that no rule of writing explains.
 func namesIn(claim string, uses func(string) bool) (names []string) {
 	if uses == nil {
@@ -98,7 +138,9 @@ func namesIn(claim string, uses func(string) bool) (names []string) {
 		first := []rune(word)[0]
 		isIdentifier := !unicode.IsDigit(first) && (strings.Contains(strings.Trim(word, "_"), "_") || strings.ContainsAny(word, "0123456789"))
 		startsSentence := sentenceStart().MatchString(claim[max(at[0]-8, 0):at[0]])
-		isCapital := unicode.IsUpper(first) && len([]rune(word)) > 2 && !startsSentence && unitOf(word) == "" && !uses(strings.ToLower(word))
+		isBrand := unicode.IsUpper(first) && word != strings.ToUpper(word) && strings.ContainsFunc(word[len(string(first)):], unicode.IsUpper)
+		isCapital := unicode.IsUpper(first) && len([]rune(word)) > 2 && (!startsSentence || isBrand) && unitOf(word) == "" && !uses(strings.ToLower(word)) &&
+			!slices.Contains(commonAcronyms, strings.TrimSuffix(word, "s"))
 		if isIdentifier || isCapital && capitalsCount {
 			names = append(names, word)
 		}
@@ -162,7 +204,11 @@ func contradicts(claim string, sentences []string) bool {
 	for _, sentence := range sentences {
 		for _, clause := range clauseEnd().Split(plain(sentence), -1) {
 			theirs := stems(clause)
-			if len(own) < 2 || slices.ContainsFunc(own, func(stem string) bool { return !slices.Contains(theirs, stem) }) || 2*len(own) < len(theirs) {
+			said := own
+			if len(sentences) == 1 && len(own) > 3 { // The quote may have "it" for the subject.
+				said = own[1:]
+			}
+			if len(own) < 2 || slices.ContainsFunc(said, func(stem string) bool { return !slices.Contains(theirs, stem) }) || 2*len(own) < len(theirs) {
 				continue
 			}
 			if denial().MatchString(claim) == denial().MatchString(clause) {
