@@ -62,14 +62,18 @@ func (f *apiFlags) tool(name string) (*apitool.Tool, error) {
 }
 
 // add puts a source into the collection, or previews that, and prints the report.
-func (f *apiFlags) add(command *cobra.Command, source *apitool.Source, preview bool) error {
-	report, err := apitool.Add(f.collection, source, preview)
+func (f *apiFlags) add(command *cobra.Command, source *apitool.Source, preview, replace bool) error {
+	report, err := apitool.Add(f.collection, source, preview, replace)
 	if err != nil {
 		return err
 	}
 	verb := map[bool]string{false: "Imported", true: "Would import"}[preview]
 	lines := []string{fmt.Sprintf("%s %d tools (%s) into %s: %d new, %d updated, %d removed.",
 		verb, report.Tools, report.Kind, report.Collection, report.Added, report.Updated, report.Removed)}
+	if preview {
+		lines = appendNames(appendNames(lines, "Tools", report.Names), "Would replace", report.Replaces)
+	}
+	lines = appendNames(lines, map[bool]string{false: "Removed", true: "Would remove"}[preview], report.Removes)
 	for _, conflict := range report.Conflicts {
 		lines = append(lines, fmt.Sprintf("Conflict: the name %s is taken, so that tool is %s.", conflict.Name, conflict.Renamed))
 	}
@@ -81,6 +85,13 @@ func (f *apiFlags) add(command *cobra.Command, source *apitool.Source, preview b
 	}
 	lines = append(lines, map[bool]string{true: "Ready to call.", false: "Not ready to call."}[report.Ready])
 	return printResult(command, f.json, report, strings.Join(lines, "\n"))
+}
+
+func appendNames(lines []string, label string, names []string) []string {
+	if len(names) == 0 {
+		return lines
+	}
+	return append(lines, label+": "+strings.Join(names, ", "))
 }
 
 // printResult prints a result for a machine, or else its text for a person.

@@ -65,7 +65,7 @@ func (f *apiFlags) newCaptureStop(tab *tabFlags) *cobra.Command {
 				return err
 			}
 			capture.Source.Warnings, tab.tab = capture.Warnings, capture.TargetID
-			if err := f.add(command, capture.Source, preview); err != nil || preview {
+			if err := f.add(command, capture.Source, preview, false); err != nil || preview {
 				return err
 			}
 			return end()

@@ -16,10 +16,10 @@ import (
 )
 
 type importFlags struct {
-	options importers.Options
-	headers []string
-	mcp     string
-	preview bool
+	options          importers.Options
+	headers          []string
+	mcp              string
+	preview, replace bool
 }
 
 func (f *apiFlags) newImport() *cobra.Command {
@@ -30,7 +30,7 @@ func (f *apiFlags) newImport() *cobra.Command {
 		Long: `Make tools of an API description or an MCP server.
 
 SOURCE is a file, a URL, - for standard input, or the command of an MCP server. OpenAPI 3,
-Swagger 2, Postman, GraphQL introspection, HAR and short manual contracts are recognised by
+Swagger 2, Postman, GraphQL schemas, HAR and short manual contracts are recognised by
 their content. Importing a source again updates its tools.`,
 		Example: `  awr api import openapi.yaml --collection shop --preview
   awr api import https://example.com/graphql --collection shop -H "Authorization: Bearer $TOKEN"
@@ -43,12 +43,14 @@ their content. Importing a source again updates its tools.`,
 			if err != nil {
 				return err
 			}
-			return f.add(command, source, own.preview)
+			return f.add(command, source, own.preview, own.replace)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&own.options.BaseURL, "base-url", "", "send calls to this `URL`, whatever the description says")
-	flags.BoolVar(&own.preview, "preview", false, "report the tools, conflicts and readiness, and write nothing")
+	flags.StringVar(&own.options.BaseURL, "base-url", "", "send calls to this `URL`; an origin alone keeps the described path")
+	flags.BoolVar(&own.preview, "preview", false, "name the tools, with those that would be replaced or removed, and write nothing")
+	flags.BoolVar(&own.replace, "replace", false, "remove the tools of another API that was imported from the same place")
+	flags.StringVar(&own.options.Environment, "environment", "", "take a Postman collection's variables from this `file`")
 	flags.StringArrayVarP(&own.headers, "header", "H", nil, "send `'Name: value'` with the import's own requests; never stored (repeatable)")
 	flags.BoolVar(&own.options.FetchRefs, "fetch-refs", false, "follow references to other files and URLs")
 	flags.StringVar(&own.mcp, "mcp", "", "import the MCP server with this `command` or URL")

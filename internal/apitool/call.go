@@ -40,7 +40,11 @@ type CallOptions struct {
 	// Credential and BaseURL take the place of the stored ones.
 	Credential *Credential
 	BaseURL    string
-	Timeout    time.Duration
+	// Header is added to each request, in place of any of its names.
+	Header http.Header
+	// Timeout is for each page. With MaxPages, the call goes on to that many, and joins their lists.
+	Timeout  time.Duration
+	MaxPages int
 }
 
 // Call checks the arguments and runs the tool. If the server answers with a failure, both its
@@ -49,40 +53,19 @@ func (t *Tool) Call(ctx context.Context, args json.RawMessage, options CallOptio
 	if t.Writes && !options.AllowWrites {
 		return nil, output.Forbidden.Errorf("%s may change data, so nothing was sent", t.Name).WithHint("Add %s to call it.", output.Setting("yes"))
 	}
-	arguments, err := t.arguments(args)
+	c, arguments, err := t.prepare(ctx, args, options, false)
 	if err != nil {
 		return nil, err
 	}
-	address, err := t.server(options.BaseURL)
-	if err != nil {
-		return nil, err
-	}
-	timeout := cmp.Or(options.Timeout, DefaultTimeout)
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	c := newCaller(address, options.Guard)
-	if address != "" {
-		if err := c.signIn(ctx, t, options.Credential); err != nil {
-			return nil, err
-		}
-	}
-	send := c.callHTTP
-	if t.HTTP == nil {
-		send = c.callMCP
-	}
-	reply, err := send(ctx, t, address, arguments, options)
-	if reply == nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		late := output.Timeout.Errorf("%s gave no whole reply in %s", t.Name, timeout)
-		if t.Writes {
-			return nil, late.WithHint("It may have taken effect, so check before you call it again.")
-		}
-		return nil, late.WithHint("Try again«, or allow more with %s».", output.Setting("timeout"))
+	reply, err := c.send(ctx, t, arguments, "", options)
+	if err == nil && options.MaxPages > 0 && t.HTTP != nil {
+		err = c.addPages(ctx, t, reply, arguments, options)
 	}
 	if reply != nil {
 		reply.OK = err == nil
 		reply.trim(cmp.Or(max(options.MaxBytes, 0), DefaultMaxBytes))
 		if c.jar != nil && reply.OK && c.jar.HasNews() {
-			if err := c.jar.Save(c.credential.Session); err != nil {
+			if err := c.jar.Save(c.session); err != nil {
 				reply.note("The login's new cookies were not saved: %v.", err)
 			}
 		}
@@ -90,16 +73,60 @@ func (t *Tool) Call(ctx context.Context, args json.RawMessage, options CallOptio
 	return reply, c.masked(err)
 }
 
+// prepare checks the arguments, and makes a caller that has the credentials.
+func (t *Tool) prepare(ctx context.Context, args json.RawMessage, options CallOptions, isDry bool) (*caller, map[string]any, error) {
+	arguments, err := t.arguments(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	address, err := t.server(options.BaseURL)
+	if err != nil {
+		return nil, nil, err
+	}
+	c := newCaller(address, options.Guard)
+	if c.isDry = isDry; address != "" {
+		ctx, cancel := context.WithTimeout(ctx, cmp.Or(options.Timeout, DefaultTimeout))
+		defer cancel()
+		err = c.signIn(ctx, t, options)
+	}
+	return c, arguments, c.masked(err)
+}
+
+// send makes one request within the time limit: to a link, if there is one.
+func (c *caller) send(ctx context.Context, t *Tool, arguments map[string]any, link string, options CallOptions) (reply *Reply, err error) {
+	timeout := cmp.Or(options.Timeout, DefaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	if t.HTTP == nil {
+		reply, err = c.callMCP(ctx, t, c.address, arguments, options)
+	} else {
+		reply, err = c.callHTTP(ctx, t, arguments, link, options)
+	}
+	if reply == nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		late := output.Timeout.Errorf("%s gave no whole reply in %s", t.Name, timeout)
+		if t.Writes {
+			return nil, late.WithHint("It may have taken effect, so check before you call it again.")
+		}
+		return nil, late.WithHint("Try again«, or allow more with %s».", output.Setting("timeout"))
+	}
+	return reply, err
+}
+
 // server returns the address that a call goes to, or "" for an MCP server's command.
 func (t *Tool) server(chosen string) (string, error) {
+	own := ""
 	switch {
 	case t.HTTP != nil:
-		chosen = cmp.Or(chosen, t.HTTP.BaseURL)
+		own = t.HTTP.BaseURL
 	case t.Source.MCP != nil:
-		if chosen = cmp.Or(chosen, t.Source.MCP.URL); chosen == "" && len(t.Source.MCP.Command) > 0 {
+		if own = t.Source.MCP.URL; own+chosen == "" && len(t.Source.MCP.Command) > 0 {
 			return "", nil
 		}
 	}
+	if address, ok := weburl.FromTyped(chosen); ok && !strings.HasSuffix(chosen, "/.") {
+		chosen = address
+	}
+	chosen = cmp.Or(Rebased(own, chosen), own)
 	giveOne := "Give one with '" + withBaseURL("import") + "' or '" + withBaseURL("call") + "'."
 	if chosen == "" {
 		return "", output.Usage.Errorf("%s has no server address", t.Name).WithHint("%s", giveOne)
@@ -124,9 +151,12 @@ func (c *caller) masked(err error) error {
 	return output.KindOf(err).Errorf("%s", text.Printable(c.mask.Apply(err.Error()))).WithHintOf(err)
 }
 
-func (c *caller) callHTTP(ctx context.Context, tool *Tool, base string, args map[string]any, options CallOptions) (*Reply, error) {
+func (c *caller) callHTTP(ctx context.Context, tool *Tool, args map[string]any, link string, options CallOptions) (*Reply, error) {
 	for attempt := 0; ; attempt++ {
-		request, err := tool.request(ctx, base, args, options)
+		request, err := tool.request(ctx, c.address, args, options)
+		if err == nil && link != "" {
+			request.URL, err = url.Parse(link)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -154,6 +184,7 @@ func (c *caller) callHTTP(ctx context.Context, tool *Tool, base string, args map
 func (c *caller) judge(tool *Tool, response *http.Response, data []byte) (*Reply, error) {
 	reply := &Reply{Status: response.StatusCode, ContentType: text.Line(c.mask.Apply(response.Header.Get("Content-Type")))}
 	reply.read(data, &c.mask)
+	reply.address, reply.links = response.Request.URL, response.Header.Values("Link")
 	for _, name := range []string{"Location", "Link", "Retry-After"} {
 		if value := strings.Join(response.Header.Values(name), ", "); value != "" {
 			reply.note("%s: %s", name, text.Clip(text.Line(c.mask.Apply(value)), 600))

@@ -27,7 +27,7 @@ func schemaFrom(written string) (schema Schema) {
 func toolOf(request HTTP, body Schema, inputs ...Input) *Tool {
 	source := &Source{ID: "test"}
 	source.Tools = []*Tool{source.NewHTTPTool(request, inputs, body)}
-	(&Collection{Name: "test"}).Put(source)
+	(&Collection{Name: "test"}).Put(source, false)
 	return source.Tools[0]
 }
 
@@ -72,7 +72,7 @@ func TestHintsOfOtherCommandsReachEveryFrontEnd(t *testing.T) {
 		refusing: "awr api auth --as", moved: "awr api import --base-url", "": "awr api import --base-url", "ftp://127.0.0.1": "awr api call --base-url",
 	} {
 		tool := toolOf(HTTP{Method: http.MethodGet, BaseURL: base, Path: "/"}, nil)
-		tool.Collection.Credentials = map[string]Credential{refusing: {Secret: "OLD"}}
+		tool.Collection.Credentials = map[string]Credentials{refusing: {{Secret: "OLD"}}}
 		_, err := tool.Call(t.Context(), nil, CallOptions{})
 		wantParts(t, withoutSettings.HintOf(err), want)
 	}
@@ -220,7 +220,7 @@ func TestCredentialsStayAtTheirOrigin(t *testing.T) {
 		{Session: "home"}:                    "sid=••••••",
 		{Session: "home", StorageKey: "jwt"}: "Bearer ••••••",
 	} {
-		tool.Collection.Credentials = map[string]Credential{home: credential}
+		tool.Collection.Credentials = map[string]Credentials{home: {credential}}
 		wantParts(t, outcome(t, tool, "", CallOptions{}), want)
 		wantParts(t, outcome(t, tool, "", CallOptions{BaseURL: other}), "401", "awr api auth "+other)
 		wantParts(t, outcome(t, tool, "", CallOptions{BaseURL: other, Credential: &credential}), "(forbidden)")
@@ -231,7 +231,7 @@ func TestCredentialsStayAtTheirOrigin(t *testing.T) {
 	if strayed.Load() > 0 {
 		t.Error("the other instance saw the token")
 	}
-	tool.Collection.Credentials[other] = Credential{Session: "home", StorageKey: "jwt"}
+	tool.Collection.Credentials[other] = Credentials{{Session: "home", StorageKey: "jwt"}}
 	if wantParts(t, outcome(t, tool, "", CallOptions{BaseURL: other}), "awr login home"); strayed.Load() != 1 {
 		t.Error("a login that was stored for an origin did not reach it")
 	}

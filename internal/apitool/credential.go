@@ -25,6 +25,8 @@ const shortestMaskedCookie = 8
 // String says where the secret is found.
 func (c Credential) String() string {
 	switch {
+	case c.ClientID != "":
+		return "the client " + c.ClientID + " at " + c.TokenURL + " with " + c.ref().String()
 	case c.StorageKey != "":
 		return "the key " + c.StorageKey + " of the login " + c.Session
 	case c.Session != "":
@@ -37,8 +39,12 @@ func (c Credential) ref() secret.Ref {
 	return secret.Ref{Name: c.Secret, Service: c.KeychainService, Account: c.KeychainAccount}
 }
 
-// Lookup returns the secret of a credential that is no login, if it is bound to the origin.
+// Lookup returns the secret of a credential that is no login, if it is bound to the origin that
+// gets it. For a client's, that is the token's.
 func (c Credential) Lookup(ctx context.Context, origin string) (secret.Secret, error) {
+	if c.ClientID != "" {
+		origin = originOf(c.TokenURL)
+	}
 	found, err := secret.Lookup(ctx, c.ref())
 	if err == nil && !found.Allows(origin) {
 		return secret.Secret{}, output.Forbidden.Errorf("the credential (%s) is bound to %s, not to %s", c, found.Origin(), origin).
@@ -49,15 +55,19 @@ func (c Credential) Lookup(ctx context.Context, origin string) (secret.Secret, e
 
 // caller sends requests to one origin, with that origin's credential, and to no other.
 type caller struct {
-	origin string
+	address, origin string
 	// header and query are added to each request, and the jar's cookies.
-	header http.Header
-	query  string
-	jar    *logins.Jar
+	header  http.Header
+	query   []string
+	jar     *logins.Jar
+	session string
 
+	// credential is the last that was taken up.
 	credential *Credential
-	mask       secret.Mask
-	transport  http.RoundTripper
+	// isDry is set if nothing may be sent.
+	isDry     bool
+	mask      secret.Mask
+	transport http.RoundTripper
 	// refused notes a 401, which the MCP SDK reports only in words.
 	refused atomic.Bool
 }
@@ -65,7 +75,7 @@ type caller struct {
 func newCaller(address string, rule guard.Rule) *caller {
 	// With no connection used twice, the transport never sends a request twice.
 	transport := guard.NewAddresses(rule).Transport(&http.Transport{DisableKeepAlives: true, ForceAttemptHTTP2: true}, nil)
-	return &caller{origin: originOf(address), header: http.Header{}, transport: transport}
+	return &caller{address: address, origin: originOf(address), header: http.Header{}, transport: transport}
 }
 
 func originOf(address string) string {
@@ -100,9 +110,11 @@ func (c *caller) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		request.Header[name] = values
 	}
-	if name, _, isSet := strings.Cut(c.query, "="); isSet {
+	request.Host = cmp.Or(c.header.Get("Host"), request.Host)
+	for _, key := range c.query {
+		name, _, _ := strings.Cut(key, "=")
 		others := slices.DeleteFunc(strings.Split(request.URL.RawQuery, "&"), func(pair string) bool { return pair == "" || strings.HasPrefix(pair, name+"=") })
-		request.URL.RawQuery = strings.Join(append(others, c.query), "&")
+		request.URL.RawQuery = strings.Join(append(others, key), "&")
 	}
 	response, err := c.transport.RoundTrip(request)
 	if err == nil && response.StatusCode == http.StatusUnauthorized {
@@ -111,33 +123,58 @@ func (c *caller) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-// signIn takes up the credential of a call, or else the one that is stored for the origin.
-func (c *caller) signIn(ctx context.Context, tool *Tool, given *Credential) error {
-	var stored Credential
-	if tool.Collection != nil {
-		stored = tool.Collection.Credentials[c.origin]
+// signIn takes up the origin's stored credentials, with that of the call. Its own headers come before all.
+func (c *caller) signIn(ctx context.Context, tool *Tool, options CallOptions) error {
+	collection := cmp.Or(tool.Collection, &Collection{})
+	stored := collection.Credentials[c.origin]
+	credentials := stored
+	if options.Credential != nil {
+		given := *options.Credential
+		if err := collection.Complete(&given, c.origin); err != nil {
+			return err
+		}
+		credentials = collection.CredentialsWith(c.origin, given)
 	}
-	credential := cmp.Or(given, &stored)
-	if *credential == (Credential{}) {
-		return nil
+	placed, err := tool.place(credentials, func(scheme Auth) bool {
+		name, inHeader := strings.CutPrefix(scheme.Place(), "header ")
+		return inHeader && options.Header.Get(name) != ""
+	})
+	for i := 0; i < len(placed) && err == nil; i++ {
+		err = c.takeUp(ctx, placed[i], stored)
 	}
-	c.credential = credential
-	auth := credential.Auth
-	if auth == nil && tool.HTTP != nil {
-		auth = tool.HTTP.Auth
+	for name, values := range options.Header {
+		c.header[name] = values
+		for _, value := range values {
+			if secret.IsName(name) {
+				c.mask.Add(value[strings.LastIndex(value, " ")+1:])
+			}
+		}
 	}
-	if credential.Session == "" {
+	return err
+}
+
+func (c *caller) takeUp(ctx context.Context, p placement, stored Credentials) error {
+	credential := &p.Credential
+	if c.credential = credential; credential.Session == "" {
 		found, err := credential.Lookup(ctx, c.origin)
 		if err != nil {
 			return err
 		}
-		return c.present(found.Reveal(), auth)
+		value := found.Reveal()
+		if credential.ClientID != "" {
+			if value, err = c.clientToken(ctx, p, strings.TrimSpace(value)); err != nil {
+				return err
+			}
+		}
+		return c.present(value, p.as)
 	}
 	login, err := logins.Load(credential.Session)
 	if err != nil {
 		return err
 	}
-	isVouched := stored.Session == credential.Session && stored.StorageKey == credential.StorageKey
+	isVouched := slices.ContainsFunc(stored, func(s Credential) bool {
+		return s.Session == credential.Session && s.StorageKey == credential.StorageKey
+	})
 	if credential.StorageKey == "" {
 		return c.useCookies(login, isVouched)
 	}
@@ -145,12 +182,12 @@ func (c *caller) signIn(ctx context.Context, tool *Tool, given *Credential) erro
 	if err != nil {
 		return err
 	}
-	return c.present(token, auth)
+	return c.present(token, p.as)
 }
 
 // present puts a secret where the API takes it, which by default is a bearer token.
-func (c *caller) present(value string, auth *Auth) error {
-	value, auth = strings.TrimSpace(value), cmp.Or(auth, &Auth{})
+func (c *caller) present(value string, auth Auth) error {
+	value = strings.TrimSpace(value)
 	token := strings.TrimPrefix(value, "Bearer ")
 	c.mask.AddSecret(token)
 	switch isKey := auth.Kind == "apiKey" && auth.Name != ""; {
@@ -166,11 +203,12 @@ func (c *caller) present(value string, auth *Auth) error {
 		c.mask.AddSecret(encoded)
 		c.header.Set("Authorization", "Basic "+encoded)
 	case isKey && auth.In == "query":
-		c.query = escapeAll(auth.Name) + "=" + escapeAll(value)
+		c.query = append(c.query, escapeAll(auth.Name)+"="+escapeAll(value))
 	case isKey && auth.In == "cookie":
-		c.header.Set("Cookie", auth.Name+"="+escapeCookie(value))
+		c.header.Add("Cookie", auth.Name+"="+escapeCookie(value))
 	case isKey:
-		c.header.Set(auth.Name, value)
+		c.mask.AddSecret(strings.TrimPrefix(value, auth.Prefix))
+		c.header.Set(auth.Name, auth.Prefix+strings.TrimPrefix(value, auth.Prefix))
 	default:
 		c.header.Set("Authorization", "Bearer "+token)
 	}
@@ -193,7 +231,7 @@ func (c *caller) useCookies(login *logins.Login, isVouched bool) error {
 			c.mask.Add(cookie.Value)
 		}
 	}
-	c.jar = logins.NewJar(login)
+	c.jar, c.session = logins.NewJar(login), c.credential.Session
 	return nil
 }
 

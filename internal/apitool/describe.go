@@ -50,10 +50,11 @@ func (s Summary) String() string {
 // Description is all that a caller needs to know of a tool.
 type Description struct {
 	Summary
-	Description string `json:"description,omitempty"`
-	BaseURL     string `json:"baseUrl,omitempty"`
-	Auth        *Auth  `json:"auth,omitempty"`
-	Document    string `json:"graphql,omitempty"`
+	Description string   `json:"description,omitempty"`
+	BaseURL     string   `json:"baseUrl,omitempty"`
+	Auth        *Auth    `json:"auth,omitempty"`
+	Security    [][]Auth `json:"security,omitempty"`
+	Document    string   `json:"graphql,omitempty"`
 	// Input and Output have no references. What lies too deep for their size is left out.
 	Input  Schema `json:"input"`
 	Output Schema `json:"output,omitempty"`
@@ -67,9 +68,12 @@ func (t *Tool) Describe() Description {
 		Input: t.Source.inlineWithin(t.Input, inputBudget), Output: t.Source.inlineWithin(t.Output, outputBudget),
 	}
 	if t.HTTP != nil {
-		d.BaseURL, d.Auth = t.HTTP.BaseURL, t.HTTP.Auth
+		d.BaseURL, d.Auth, d.Security = t.HTTP.BaseURL, t.HTTP.Auth, t.HTTP.Security
 		if t.HTTP.GraphQL != nil {
 			d.Document = t.HTTP.GraphQL.Document
+		}
+		if properties, _ := d.Input["properties"].(Schema); properties != nil && t.SelectionArgument() != "" {
+			properties[t.SelectionArgument()] = Schema{"type": "string", "description": "The result's fields to get instead, in GraphQL, as \"id author { login }\"."}
 		}
 	}
 	return d

@@ -22,7 +22,7 @@ func (t *Tool) request(ctx context.Context, base string, args map[string]any, op
 	template, _, _ := strings.Cut(t.HTTP.Path, "#") // Descriptions add one to tell operations apart.
 	template, fixedQuery, _ := strings.Cut(template, "?")
 	query, header, rest := []string{baseQuery, fixedQuery}, http.Header{}, maps.Clone(args)
-	var swaps, cookies []string
+	var swaps, cookies, mayBeEmpty []string
 	for _, p := range t.HTTP.Parameters {
 		value, given := args[p.Argument]
 		if delete(rest, p.Argument); !given {
@@ -31,6 +31,9 @@ func (t *Tool) request(ctx context.Context, base string, args map[string]any, op
 		switch p.In {
 		case "path":
 			swaps = append(swaps, "{"+p.Name+"}", p.inPath(value))
+			if p.MayBeEmpty {
+				mayBeEmpty = append(mayBeEmpty, "{"+p.Name+"}")
+			}
 		case "header":
 			line := p.joined(value, ",", func(s string) string { return s })
 			if !httpguts.ValidHeaderFieldValue(line) {
@@ -43,7 +46,7 @@ func (t *Tool) request(ctx context.Context, base string, args map[string]any, op
 			query = append(query, p.pairs(p.Name, value, p.escaper())...)
 		}
 	}
-	address, err := fillPath(template, strings.NewReplacer(swaps...))
+	address, err := fillPath(template, strings.NewReplacer(swaps...), mayBeEmpty)
 	if err != nil {
 		return nil, err
 	}
@@ -55,11 +58,15 @@ func (t *Tool) request(ctx context.Context, base string, args map[string]any, op
 	if query = slices.DeleteFunc(query, func(pair string) bool { return pair == "" }); len(query) > 0 {
 		address += "?" + strings.Join(query, "&")
 	}
-	body, contentType, err := t.body(rest, options)
+	operation, err := t.operationFor(rest)
 	if err != nil {
 		return nil, err
 	}
-	if operation := t.HTTP.GraphQL; operation != nil && t.HTTP.Method == http.MethodGet {
+	body, contentType, err := t.body(operation, rest, options)
+	if err != nil {
+		return nil, err
+	}
+	if operation != nil && t.HTTP.Method == http.MethodGet {
 		fields := url.Values{"query": {operation.Document}, "variables": {schema.JSON(rest)}}
 		if operation.OperationName != "" {
 			fields.Set("operationName", operation.OperationName)
@@ -71,7 +78,7 @@ func (t *Tool) request(ctx context.Context, base string, args map[string]any, op
 		return nil, output.Failed.Errorf("%s makes no valid request: %w", t.Name, err)
 	}
 	request.Header = header
-	header.Set("Accept", cmp.Or(header.Get("Accept"), "application/json, */*;q=0.8"))
+	header.Set("Accept", cmp.Or(header.Get("Accept"), t.HTTP.Accept, "application/json, */*;q=0.8"))
 	header.Set("User-Agent", cmp.Or(header.Get("User-Agent"), "awr"))
 	if contentType != "" {
 		header.Set("Content-Type", contentType)
@@ -84,20 +91,22 @@ func (t *Tool) request(ctx context.Context, base string, args map[string]any, op
 
 // fillPath puts values into a path. One that leaves a segment empty or as dots is refused, since
 // servers take that for another path however it is escaped.
-func fillPath(template string, values *strings.Replacer) (string, error) {
+func fillPath(template string, values *strings.Replacer, mayBeEmpty []string) (string, error) {
 	segments := strings.Split(template, "/")
 	for i, segment := range segments {
 		filled := values.Replace(segment)
 		plain, _ := url.PathUnescape(filled)
 		climbs := slices.Contains(strings.FieldsFunc(plain, func(r rune) bool { return r == '/' || r == '\\' }), "..")
-		if filled != segment && (filled == "" || filled == "." || climbs) {
+		parts := strings.Split(strings.TrimSuffix(filled, "/"), "/")
+		isEmpty := slices.Contains(parts, "") && (filled != "" || !slices.Contains(mayBeEmpty, segment))
+		if filled != segment && (isEmpty || slices.Contains(parts, ".") || climbs) {
 			return "", output.Usage.Errorf("%s cannot be %s, which would name another path", segment, brief(plain)).WithHint("Give the value of one segment.")
 		}
 		if strings.Contains(filled, "{") {
 			return "", output.Failed.Errorf("no argument fills %s in the path", segment).WithHint("Add that parameter to the description, and import it again.")
 		}
 		// One raw space or letter outside ASCII would make net/url drop the escapes of the whole path.
-		segments[i] = escapeExcept(filled, "%!$&'()*+,;=:@")
+		segments[i] = escapeExcept(filled, "%!$&'()*+,;=:@/")
 	}
 	return strings.Join(segments, "/"), nil
 }
@@ -170,6 +179,9 @@ func (p Parameter) inPath(value any) string {
 		return "." + p.joined(value, map[bool]string{true: ".", false: ","}[p.explodes(false)], escapeAll)
 	case "matrix":
 		return ";" + strings.Join(p.pairs(p.Name, value, escapeAll), ";")
+	}
+	if p.HasSlashes {
+		return escapeExcept(strings.TrimPrefix(p.joined(value, "/", func(s string) string { return s }), "/"), "/")
 	}
 	return p.joined(value, escapeExcept(p.separator(), ","), escapeAll)
 }

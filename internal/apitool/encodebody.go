@@ -3,6 +3,7 @@ package apitool
 import (
 	"bytes"
 	"cmp"
+	"html"
 	"maps"
 	"mime"
 	"mime/multipart"
@@ -20,8 +21,8 @@ import (
 const maxUpload = 100 << 20
 
 // body encodes the arguments that are not parameters. With no content type there is no body.
-func (t *Tool) body(rest map[string]any, options CallOptions) (data []byte, contentType string, err error) {
-	if operation := t.HTTP.GraphQL; operation != nil {
+func (t *Tool) body(operation *GraphQL, rest map[string]any, options CallOptions) (data []byte, contentType string, err error) {
+	if operation != nil {
 		message := map[string]any{"query": operation.Document, "variables": rest}
 		if operation.OperationName != "" {
 			message["operationName"] = operation.OperationName
@@ -29,6 +30,13 @@ func (t *Tool) body(rest map[string]any, options CallOptions) (data []byte, cont
 		return marshal(message), MediaJSON, nil
 	}
 	body := t.HTTP.Body
+	if body != nil && body.Template != "" && rest[body.Argument] == nil {
+		var swaps []string
+		for name, value := range rest {
+			swaps = append(swaps, "{{"+name+"}}", html.EscapeString(asText(value)))
+		}
+		return []byte(strings.NewReplacer(swaps...).Replace(body.Template)), body.ContentType, nil
+	}
 	if body == nil || len(rest) == 0 && (!body.Required || body.Argument != "") {
 		return nil, "", nil
 	}

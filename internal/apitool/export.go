@@ -1,8 +1,10 @@
 package apitool
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,6 +17,10 @@ const (
 	StyleExtension = "x-awr-style"
 	// LoginExtension marks the security scheme that stands for a browser's login.
 	LoginExtension = "x-awr-login"
+	// DefaultsExtension has an operation's [HTTP.Defaults].
+	DefaultsExtension = "x-awr-defaults"
+	// PrefixExtension is an [Auth]'s prefix.
+	PrefixExtension = "x-awr-prefix"
 )
 
 // PlainDefName makes a name that is allowed for a component, and needs no escape in a reference.
@@ -81,6 +87,8 @@ func (e *exporter) obstacle(tool *Tool) string {
 		return "it is an MCP tool"
 	case tool.HTTP.GraphQL != nil:
 		return "it is a GraphQL operation"
+	case tool.HTTP.Body != nil && tool.HTTP.Body.Template != "":
+		return "its body is a template"
 	case !slices.Contains([]string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}, method):
 		return "OpenAPI 3.1 has no method " + tool.Method()
 	case e.paths[tool.Path()][method] != nil:
@@ -103,8 +111,8 @@ func (e *exporter) schema(described Schema) any {
 
 func (e *exporter) operation(tool *Tool) map[string]any {
 	response := map[string]any{"description": "The reply."}
-	if len(tool.Output) > 0 {
-		response["content"] = jsonContent(e.schema(tool.Output))
+	if content := e.replyContent(tool); len(content) > 0 {
+		response["content"] = content
 	}
 	operation := map[string]any{"operationId": e.operationIDs.Claim(tool.Name), "responses": map[string]any{"200": response}}
 	setUnlessZero(operation, "summary", tool.Summary)
@@ -116,12 +124,24 @@ func (e *exporter) operation(tool *Tool) map[string]any {
 	if tool.HTTP.BaseURL != "" {
 		operation["servers"] = []any{map[string]any{"url": tool.HTTP.BaseURL}}
 	}
-	if tool.HTTP.Auth != nil {
-		operation["security"] = []any{map[string]any{e.securityScheme(*tool.HTTP.Auth): []any{}}}
+	for _, way := range tool.ways() {
+		requirement := map[string]any{}
+		for _, auth := range way {
+			requirement[e.securityScheme(auth)] = append([]any{}, schema.Enum(strings.Fields(auth.Scopes))...)
+		}
+		ways, _ := operation["security"].([]any)
+		operation["security"] = append(ways, requirement)
+	}
+	if len(tool.HTTP.Defaults) > 0 {
+		operation[DefaultsExtension] = tool.HTTP.Defaults
 	}
 	arguments, required := tool.Source.Properties(tool.Input)
 	var parameters []any
 	for _, p := range tool.HTTP.Parameters {
+		if p.In == "header" && p.Name == "Accept" {
+			delete(arguments, p.Argument)
+			continue
+		}
 		parameter := map[string]any{"content": jsonContent(e.schema(arguments[p.Argument]))}
 		if p.Style != "json" {
 			parameter = p.export(p.In)
@@ -129,6 +149,8 @@ func (e *exporter) operation(tool *Tool) map[string]any {
 		}
 		parameter["name"], parameter["in"] = p.Name, p.In
 		setUnlessZero(parameter, "required", p.In == "path" || slices.Contains(required, p.Argument))
+		setUnlessZero(parameter, "x-multi-segment", p.HasSlashes)
+		setUnlessZero(parameter, "x-allow-empty", p.MayBeEmpty)
 		parameters = append(parameters, parameter)
 		delete(arguments, p.Argument)
 	}
@@ -143,6 +165,25 @@ func (e *exporter) operation(tool *Tool) map[string]any {
 		operation["requestBody"] = e.body(body, schema)
 	}
 	return operation
+}
+
+// replyContent has each media type that a call may ask for.
+func (e *exporter) replyContent(tool *Tool) map[string]any {
+	arguments, _ := tool.Source.Properties(tool.Input)
+	types, content := []string{tool.HTTP.Accept}, map[string]any{}
+	for _, p := range tool.HTTP.Parameters {
+		if p.In == "header" && p.Name == "Accept" {
+			types = append(types, schema.ListOf[string](arguments[p.Argument]["enum"])...)
+		}
+	}
+	for _, mediaType := range types {
+		if len(tool.Output) > 0 {
+			content[cmp.Or(mediaType, MediaJSON)] = map[string]any{"schema": e.schema(tool.Output)}
+		} else if mediaType != "" {
+			content[mediaType] = map[string]any{}
+		}
+	}
+	return content
 }
 
 // bodyOf is the schema of a body whose fields are arguments.
@@ -197,7 +238,13 @@ func (e *exporter) securityScheme(auth Auth) (name string) {
 	case "cookie":
 		scheme = map[string]any{"type": "apiKey", "in": "cookie", "name": "session", LoginExtension: true, "description": "The cookies of a browser's login."}
 	}
-	name = PlainDefName(strings.TrimRight(auth.Kind+"."+auth.In+"."+auth.Name, "."))
+	if setUnlessZero(scheme, PrefixExtension, auth.Prefix); auth.TokenURL != "" {
+		scheme = map[string]any{"type": "oauth2", "flows": map[string]any{"clientCredentials": map[string]any{"tokenUrl": auth.TokenURL, "scopes": map[string]any{}}}}
+	}
+	name = PlainDefName(cmp.Or(auth.Scheme, strings.TrimRight(auth.Kind+"."+auth.In+"."+auth.Name, ".")))
+	for e.securitySchemes[name] != nil && !reflect.DeepEqual(e.securitySchemes[name], scheme) {
+		name += "_"
+	}
 	e.securitySchemes[name] = scheme
 	return name
 }

@@ -15,7 +15,7 @@ func TestASecondCaptureAddsToATool(t *testing.T) {
 		tool := source.NewHTTPTool(HTTP{Method: "POST", Path: "/orders", Body: &Body{ContentType: "application/json"}},
 			[]Input{{Parameter: Parameter{Name: seen[0], In: "query"}}}, fields())
 		tool.Output, source.Tools = fields(), []*Tool{tool}
-		collection.Put(source)
+		collection.Put(source, false)
 	}
 	tool := collection.Tools()[0]
 	const id = `"id":{"type":["number","string"]},`

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
+	"net/url"
 	"sort"
 	"strconv"
 	"strings"
@@ -29,6 +30,10 @@ type Reply struct {
 	Truncated bool `json:"truncated"`
 	// Note says what was left out, and has the headers that lead on.
 	Note string `json:"note,omitempty"`
+
+	// address is where it came from, and links are its Link headers.
+	address *url.URL
+	links   []string
 }
 
 // String is the reply for a model: its status, its body and its note.

@@ -1,6 +1,7 @@
 package apitool
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"slices"
@@ -66,7 +67,7 @@ func (s *Source) NewHTTPTool(request HTTP, inputs []Input, body Schema) *Tool {
 		return name
 	}
 	for _, input := range inputs {
-		input.Argument = add(input.Name, input.In, input.Schema, input.Required || input.In == "path")
+		input.Argument = add(cmp.Or(input.Argument, input.Name), input.In, input.Schema, input.Required || input.In == "path")
 		request.Parameters = append(request.Parameters, input.Parameter)
 	}
 	input := Schema{"type": "object", "properties": properties, "additionalProperties": false}
@@ -74,7 +75,8 @@ func (s *Source) NewHTTPTool(request HTTP, inputs []Input, body Schema) *Tool {
 		fields, needed := s.Properties(body)
 		whole := s.Resolve(body)
 		names := slices.Sorted(maps.Keys(fields))
-		if len(fields) == 0 || whole["oneOf"] != nil || whole["anyOf"] != nil || slices.ContainsFunc(names, func(name string) bool { return properties[name] != nil }) {
+		isOpen := whole["properties"] != nil && whole["additionalProperties"] == true
+		if len(fields) == 0 && !isOpen || whole["oneOf"] != nil || whole["anyOf"] != nil || slices.ContainsFunc(names, func(name string) bool { return properties[name] != nil }) {
 			request.Body.Argument = add("body", "request", body, request.Body.Required)
 		} else {
 			for _, name := range names {

@@ -34,7 +34,7 @@ func TestSearchKnowsVerbsScriptsAndSuppliers(t *testing.T) {
 		"refund POST /refunds/{paymentId}", "history GET /history")
 	source.Tools[8].Output = Schema{"properties": Schema{"payments": Schema{"items": Schema{"properties": Schema{"id": Schema{}}}}}}
 	collection := &Collection{Name: "shop"}
-	collection.Put(source)
+	collection.Put(source, false)
 	for query, want := range map[string]string{
 		"remove an order": "cancelOrder listOrders<cancelOrder.id",
 		"change my order": "amendOrder",
@@ -58,7 +58,7 @@ func TestImportingAgainUpdatesOnlyThatSource(t *testing.T) {
 	t.Setenv("AWR_HOME", home)
 	add := func(source *Source, preview bool) Report {
 		t.Helper()
-		report, err := Add("Shop", source, preview)
+		report, err := Add("Shop", source, preview, false)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -74,7 +74,7 @@ func TestImportingAgainUpdatesOnlyThatSource(t *testing.T) {
 	if report := add(shopSource("a", "list GET /a", "new GET /new"), false); report.Added != 1 || report.Updated != 1 || report.Removed != 1 {
 		t.Errorf("again: %+v", report)
 	}
-	if _, err := Add("shop", shopSource("a"), false); err == nil {
+	if _, err := Add("shop", shopSource("a"), false, false); err == nil {
 		t.Error("an empty source was imported")
 	}
 	var names []string
@@ -86,9 +86,9 @@ func TestImportingAgainUpdatesOnlyThatSource(t *testing.T) {
 	}
 
 	path := filepath.Join(home, "collections", "shop.json")
-	for content, kind := range map[string]output.Kind{`{"version":1,"sour`: output.Failed, `{"version":2}`: output.Unsupported} {
+	for content, kind := range map[string]output.Kind{`{"version":1,"sour`: output.Failed, `{"version":3}`: output.Unsupported} {
 		_ = os.WriteFile(path, []byte(content), 0o600)
-		if _, err := Add("shop", shopSource("a", "list GET /a"), false); !errors.Is(err, kind) || string(must(os.ReadFile(path))) != content {
+		if _, err := Add("shop", shopSource("a", "list GET /a"), false, false); !errors.Is(err, kind) || string(must(os.ReadFile(path))) != content {
 			t.Errorf("importing over %s: %v", content, err)
 		}
 	}
@@ -107,7 +107,7 @@ func TestTheBestSupplierIsChosen(t *testing.T) {
 	record := func(field string) Schema { return Schema{"properties": Schema{field: Schema{}}} }
 	source.Tools[0].Output = Schema{"properties": Schema{"channel_id": Schema{}, "channel": record("id")}}
 	source.Tools[1].Output = Schema{"properties": Schema{"channels": Schema{"type": "array", "items": Schema{"anyOf": []any{record("id")}}}}}
-	new(Collection).Put(source)
+	new(Collection).Put(source, false)
 	for i, want := range []string{"rooms", "everything", "notesOf"} {
 		if tool := source.Tools[4+i]; len(tool.suppliers()) != 1 || tool.suppliers()[0].tool.Name != want {
 			t.Errorf("%s is not supplied by %s", tool.Name, want)

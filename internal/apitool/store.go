@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	formatVersion         = 1
+	formatVersion         = 2
 	longestCollectionName = 64
 )
 
@@ -160,16 +160,16 @@ func Update(name string, change func(*Collection) error) error {
 
 // Add imports a source into a collection. A preview only reports what that would do. A source
 // with no tools changes nothing.
-func Add(name string, source *Source, preview bool) (report Report, err error) {
+func Add(name string, source *Source, preview, replace bool) (report Report, err error) {
 	if preview {
 		collection, err := loadOrNew(name)
 		if err != nil {
 			return report, err
 		}
-		return collection.Put(source), nil
+		return collection.Put(source, replace), nil
 	}
 	err = Update(name, func(c *Collection) error {
-		if report = c.Put(source); report.Tools == 0 {
+		if report = c.Put(source, replace); report.Tools == 0 {
 			why := strings.Join(source.Warnings[:min(len(source.Warnings), 5)], "\n")
 			return output.Failed.Errorf("there is no operation to make a tool of, so nothing was saved").WithHint("%s", why)
 		}

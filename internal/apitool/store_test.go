@@ -30,3 +30,17 @@ func TestUnreadableFolderIsNotEmpty(t *testing.T) {
 		}
 	}
 }
+
+func TestVersionOneKeepsItsCredential(t *testing.T) {
+	t.Setenv("AWR_HOME", t.TempDir())
+	server := serve(t, echo)
+	t.Setenv("AWR_SECRET_SHOP", "tide-table-42")
+	t.Setenv("AWR_SECRET_SHOP_ORIGIN", server)
+	must(0, output.WriteFiles(must(folder()), 0o600, output.File{Name: "shop.json", Data: []byte(`{"version":1,"name":"shop","sources":[{"id":"/a.json","kind":"openapi","tools":[
+		{"name":"list","writes":false,"input":{"type":"object"},"http":{"method":"GET","baseUrl":"` + server + `","path":"/orders","auth":{"kind":"apiKey","in":"header","name":"V"}}}]}],
+		"credentials":{"` + server + `":{"secret":"SHOP"}}}`)}))
+	for range 2 {
+		wantParts(t, outcome(t, must(Load("shop")).Tools()[0], "", CallOptions{}), "/orders|••")
+		must(0, Update("shop", func(*Collection) error { return nil }))
+	}
+}

@@ -72,8 +72,14 @@ type HTTP struct {
 	Body       *Body       `json:"body,omitempty"`
 	// GraphQL, if it is set, makes variables of all arguments that are not Parameters.
 	GraphQL *GraphQL `json:"graphql,omitempty"`
-	// Auth is how the API takes a credential, if it says.
-	Auth *Auth `json:"auth,omitempty"`
+	// Auth is how the API takes a credential, if it says. If it has several ways, Security lists
+	// them, each with all the credentials that it needs.
+	Auth     *Auth    `json:"auth,omitempty"`
+	Security [][]Auth `json:"security,omitempty"`
+	// Accept is the media type to ask for, if the description names one.
+	Accept string `json:"accept,omitempty"`
+	// Defaults are sent for the arguments, and the fields within them, that a call leaves out.
+	Defaults map[string]any `json:"defaults,omitempty"`
 }
 
 // Parameter is an argument that goes outside the body.
@@ -83,6 +89,9 @@ type Parameter struct {
 	Name     string `json:"name"`
 	// In is "path", "query", "header" or "cookie".
 	In string `json:"in"`
+	// MayBeEmpty and HasSlashes let a path's value be other than one segment.
+	MayBeEmpty bool `json:"mayBeEmpty,omitempty"`
+	HasSlashes bool `json:"hasSlashes,omitempty"`
 	Encoding
 }
 
@@ -113,6 +122,8 @@ type Body struct {
 	Required bool   `json:"required,omitempty"`
 	// Fields has the encodings of a form's fields. One whose schema has the format "binary" is a file.
 	Fields map[string]Encoding `json:"fields,omitempty"`
+	// Template is XML with a {{name}} for each of its arguments. It is sent unless Argument is given.
+	Template string `json:"template,omitempty"`
 }
 
 // GraphQL is an operation to send.
@@ -128,6 +139,13 @@ type Auth struct {
 	// In and Name place an API key, as in [Parameter].
 	In   string `json:"in,omitempty"`
 	Name string `json:"name,omitempty"`
+	// Prefix goes before a key, as "Token ".
+	Prefix string `json:"prefix,omitempty"`
+	// Scheme is its name in the description.
+	Scheme string `json:"scheme,omitempty"`
+	// TokenURL gives a bearer token with Scopes for OAuth 2's client credentials.
+	TokenURL string `json:"tokenUrl,omitempty"`
+	Scopes   string `json:"scopes,omitempty"`
 }
 
 // Credential says where the secret for an origin is found. It never holds one.
@@ -141,6 +159,12 @@ type Credential struct {
 	// under that localStorage key.
 	Session    string `json:"session,omitempty"`
 	StorageKey string `json:"storageKey,omitempty"`
-	// Auth, if it is set, overrides the tools' own.
-	Auth *Auth `json:"auth,omitempty"`
+	// Auth, if it is set, overrides the tools' own. Scheme instead names the one of theirs that it is for.
+	Auth   *Auth  `json:"auth,omitempty"`
+	Scheme string `json:"scheme,omitempty"`
+	// With a ClientID, the secret is an OAuth 2 client's, and gets a token from TokenURL. Scopes
+	// take the place of a tool's own.
+	ClientID string `json:"clientId,omitempty"`
+	TokenURL string `json:"tokenUrl,omitempty"`
+	Scopes   string `json:"scopes,omitempty"`
 }

@@ -45,19 +45,51 @@ func (t *Tool) arguments(raw json.RawMessage) (map[string]any, error) {
 	}
 	problems := t.unwrapBody(args)
 	if t.HTTP != nil {
+		t.HTTP.addDefaults(args)
 		for _, parameter := range t.HTTP.Parameters {
 			if args[parameter.Argument] == nil { // A URL or a header has no way to say null.
 				delete(args, parameter.Argument)
 			}
 		}
 	}
-	if problems = append(problems, schema.Problems(t.Input, t.Source.Defs, args)...); len(problems) == 0 {
+	checked, input := maps.Clone(args), t.Input
+	if name := t.SelectionArgument(); name != "" {
+		delete(checked, name)
+	}
+	if t.HTTP != nil && t.HTTP.Body != nil && t.HTTP.Body.Template != "" && args[t.HTTP.Body.Argument] != nil {
+		input = maps.Clone(input)
+		input["required"] = schema.Enum(slices.DeleteFunc(schema.ListOf[string](input["required"]), func(name string) bool {
+			return strings.Contains(t.HTTP.Body.Template, "{{"+name+"}}")
+		}))
+	}
+	if problems = append(problems, schema.Problems(input, t.Source.Defs, checked)...); len(problems) == 0 {
 		return args, nil
 	}
 	if len(problems) > mostProblems {
 		problems = append(problems[:mostProblems], fmt.Sprintf("and %d more", len(problems)-mostProblems))
 	}
 	return nil, output.Usage.Errorf("bad arguments for %s: %s", t.Name, text.Line(strings.Join(problems, "; "))).WithHint("%s", t.signature())
+}
+
+func (h *HTTP) addDefaults(args map[string]any) {
+	defaults := h.Defaults
+	if h.GraphQL != nil && args["last"] != nil { // A connection takes one of the two.
+		defaults = maps.Clone(defaults)
+		delete(defaults, "first")
+	}
+	fillIn(args, defaults)
+}
+
+func fillIn(fields, defaults map[string]any) {
+	for name, fallback := range defaults {
+		given, isGiven := fields[name]
+		inner, isObject := given.(map[string]any)
+		if within, hasFields := fallback.(map[string]any); isObject && hasFields {
+			fillIn(inner, within)
+		} else if !isGiven {
+			fields[name], _ = schema.Parse(marshal(fallback)) // A copy, with numbers as arguments have them.
+		}
+	}
 }
 
 // signature lists the valid arguments, with the required ones first.

@@ -9,11 +9,9 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"math"
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/pb33f/go-yaml"
@@ -129,84 +127,6 @@ func errAtOffset(data []byte, offset int64, cause string) error {
 	before := data[:min(max(int(offset)-1, 0), len(data))]
 	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
 	return output.Failed.Errorf("line %d, column %d: %s", bytes.Count(before, []byte("\n"))+1, column, cause)
-}
-
-// expansion finds how large aliases make a document, without expanding them.
-type expansion struct {
-	limit   int
-	anchors map[*yaml.Node]extent
-}
-
-type extent struct{ bytes, values, depth int }
-
-func (e expansion) measure(node *yaml.Node) (extent, error) {
-	if node.Kind == yaml.AliasNode {
-		size, isComplete := e.anchors[node.Alias]
-		if !isComplete {
-			return size, output.Failed.Errorf("line %d, column %d: the alias *%s contains itself", node.Line, node.Column, node.Value).WithHint("Use $ref for a cycle.")
-		}
-		return size, nil
-	}
-	size := extent{bytes: len(node.Value) + 2, values: 1}
-	for _, child := range node.Content {
-		part, err := e.measure(child)
-		if err != nil {
-			return size, err
-		}
-		size = extent{size.bytes + part.bytes, size.values + part.values, max(size.depth, part.depth+1)}
-		if size.bytes > e.limit || size.values > 2*mostYAMLValues+1 { // Keys are nodes too.
-			return size, output.TooLarge.Errorf("line %d: YAML aliases make the description too large", child.Line).WithHint("Use $ref for what is repeated.")
-		} else if size.depth > maxNesting {
-			return size, output.TooLarge.Errorf("line %d: the description is nested more than %d deep", child.Line, maxNesting)
-		}
-	}
-	if node.Anchor != "" {
-		e.anchors[node] = size
-	}
-	return size, nil
-}
-
-// valueOf differs from the node's own decoding in that keys and dates stay text.
-func valueOf(node *yaml.Node) any {
-	switch node.Kind {
-	case yaml.AliasNode:
-		return valueOf(node.Alias)
-	case yaml.SequenceNode:
-		list := make([]any, len(node.Content))
-		for i, child := range node.Content {
-			list[i] = valueOf(child)
-		}
-		return list
-	case yaml.MappingNode:
-		merged := object{}
-		fields := make(object, len(node.Content)/2)
-		for pair := range slices.Chunk(node.Content, 2) {
-			if value := valueOf(pair[1]); pair[0].ShortTag() != "!!merge" {
-				fields[pair[0].Value] = value
-			} else {
-				for _, part := range slices.Backward(append(asList(value), value)) {
-					maps.Copy(merged, asObject(part))
-				}
-			}
-		}
-		if len(merged) == 0 {
-			return fields
-		}
-		maps.Copy(merged, fields)
-		return merged
-	}
-	switch node.ShortTag() {
-	case "!!null":
-		return nil
-	case "!!bool":
-		return strings.EqualFold(node.Value, "true")
-	case "!!int", "!!float":
-		var number float64
-		if node.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
-			return number
-		}
-	}
-	return node.Value
 }
 
 // object is a mapping of a description. The as functions give a zero value for one of another type.

@@ -70,7 +70,7 @@ func probe(ctx context.Context, location *url.URL, options Options) (*apitool.So
 		if err := checkSize(data); err != nil {
 			return nil, err
 		}
-		source, err := fromIntrospection(ctx, data, cmp.Or(options.BaseURL, bare(location)))
+		source, err := fromIntrospection(ctx, data, cmp.Or(apitool.Rebased(bare(location), options.BaseURL), bare(location)))
 		if err == nil && location.RawQuery != "" && options.BaseURL == "" {
 			source.Warnings = append(source.Warnings, "The endpoint's query may hold a secret, so calls go without it.")
 		}

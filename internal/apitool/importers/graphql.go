@@ -17,97 +17,9 @@ import (
 
 	"awr/internal/apitool"
 	"awr/internal/base/schema"
-	"awr/output"
 )
 
-func introspectionQuery() string {
-	return `query IntrospectionQuery { __schema { queryType { name } mutationType { name } subscriptionType { name }
-types { kind name description inputFields { ...Input } enumValues(includeDeprecated: true) { name } possibleTypes { name }
-fields(includeDeprecated: true) { name description isDeprecated args { ...Input } type { ...Type } } } } }
-fragment Input on __InputValue { name description defaultValue type { ...Type } }
-fragment Type on __Type { kind name` + strings.Repeat(" ofType { kind name", 7) + strings.Repeat(" }", 8)
-}
-
-type introspection struct {
-	QueryType, MutationType, SubscriptionType struct{ Name string }
-	Types                                     []struct {
-		Kind, Name, Description   string
-		Fields, InputFields       []introspectedField
-		EnumValues, PossibleTypes []struct{ Name string }
-	}
-}
-
-type introspectedField struct {
-	Name, Description string
-	IsDeprecated      bool
-	DefaultValue      *string
-	Args              []introspectedField
-	Type              *introspectedType
-}
-
-type introspectedType struct {
-	Kind, Name string
-	OfType     *introspectedType
-}
-
-func (t *introspectedType) ast() *ast.Type {
-	switch {
-	case t == nil:
-		return &ast.Type{NamedType: "?"}
-	case t.Kind == "NON_NULL":
-		inner := t.OfType.ast()
-		inner.NonNull = true
-		return inner
-	case t.Kind == "LIST":
-		return &ast.Type{Elem: t.OfType.ast()}
-	}
-	return &ast.Type{NamedType: cmp.Or(t.Name, "?")}
-}
-
-func (f introspectedField) ast() *ast.FieldDefinition {
-	field := &ast.FieldDefinition{Name: f.Name, Description: f.Description, Type: f.Type.ast()}
-	if f.DefaultValue != nil {
-		field.DefaultValue = &ast.Value{Raw: *f.DefaultValue}
-	}
-	if f.IsDeprecated {
-		field.Directives = ast.DirectiveList{{Name: "deprecated"}}
-	}
-	for _, given := range f.Args {
-		arg := given.ast()
-		field.Arguments = append(field.Arguments, &ast.ArgumentDefinition{Name: arg.Name, Description: arg.Description, Type: arg.Type, DefaultValue: arg.DefaultValue})
-	}
-	return field
-}
-
-// ast builds the schema without judging it, since servers run schemas that break today's rules.
-func (i *introspection) ast() *ast.Schema {
-	schema := &ast.Schema{Types: map[string]*ast.Definition{}, PossibleTypes: map[string][]*ast.Definition{}}
-	for _, name := range []string{"String", "Int", "Float", "Boolean", "ID"} {
-		schema.Types[name] = &ast.Definition{Kind: ast.Scalar, Name: name}
-	}
-	for _, t := range i.Types {
-		definition := &ast.Definition{Kind: ast.DefinitionKind(t.Kind), Name: t.Name, Description: t.Description}
-		for _, field := range append(t.Fields, t.InputFields...) {
-			definition.Fields = append(definition.Fields, field.ast())
-		}
-		for _, value := range t.EnumValues {
-			definition.EnumValues = append(definition.EnumValues, &ast.EnumValueDefinition{Name: value.Name})
-		}
-		schema.Types[t.Name] = definition
-	}
-	for _, t := range i.Types {
-		if t.Kind == string(ast.Object) {
-			schema.AddPossibleType(t.Name, schema.Types[t.Name])
-		}
-		for _, possible := range t.PossibleTypes {
-			if member := schema.Types[possible.Name]; member != nil {
-				schema.AddPossibleType(t.Name, member)
-			}
-		}
-	}
-	schema.Query, schema.Mutation = schema.Types[i.QueryType.Name], schema.Types[i.MutationType.Name]
-	return schema
-}
+const defaultPageSize = 20
 
 // graphQL makes tools of a schema's queries and mutations.
 type graphQL struct {
@@ -121,32 +33,21 @@ type graphQL struct {
 	enums map[string][]any
 }
 
-// fromIntrospection imports the reply to an introspection query. The endpoint may be empty.
-func fromIntrospection(ctx context.Context, data []byte, endpoint string) (*apitool.Source, error) {
-	var reply struct {
-		Schema *introspection `json:"__schema"`
-		Data   struct {
-			Schema *introspection `json:"__schema"`
-		}
-	}
-	if wrong := (*json.UnmarshalTypeError)(nil); errors.As(json.Unmarshal(data, &reply), &wrong) {
-		return nil, errAtOffset(data, wrong.Offset, fmt.Sprintf("%s cannot be a JSON %s", wrong.Field, wrong.Value))
-	}
-	found := cmp.Or(reply.Schema, reply.Data.Schema)
-	if found == nil {
-		// The server's own words are left out, since they may repeat a credential.
-		return nil, output.Failed.Errorf("the GraphQL endpoint refused introspection").WithHint("Add %s with a credential, or import its introspection JSON with %s.", output.Setting("header"), output.Setting("base-url"))
-	}
+func isDeprecated(field *ast.FieldDefinition) bool {
+	return field.Directives.ForName("deprecated") != nil
+}
+
+func fromSchema(ctx context.Context, described *ast.Schema, endpoint string) (*apitool.Source, error) {
 	address, err := url.Parse(endpoint)
 	if err != nil {
 		return nil, err
 	}
-	g := graphQL{found.ast(), &apitool.Source{Kind: "graphql", Title: address.Host, Defs: map[string]apitool.Schema{}}, rules.NewDefaultRules(), &apitool.Budget{}, new(0), map[string][]any{}}
+	g := graphQL{described, &apitool.Source{Kind: "graphql", Title: address.Host, Defs: map[string]apitool.Schema{}}, rules.NewDefaultRules(), &apitool.Budget{}, new(0), map[string][]any{}}
 	request := apitool.HTTP{Method: http.MethodPost, BaseURL: bare(&url.URL{Scheme: address.Scheme, Host: address.Host}), Path: cmp.Or(address.EscapedPath(), "/")}
 	if err := cmp.Or(g.addTools(ctx, ast.Query, g.schema.Query, request), g.addTools(ctx, ast.Mutation, g.schema.Mutation, request)); err != nil {
 		return nil, err
 	}
-	if found.SubscriptionType.Name != "" {
+	if described.Subscription != nil {
 		g.source.Warnings = append(g.source.Warnings, "Subscriptions are streams, so they are not tools.")
 	}
 	pruneDefs(g.source)
@@ -189,7 +90,7 @@ func (g graphQL) tool(operation ast.Operation, field *ast.FieldDefinition, reque
 		variables, arguments = append(variables, "$"+arg.Name+": "+variable.String()), append(arguments, arg.Name+": $"+arg.Name)
 		fields = append(fields, &ast.FieldDefinition{Name: arg.Name, Description: arg.Description, Type: arg.Type, DefaultValue: arg.DefaultValue})
 	}
-	selection, reply := g.selection(field.Type)
+	selection, reply := g.selection(field.Type, operation == ast.Mutation)
 	document := fmt.Sprintf("%s %s%s { %s%s%s }", operation, field.Name, parenthesised(variables), field.Name, parenthesised(arguments), selection)
 	parsed, err := parser.ParseQuery(&ast.Source{Input: document})
 	if err != nil {
@@ -201,10 +102,16 @@ func (g graphQL) tool(operation ast.Operation, field *ast.FieldDefinition, reque
 		return nil, errors.New("it has a name that GraphQL does not allow")
 	}
 	request.GraphQL = &apitool.GraphQL{Document: document, OperationName: field.Name}
+	input := g.inputObject(fields)
+	// Servers demand a page size that their schema leaves optional.
+	if first := field.Arguments.ForName("first"); first != nil && first.DefaultValue == nil && first.Type.String() == "Int" && g.budget.Err() == nil {
+		request.Defaults = object{"first": defaultPageSize}
+		asObject(asObject(input["properties"])["first"])["default"] = defaultPageSize
+	}
 	return &apitool.Tool{
 		Name: field.Name, Description: strings.TrimSpace(field.Description), Tags: []string{string(operation)},
-		Deprecated: len(field.Directives) > 0, Writes: operation == ast.Mutation, HTTP: &request,
-		Input: g.inputObject(fields), Output: objectSchema(object{"data": objectSchema(object{field.Name: reply})}),
+		Deprecated: isDeprecated(field), Writes: operation == ast.Mutation, HTTP: &request,
+		Input: input, Output: objectSchema(object{"data": objectSchema(object{field.Name: reply})}),
 	}, nil
 }
 
@@ -232,7 +139,7 @@ func (g graphQL) inputObject(fields ast.FieldList) apitool.Schema {
 			required = append(required, field.Name)
 		}
 		var fallback any
-		if field.DefaultValue != nil && json.Unmarshal([]byte(field.DefaultValue.Raw), &fallback) == nil && fallback != nil {
+		if field.DefaultValue != nil && json.Unmarshal([]byte(field.DefaultValue.String()), &fallback) == nil && fallback != nil {
 			property["default"] = fallback
 		}
 		properties[field.Name] = described(property, object{"description": field.Description})

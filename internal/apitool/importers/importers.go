@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"awr/internal/apitool"
+	"awr/internal/apitool/importers/postman"
 	"awr/internal/apitool/traffic"
 	"awr/internal/base/guard"
 	"awr/internal/base/weburl"
@@ -22,8 +23,10 @@ import (
 
 // Options adjust an import.
 type Options struct {
-	// BaseURL replaces the description's servers.
+	// BaseURL replaces the description's servers, as [apitool.Rebased] does.
 	BaseURL string
+	// Environment is the path of a Postman environment, whose variables a collection may use.
+	Environment string
 	// Header goes with the fetch or the introspection, to that origin only. It is never stored.
 	Header http.Header
 	// Guard is as in [apitool.CallOptions].
@@ -73,7 +76,7 @@ func fromBytes(ctx context.Context, id string, location *url.URL, data []byte, o
 	source, err := recognise(ctx, location, data, options)
 	if errors.Is(err, errUnrecognised) {
 		return nil, output.Unsupported.Errorf("%s: %w", id, err).
-			WithHint("Give it OpenAPI 3, Swagger 2, a Postman collection, GraphQL introspection JSON, HAR, or a contract with a method and a url.")
+			WithHint("Give it OpenAPI 3, Swagger 2, a Postman collection, a GraphQL schema, HAR, or a contract with a method and a url.")
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", id, err)
 	}
@@ -100,14 +103,19 @@ func recognise(ctx context.Context, location *url.URL, data []byte, options Opti
 		}
 	}
 	_ = json.Unmarshal(data, &top) // What is not JSON of this shape is judged by parse.
+	isPostman := top.Item != nil || top.Requests != nil || top.Collection != nil
 	switch {
+	case options.Environment != "" && !isPostman:
+		return nil, output.Usage.Errorf("only a Postman collection takes an environment").WithHint("Leave %s out.", output.Setting("environment"))
 	case top.OpenAPI != nil || top.Swagger != nil:
 	case top.Log != nil:
 		return traffic.FromHAR(data, options.BaseURL)
-	case top.Item != nil || top.Requests != nil || top.Collection != nil:
+	case isPostman:
 		return fromPostman(data, options)
 	case top.Schema != nil || top.Data.Schema != nil:
-		return fromIntrospection(ctx, data, options.BaseURL)
+		return fromIntrospection(ctx, data, apitool.Rebased("", options.BaseURL))
+	case isSDL(data):
+		return fromSDL(ctx, data, apitool.Rebased("", options.BaseURL))
 	}
 	root, err := parse(data)
 	if err != nil {
@@ -117,6 +125,23 @@ func recognise(ctx context.Context, location *url.URL, data []byte, options Opti
 		return fromOpenAPI(newReferences(ctx, document, location, options))
 	}
 	return fromManual(ctx, root, location, options)
+}
+
+func fromPostman(data []byte, options Options) (_ *apitool.Source, err error) {
+	var environment []byte
+	if options.Environment != "" {
+		if environment, err = readFile(options.Environment); err == nil {
+			environment, err = plainText(environment)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	source, err := postman.Read(data, environment)
+	if err == nil {
+		source.Rebase(options.BaseURL)
+	}
+	return source, err
 }
 
 // ignored is a JSON value of which only the presence matters.
@@ -133,6 +158,9 @@ func (o *Options) normalise() error {
 	if _, user := weburl.SplitCredentials(address); !ok || !weburl.IsWeb(address) || user != nil || strings.ContainsAny(address, "?#") {
 		return output.Usage.Errorf("the base URL cannot be used").
 			WithHint("Give %s an http or https address with no credentials, query or fragment.", output.Setting("base-url"))
+	}
+	if strings.HasSuffix(o.BaseURL, "/.") {
+		address += "."
 	}
 	o.BaseURL = address
 	return nil

@@ -80,7 +80,7 @@ func TestOpenAPI(t *testing.T) {
 	if len(source.Tools) != 2 || len(source.Defs) != 1 || source.Tools[0].Writes || !source.Tools[1].Writes {
 		t.Fatal(asJSON(t, source))
 	}
-	wantParts(t, asJSON(t, source.Tools[0]), `"baseUrl":"https://eu.example.com/v1"`, `"auth":{"kind":"apiKey","in":"header","name":"X-Key"}`,
+	wantParts(t, asJSON(t, source.Tools[0]), `"baseUrl":"https://eu.example.com/v1"`, `"auth":{"kind":"apiKey","in":"header","name":"X-Key","scheme":"key"}`,
 		`"properties":{"filter":{"type":"object"},"id":{"exclusiveMinimum":0,"type":"integer"},"since":{"enum":["2024-01-01",null],"type":["string","null"]}}`,
 		`"style":"json"`, `"output":{"$ref":"#/$defs/Order"}`)
 	wantParts(t, asJSON(t, source.Tools[1]), `"required":["id","note"]`, `"contentType":"application/json"`)
@@ -153,7 +153,7 @@ func TestBadDescriptions(t *testing.T) {
 func TestExportImportsAgain(t *testing.T) {
 	for _, description := range []string{shopOpenAPI, shopSwagger, `{name: me, url: "https://example.com/me", auth: cookie}`} {
 		first, collection := mustImport(t, description), &apitool.Collection{Name: "shop"}
-		collection.Put(first)
+		collection.Put(first, false)
 		document, skipped := apitool.Catalog{collection}.Export()
 		exported := asJSON(t, document)
 		second := mustImport(t, exported)
@@ -236,7 +236,7 @@ func TestGraphQLEndpoint(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := asJSON(t, source) + asJSON(t, source.Warnings)
-	wantParts(t, got, `query find($where: Where!) { find(where: $where) { __typename ... on User { id } ... on Order { sum } } }`,
+	wantParts(t, got, `query find($where: Where!) { find(where: $where) { __typename ... on User { id } ... on Order { idOfOrder: id sum } } }`,
 		`mutation clear { clear { id last { id sum } } }`, `"baseUrl":"`+server.URL+`","path":"/graphql"`, "Skipped the query lost")
 	if strings.Contains(got, "s3cret") || source.Tools[0].Writes || !source.Tools[1].Writes {
 		t.Error(got)

@@ -31,7 +31,7 @@ func TestMCPServerIsImportedAndCalled(t *testing.T) {
 	if err != nil || len(source.Tools) != 2 || strings.Contains(source.ID, "hush") {
 		t.Fatalf("got %+v, %v", source, err)
 	}
-	new(apitool.Collection).Put(source)
+	new(apitool.Collection).Put(source, false)
 	reads, writes := source.Tools[0], source.Tools[1]
 	if reads.Writes || !writes.Writes || reads.Validate([]byte(`{"v": "a"}`)) == nil {
 		t.Errorf("got %+v and %+v", reads, writes)

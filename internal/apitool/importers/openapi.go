@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"awr/internal/apitool"
+	"awr/internal/base/schema"
 	"awr/internal/base/text"
 	"awr/output"
 )
@@ -120,7 +123,9 @@ func (o *openAPI) tool(method, path string, item object, value any) (*apitool.To
 	}
 	// A fragment is a way to list one path twice.
 	path, _, _ = strings.Cut(path, "#")
-	request := apitool.HTTP{Method: method, BaseURL: o.baseURL(item, operation), Path: "/" + strings.TrimPrefix(path, "/"), Auth: o.auth(operation)}
+	request := apitool.HTTP{Method: method, BaseURL: o.baseURL(item, operation), Path: "/" + strings.TrimPrefix(path, "/")}
+	request.Secure(o.security(operation, request.BaseURL))
+	request.Defaults = asObject(operation[apitool.DefaultsExtension])
 	parameters, err := o.parameters(item, operation)
 	if err != nil {
 		return nil, err
@@ -138,7 +143,15 @@ func (o *openAPI) tool(method, path string, item object, value any) (*apitool.To
 	if at := slices.IndexFunc(o.schemas.faults, func(fault error) bool { return !errors.Is(fault, errNotFetched) }); at >= 0 {
 		return nil, o.schemas.faults[at]
 	}
-	reply := o.reply(operation)
+	reply, offered := o.reply(operation), o.replyTypes(operation)
+	if request.Accept = acceptedType(offered); len(offered) > 1 {
+		choice := apitool.Schema{"type": "string", "enum": schema.Enum(offered), "default": request.Accept, "description": "The media type of the reply."}
+		argument := "accept"
+		if fields, _ := o.source.Properties(body); fields[argument] != nil {
+			argument = "header_accept"
+		}
+		inputs = append(inputs, apitool.Input{Parameter: apitool.Parameter{Argument: argument, Name: "Accept", In: "header"}, Schema: choice})
+	}
 	o.schemas.finish()
 
 	tool := o.source.NewHTTPTool(request, inputs, body)
@@ -172,18 +185,49 @@ func (o *openAPI) reply(operation object) apitool.Schema {
 	return nil
 }
 
+// replyTypes lists the media types of an operation's successful responses.
+func (o *openAPI) replyTypes(operation object) (offered []string) {
+	if o.isSwagger {
+		offered = asTexts(inherited("produces", operation, o.root))
+	}
+	for status, value := range asObject(operation["responses"]) {
+		if response, _ := o.follow(value); strings.HasPrefix(status, "2") { // A fault is reported with the schema.
+			offered = append(offered, keysOf(asObject(response["content"]))...)
+		}
+	}
+	if o.steps += len(offered); !o.isSwagger {
+		slices.Sort(offered)
+	}
+	return slices.DeleteFunc(slices.Compact(offered), func(mediaType string) bool { return mediaType == "*/*" || !httpguts.ValidHeaderFieldValue(mediaType) })
+}
+
+// acceptedType is the one that a model reads best.
+func acceptedType(offered []string) string {
+	for _, wanted := range []string{apitool.MediaJSON, "json", "text/", "yaml", "xml", ""} {
+		for _, mediaType := range offered {
+			if mediaType == wanted || wanted != apitool.MediaJSON && strings.Contains(mediaType, wanted) {
+				return mediaType
+			}
+		}
+	}
+	return ""
+}
+
 // baseURL is the address of an operation's server, or "" if that is unknown.
 func (o *openAPI) baseURL(item, operation object) string {
-	server, err := url.Parse(o.server(item, operation))
-	if err != nil {
-		server = &url.URL{}
+	written := o.server(item, operation)
+	server, err := url.Parse(written)
+	if err != nil { // A host may have a variable with no value, and the path still counts.
+		_, rest, _ := strings.Cut(written, "://")
+		_, path, _ := strings.Cut(rest, "/")
+		server = &url.URL{Path: "/" + path}
 	}
 	if o.options.BaseURL != "" {
-		// An origin alone completes a server that is only a path.
-		if base, err := url.Parse(o.options.BaseURL); err == nil && server.Host == "" && base.Path == "/" {
-			return strings.TrimRight(bare(base.ResolveReference(server)), "/")
+		own := (&url.URL{Scheme: "http", Host: "server", Path: "/"}).ResolveReference(server)
+		if isWeb(o.location) {
+			own = o.location.ResolveReference(server)
 		}
-		return strings.TrimRight(o.options.BaseURL, "/")
+		return strings.TrimRight(apitool.Rebased(bare(own), o.options.BaseURL), "/")
 	}
 	if server = o.location.ResolveReference(server); err != nil || !isWeb(server) || strings.Contains(server.Path, "{") {
 		return ""
@@ -230,42 +274,4 @@ func inherited(key string, operation, root object) any {
 		return operation[key]
 	}
 	return root[key]
-}
-
-// auth is the first of an operation's security schemes that a credential can meet.
-func (o *openAPI) auth(operation object) *apitool.Auth {
-	schemes := asObject(asObject(o.root["components"])["securitySchemes"])
-	if o.isSwagger {
-		schemes = asObject(o.root["securityDefinitions"])
-	}
-	for _, requirement := range asList(inherited("security", operation, o.root)) {
-		o.steps++
-		for _, name := range keysOf(asObject(requirement)) {
-			scheme, _ := o.follow(schemes[name]) // One that is missing is reported below.
-			if auth := authOf(scheme); auth != nil {
-				return auth
-			}
-			o.warn("The security scheme %s is missing or not supported.", name)
-		}
-	}
-	return nil
-}
-
-func authOf(scheme object) *apitool.Auth {
-	kind := strings.ToLower(asText(scheme["type"]))
-	if kind == "http" {
-		kind = strings.ToLower(asText(scheme["scheme"]))
-	}
-	in, name := strings.ToLower(asText(scheme["in"])), asText(scheme["name"])
-	switch {
-	case kind == "cookie" || scheme[apitool.LoginExtension] == true:
-		return &apitool.Auth{Kind: "cookie"}
-	case kind == "basic":
-		return &apitool.Auth{Kind: "basic"}
-	case kind == "bearer" || kind == "oauth2" || kind == "openidconnect":
-		return &apitool.Auth{Kind: "bearer"}
-	case kind == "apikey" && name != "" && (in == "header" || in == "query" || in == "cookie"):
-		return &apitool.Auth{Kind: "apiKey", In: in, Name: name}
-	}
-	return nil
 }

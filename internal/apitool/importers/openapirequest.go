@@ -3,10 +3,12 @@ package importers
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
 	"awr/internal/apitool"
+	"awr/internal/base/text"
 )
 
 // parameters lists a path's parameters, overridden and followed by those of its operation.
@@ -48,7 +50,7 @@ func (o *openAPI) inputs(request apitool.HTTP, parameters []object) (inputs []ap
 	for _, parameter := range parameters {
 		in, name := strings.ToLower(asText(parameter["in"])), asText(parameter["name"])
 		switch {
-		case o.isSwagger && (in == "body" || in == "formdata"), in == "path" && undeclared[name] == nil, isSetByCaller(in, name, request.Auth):
+		case o.isSwagger && (in == "body" || in == "formdata"), in == "path" && undeclared[name] == nil, isSetByCaller(in, name, request):
 			continue
 		case in == "path":
 			delete(undeclared, name)
@@ -56,9 +58,11 @@ func (o *openAPI) inputs(request apitool.HTTP, parameters []object) (inputs []ap
 			return nil, fmt.Errorf("the parameter %s is in %q, not in path, query, header or cookie", name, in)
 		}
 		schema, encoding := o.parameter(parameter)
-		inputs = append(inputs, apitool.Input{
-			Parameter: apitool.Parameter{Name: name, In: in, Encoding: encoding}, Schema: schema, Required: parameter["required"] == true,
-		})
+		input := apitool.Input{Parameter: apitool.Parameter{Name: name, In: in, Encoding: encoding}, Schema: schema, Required: parameter["required"] == true}
+		if in == "path" {
+			o.widen(&input, parameter, request)
+		}
+		inputs = append(inputs, input)
 	}
 	for _, name := range keysOf(undeclared) {
 		inputs = append(inputs, apitool.Input{Parameter: apitool.Parameter{Name: name, In: "path"}, Schema: apitool.Schema{"type": "string"}})
@@ -66,10 +70,22 @@ func (o *openAPI) inputs(request apitool.HTTP, parameters []object) (inputs []ap
 	return inputs, nil
 }
 
-// isSetByCaller reports whether a parameter is a credential or a media type, and so no argument.
-func isSetByCaller(in, name string, auth *apitool.Auth) bool {
-	return auth != nil && auth.In == in && strings.EqualFold(auth.Name, name) ||
-		in == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(name))
+// namesSlash matches a pattern that has a slash outside a class, or that takes anything.
+var namesSlash = text.Pattern(`^\^?\(?\.[*+]\)?\$?$|^(?:[^\[]|\[[^\]]*\])*/|\[[^^\]][^\]]*/`)
+
+// widen lets a path's value be empty or hold slashes, where the description says so.
+func (o *openAPI) widen(input *apitool.Input, parameter object, request apitool.HTTP) {
+	described, _ := o.follow(firstOf(parameter, "schema")) // A fault is reported with the schema.
+	if described == nil {
+		described = parameter
+	}
+	pattern := asText(described["pattern"])
+	input.HasSlashes = parameter["x-multi-segment"] == true || parameter["x-ms-skip-url-encoding"] == true || input.AllowReserved || described["format"] == "path" ||
+		namesSlash().MatchString(pattern) || strings.HasSuffix(input.Name, "+") || strings.HasSuffix(input.Name, "*") || strings.HasPrefix(input.Name, "+")
+	// No segments are the root of a tree, which is safe to read.
+	isRoot := input.HasSlashes && request.Method == http.MethodGet && strings.HasSuffix(request.Path, "{"+input.Name+"}")
+	input.MayBeEmpty = isRoot || parameter["allowEmptyValue"] == true || parameter["x-allow-empty"] == true || described["default"] == "" ||
+		described["minLength"] == 0.0 && request.Method == http.MethodGet || slices.Contains(asList(described["enum"]), any(""))
 }
 
 func (o *openAPI) parameter(parameter object) (schema apitool.Schema, encoding apitool.Encoding) {

@@ -1,4 +1,4 @@
-package traffic
+package lexicon
 
 import (
 	"maps"
@@ -35,13 +35,13 @@ type Prose struct {
 
 // IsSecretName reports whether a field, header or variable of this name holds a credential.
 func IsSecretName(name string) bool {
-	return credentialIn(name) || among(secretNames, singular(last(words(name))))
+	return CredentialIn(name) || Among(secretNames, Singular(Last(Words(name))))
 }
 
 // Hide notes a credential, to be taken out wherever it stands. It may start with its scheme.
 func (p *Prose) Hide(value string) {
 	value = value[strings.LastIndex(value, " ")+1:]
-	if len(value) < shortestSecret || len(value) > longestSecret || isBlankToFill(value) {
+	if len(value) < shortestSecret || len(value) > longestSecret || IsBlankToFill(value) {
 		return
 	}
 	if p.secrets == nil {
@@ -50,37 +50,20 @@ func (p *Prose) Hide(value string) {
 	p.secrets[value], p.replacer = true, nil
 }
 
-// isBlankToFill reports whether a value only stands for a credential, as YOUR_API_KEY does.
-func isBlankToFill(value string) bool {
-	return strings.ContainsAny(value[:1], "{<[$") || !slices.ContainsFunc(words(value), func(word string) bool {
-		return !isOrdinary(word) && !among(" your string bearer here ", word)
+// IsBlankToFill reports whether a value only stands for a credential, as YOUR_API_KEY does.
+func IsBlankToFill(value string) bool {
+	return strings.ContainsAny(value[:1], "{<[$") || !slices.ContainsFunc(Words(value), func(word string) bool {
+		return !IsOrdinary(word) && !Among(" your string bearer here ", word)
 	})
 }
 
-func (p *Prose) learn(field string, value any) {
+// Learn notes the credentials among the fields of a JSON value.
+func (p *Prose) Learn(field string, value any) {
 	schema.Walk(field, value, func(field string, value any) {
-		if written, isScalar := scalar(value); isScalar && IsSecretName(field) {
+		if written, isText := value.(string); isText && IsSecretName(field) {
 			p.Hide(written)
 		}
 	})
-}
-
-func (p *Prose) learnSample(s *sample) {
-	p.learn("", []any{s.query, s.body, s.reply})
-	for name, lines := range s.Header {
-		for _, line := range lines {
-			p.learn(name, line)
-		}
-	}
-	for pair := range strings.SplitSeq(s.Header.Get("Cookie"), ";") {
-		_, value, _ := strings.Cut(pair, "=")
-		p.Hide(value)
-	}
-	for _, argument := range s.route.arguments {
-		if argument.mayBeSecret {
-			p.Hide(argument.value)
-		}
-	}
 }
 
 // Clean returns text without the credentials that were noted, and without what looks like one.
@@ -105,25 +88,25 @@ func (p *Prose) cleanLine(text string) string {
 	}
 	text = credentialPattern().ReplaceAllStringFunc(p.replacer.Replace(text), func(match string) string {
 		value := credentialPattern().FindStringSubmatch(match)[1]
-		isWord := strings.TrimFunc(strings.TrimRight(value, ".:"), unicode.IsLetter) == "" && !mayBeToken(value, false)
-		if len(value) < shortestSecret || isWord || isBlankToFill(value) {
+		isWord := strings.TrimFunc(strings.TrimRight(value, ".:"), unicode.IsLetter) == "" && !MayBeToken(value, false)
+		if len(value) < shortestSecret || isWord || IsBlankToFill(value) {
 			return match
 		}
 		return strings.TrimSuffix(match, value) + hidden
 	})
 	return longWordPattern().ReplaceAllStringFunc(text, func(word string) string {
-		if looksLikeKey(word) {
+		if LooksLikeKey(word) {
 			return hidden
 		}
 		return word
 	})
 }
 
-// looksLikeKey reports whether a word has a long run of digits mixed with letters.
-func looksLikeKey(word string) bool {
+// LooksLikeKey reports whether a word has a long run of digits mixed with letters.
+func LooksLikeKey(word string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(word, func(r rune) bool { return r == '_' || r == '-' }), func(run string) bool {
 		isMixed := strings.ContainsFunc(run, unicode.IsLetter) && strings.ContainsFunc(run, unicode.IsDigit)
-		return len(run) >= 12 && isMixed && looksLikeData(run)
+		return len(run) >= 12 && isMixed && LooksLikeData(run)
 	})
 }
 
@@ -149,46 +132,26 @@ func cleanAddress(address string) string {
 	return scheme + strings.Join(segments, "/") + strings.Join(pairs, "&")
 }
 
-// HasToken reports whether a path that an author wrote may hold a secret.
-func HasToken(path string) bool { return len(tokensIn(strings.Split(path, "/"))) > 0 }
-
 func tokensIn(segments []string) (places []int) {
 	afterBearer := false
 	for i, segment := range segments {
-		isName := segment == "" || strings.ContainsAny(segment[:1], "{:") || versionPattern().MatchString(segment)
-		if !isName && (mayBeToken(segment, afterBearer) || looksLikeKey(segment)) {
+		isName := segment == "" || strings.ContainsAny(segment[:1], "{:") || IsVersion(segment)
+		if !isName && (MayBeToken(segment, afterBearer) || LooksLikeKey(segment)) {
 			places = append(places, i)
 		}
-		afterBearer = afterBearer || bearsToken(segment)
+		afterBearer = afterBearer || BearsToken(segment)
 	}
 	return places
 }
 
-// isAddress reports whether a request's name is only its address, as Postman makes it by default.
-func isAddress(name string) bool {
+// IsAddress reports whether a request's name is only its address, as Postman makes it by default.
+func IsAddress(name string) bool {
 	parts := strings.Fields(name)
-	if len(parts) > 1 && among(" get post put patch delete head options ", strings.ToLower(parts[0])) {
+	if len(parts) > 1 && Among(" get post put patch delete head options ", strings.ToLower(parts[0])) {
 		parts = parts[1:]
 	}
 	if len(parts) == 0 || addressPattern().FindString(parts[0]) == "" {
 		return false
 	}
 	return len(parts) == 1 || strings.Contains(parts[0], "=") // A query's value may have spaces.
-}
-
-// clean rewrites what an example's author wrote. done has the texts that are cleaned already.
-func (p *Prose) clean(example *Example, done map[string]string) {
-	clean := func(text string) string {
-		if _, ok := done[text]; !ok {
-			done[text] = p.Clean(text)
-		}
-		return done[text]
-	}
-	if isAddress(example.Summary) {
-		example.Summary = ""
-	}
-	example.Summary, example.Description, example.Tags = clean(example.Summary), clean(example.Description), slices.Clone(example.Tags)
-	for i, tag := range example.Tags {
-		example.Tags[i] = clean(tag)
-	}
 }

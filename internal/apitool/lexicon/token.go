@@ -1,4 +1,4 @@
-package traffic
+package lexicon
 
 import (
 	_ "embed"
@@ -18,7 +18,7 @@ var vocabularyFile string
 // vocabulary has the words that routes are commonly made of, and each pair of letters in them.
 var vocabulary = sync.OnceValues(func() (known, pairs map[string]bool) {
 	known, pairs = map[string]bool{}, map[string]bool{}
-	for word := range strings.FieldsSeq(vocabularyFile + commonWords + actionWords + routeWords) {
+	for word := range strings.FieldsSeq(vocabularyFile + CommonWords + ActionWords + RouteWords) {
 		known[word] = true
 		for i := 2; i <= len(word) && len(word) > 4; i++ { // Shorter ones are often abbreviations.
 			pairs[word[i-2:i]] = true
@@ -27,11 +27,11 @@ var vocabulary = sync.OnceValues(func() (known, pairs map[string]bool) {
 	return known, pairs
 })
 
-// isOrdinary reports whether a word is in the vocabulary, or is such words run together.
-func isOrdinary(word string) bool {
+// IsOrdinary reports whether a word is in the vocabulary, or is such words run together.
+func IsOrdinary(word string) bool {
 	known, _ := vocabulary()
-	isKnown := func(word string) bool { return known[word] || known[singular(word)] }
-	if isKnown(word) || len(word) > longestName {
+	isKnown := func(word string) bool { return known[word] || known[Singular(word)] }
+	if isKnown(word) || len(word) > LongestName {
 		return isKnown(word)
 	}
 	const shortestPart = 3
@@ -58,15 +58,16 @@ func isRandom(word string) bool {
 	return isPlain && (len(word) >= 16 || len(word) >= 6 && odd >= 2)
 }
 
-func bearsToken(segment string) bool {
-	return slices.ContainsFunc(words(segment), func(word string) bool { return among(tokenBearers, singular(word)) || among(tokenBearers, word) })
+// BearsToken reports whether a secret may follow a segment in a path.
+func BearsToken(segment string) bool {
+	return slices.ContainsFunc(Words(segment), func(word string) bool { return Among(tokenBearers, Singular(word)) || Among(tokenBearers, word) })
 }
 
-// mayBeToken reports whether a segment of letters may be a secret: random ones, a passphrase, or
+// MayBeToken reports whether a segment of letters may be a secret: random ones, a passphrase, or
 // anything but ordinary words in a path that has had one of the tokenBearers.
-func mayBeToken(segment string, afterBearer bool) bool {
-	parts := words(segment)
-	unknown := slices.DeleteFunc(slices.Clone(parts), isOrdinary)
+func MayBeToken(segment string, afterBearer bool) bool {
+	parts := Words(segment)
+	unknown := slices.DeleteFunc(slices.Clone(parts), IsOrdinary)
 	if afterBearer {
 		return len(unknown) > 0 || len(parts) > 3
 	}

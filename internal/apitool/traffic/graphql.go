@@ -12,6 +12,7 @@ import (
 	"github.com/vektah/gqlparser/v2/parser"
 
 	"awr/internal/apitool"
+	"awr/internal/apitool/lexicon"
 )
 
 const mostGraphQLTokens = 50_000
@@ -28,6 +29,8 @@ type graphQL struct {
 	taken    map[string]int
 	aliases  int
 	literals []argument
+	// isConstant picks the literals that stay, if any do.
+	isConstant func(name, literal string) bool
 	// guessed is set if a variable was made whose type only the server knows.
 	guessed bool
 }
@@ -120,11 +123,15 @@ func (g *graphQL) strip(v values) {
 		operation.Name = ""
 	}
 	for _, variable := range operation.VariableDefinitions {
+		variable.Description, variable.Directives, g.taken[variable.Variable] = "", nil, 1
+		if value := variable.DefaultValue; value != nil && g.isConstant != nil && len(value.Children) == 0 && (value.Kind != ast.StringValue && len(value.Raw) < 5 || value.Kind == ast.EnumValue || g.isConstant(variable.Variable, value.Raw)) {
+			continue
+		}
 		// A default lets a nullable variable stand where null may not.
 		if variable.DefaultValue != nil && variable.DefaultValue.Kind != ast.NullValue {
 			variable.Type.NonNull = true
 		}
-		variable.DefaultValue, variable.Description, variable.Directives, g.taken[variable.Variable] = nil, "", nil, 1
+		variable.DefaultValue = nil
 	}
 	g.stripSelections(operation.Directives, operation.SelectionSet)
 	var document strings.Builder
@@ -172,10 +179,10 @@ func (g *graphQL) stripValue(name string, value *ast.Value) {
 		g.stripValue(cmp.Or(child.Name, name), child.Value)
 	}
 	kind := map[ast.ValueKind]string{ast.IntValue: "Int", ast.FloatValue: "Float", ast.BooleanValue: "Boolean", ast.StringValue: "String", ast.BlockValue: "String"}[value.Kind]
-	if kind == "" {
+	if kind == "" || g.isConstant != nil && g.isConstant(name, value.Raw) {
 		return
 	}
-	if kind != "Boolean" && singular(last(words(name))) == "id" {
+	if kind != "Boolean" && lexicon.Singular(lexicon.Last(lexicon.Words(name))) == "id" {
 		kind = "ID"
 	}
 	for stem := name; g.taken[name] > 0; name = stem + strconv.Itoa(g.taken[stem]) {
@@ -201,7 +208,7 @@ func (g *graphQL) describe(tool *apitool.Tool, seen *shape) {
 			schema["type"] = kind
 		}
 		schema["description"] = "GraphQL type " + variable.Type.String()
-		if properties[variable.Variable] = schema; variable.Type.NonNull {
+		if properties[variable.Variable] = schema; variable.Type.NonNull && variable.DefaultValue == nil {
 			required = append(required, variable.Variable)
 		}
 	}
@@ -212,12 +219,12 @@ func (g *graphQL) describe(tool *apitool.Tool, seen *shape) {
 
 func (g *graphQL) phrase() []string {
 	if g.OperationName != "" {
-		return words(g.OperationName)
+		return lexicon.Words(g.OperationName)
 	}
 	phrase := []string{string(g.operation.Operation)}
 	for _, selection := range g.operation.SelectionSet {
 		if field, ok := selection.(*ast.Field); ok {
-			return append(phrase, words(field.Name)...)
+			return append(phrase, lexicon.Words(field.Name)...)
 		}
 	}
 	return phrase

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"awr/internal/apitool"
+	"awr/internal/apitool/lexicon"
 	"awr/output"
 )
 
@@ -60,7 +61,7 @@ func FromHAR(data []byte, baseURL string) (*apitool.Source, error) {
 			warnings = append(warnings, fmt.Sprintf("Skipped log.entries[%d]: %s.", i, Fault(err)))
 		} else if entry.isCall() {
 			exchanges = append(exchanges, entry.exchange())
-			if err := limit.Add(Example{Exchange: exchanges[len(exchanges)-1]}); err != nil {
+			if err := limit.Add(exchanges[len(exchanges)-1]); err != nil {
 				return nil, err
 			}
 		} else {
@@ -72,7 +73,7 @@ func FromHAR(data []byte, baseURL string) (*apitool.Source, error) {
 		warnings = append(warnings, fmt.Sprintf("Entries that are pages or their assets, not fetch or XHR: %d.", others))
 	}
 	source.Kind, source.Warnings = "har", append(warnings, source.Warnings...)
-	Rebase(source, baseURL)
+	source.Rebase(baseURL)
 	return source, nil
 }
 
@@ -84,30 +85,9 @@ func Fault(err error) string {
 	return "it is not a valid object"
 }
 
-// Rebase moves the tools of the server that has most, and those with none, to baseURL, if it is set.
-func Rebase(source *apitool.Source, baseURL string) {
-	base, err := url.Parse(strings.TrimRight(baseURL, "/"))
-	if err != nil || baseURL == "" {
-		return
-	}
-	counts, main := map[string]int{}, ""
-	for _, tool := range source.Tools {
-		if counts[tool.HTTP.BaseURL]++; counts[tool.HTTP.BaseURL] > counts[main] {
-			main = tool.HTTP.BaseURL
-		}
-	}
-	for _, tool := range source.Tools {
-		if request := tool.HTTP; request.BaseURL == main || request.BaseURL == "" {
-			if request.BaseURL = base.String(); strings.HasPrefix(request.Path, base.Path+"/") {
-				request.Path = strings.TrimPrefix(request.Path, base.Path)
-			}
-		}
-	}
-}
-
 func (e *harEntry) isCall() bool {
 	if e.ResourceType != "" {
-		return among(" fetch xhr ", strings.ToLower(e.ResourceType))
+		return lexicon.Among(" fetch xhr ", strings.ToLower(e.ResourceType))
 	}
 	return !strings.EqualFold(e.Request.Method, http.MethodGet) || !strings.Contains(e.Response.Content.MimeType, "html")
 }

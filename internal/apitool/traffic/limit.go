@@ -13,18 +13,15 @@ const mostBytes = 100 << 20
 type Limit struct{ requests, values, bytes int }
 
 // Add counts a request, and reports a limit that it passes.
-func (l *Limit) Add(example Example) error {
+func (l *Limit) Add(exchange Exchange) error {
 	l.requests++
-	l.bytes += len(example.URL) + len(example.Summary) + len(example.Description) + len(example.Body) + len(example.Reply)
-	l.values += strings.Count(example.URL, "/") + strings.Count(example.URL, "&") + valuesIn(example.Reply) + valuesIn(example.Body)
-	l.values += strings.Count(example.Body, "&") + strings.Count(example.Body, "\n--") // The fields of a form.
-	for name, lines := range example.Header {
+	l.bytes += len(exchange.URL) + len(exchange.Body) + len(exchange.Reply)
+	l.values += strings.Count(exchange.URL, "/") + strings.Count(exchange.URL, "&") + valuesIn(exchange.Reply) + valuesIn(exchange.Body)
+	l.values += strings.Count(exchange.Body, "&") + strings.Count(exchange.Body, "\n--") // The fields of a form.
+	for name, lines := range exchange.Header {
 		for _, line := range lines {
 			l.values, l.bytes = l.values+1, l.bytes+len(name)+len(line)
 		}
-	}
-	for _, tag := range example.Tags {
-		l.bytes += len(tag)
 	}
 	if l.values > apitool.MostValues || l.bytes > mostBytes {
 		return apitool.TooLarge("the requests and replies hold more than %d million values or %d MB", apitool.MostValues/1_000_000, mostBytes>>20)

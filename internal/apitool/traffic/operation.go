@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"awr/internal/apitool"
+	"awr/internal/apitool/lexicon"
 )
 
 // browserHeaders are those that a browser, a tracer or the caller sets, by their first word.
@@ -25,7 +26,7 @@ func (o *operation) build(source *apitool.Source) {
 	request := apitool.HTTP{Method: first.Method, BaseURL: first.BaseURL, Path: first.route.template}
 	var body, reply *shape
 	for _, s := range o.samples {
-		if auth := cmp.Or(s.Auth, o.authOf(s)); auth != nil && (request.Auth == nil || request.Auth.Kind == "cookie") {
+		if auth := o.authOf(s); auth != nil && (request.Auth == nil || request.Auth.Kind == "cookie") {
 			request.Auth = auth
 		}
 		if s.bodyType != "" && s.graphQL == nil && request.Body == nil {
@@ -79,29 +80,22 @@ func (s *sample) parameters(place string) map[string]any {
 	}
 	headers := map[string]any{}
 	for name := range s.Header {
-		if first, _, _ := strings.Cut(strings.ToLower(name), "-"); !among(browserHeaders, first) && !strings.HasPrefix(name, ":") {
+		if first, _, _ := strings.Cut(strings.ToLower(name), "-"); !lexicon.Among(browserHeaders, first) && !strings.HasPrefix(name, ":") {
 			headers[name] = formText(s.Header.Get(name))
 		}
 	}
 	return headers
 }
 
-// credentialIn reports whether a header or a query parameter of this name holds a credential.
-func credentialIn(name string) bool {
-	joined := strings.Join(words(name), "")
-	return slices.ContainsFunc([]string{"authorization", "apikey", "apitoken", "accesstoken", "accesskey", "authtoken", "privatetoken", "sessiontoken", "subscriptionkey"},
-		func(ending string) bool { return strings.HasSuffix(joined, ending) })
-}
-
 func (o *operation) authOf(s *sample) *apitool.Auth {
-	if scheme, _, _ := strings.Cut(strings.ToLower(s.Header.Get("Authorization")), " "); among(" bearer basic ", scheme) {
+	if scheme, _, _ := strings.Cut(strings.ToLower(s.Header.Get("Authorization")), " "); lexicon.Among(" bearer basic ", scheme) {
 		return &apitool.Auth{Kind: scheme}
 	} else if s.Header["Authorization"] != nil {
 		return &apitool.Auth{Kind: "apiKey", In: "header", Name: "Authorization"}
 	}
 	for _, place := range []string{"header", "query"} {
 		for _, name := range slices.Sorted(maps.Keys(s.parameters(place))) {
-			if credentialIn(name) && !o.values.isPrivate(name) {
+			if lexicon.CredentialIn(name) && !o.values.isPrivate(name) {
 				return &apitool.Auth{Kind: "apiKey", In: place, Name: name}
 			}
 		}
@@ -112,32 +106,14 @@ func (o *operation) authOf(s *sample) *apitool.Auth {
 	return nil
 }
 
-// actionWords end paths that name their own verb.
-const actionWords = " search login logout signin signup register create update delete cancel send submit upload download export import add remove approve copy move refresh "
-
-// name gives the tool the words of its first description, or else of its request.
+// name gives the tool the words of its request.
 func (o *operation) name() {
 	first, tool := o.samples[0], o.tool
 	phrase := first.phrase()
-	tool.Name, tool.Summary = camelCase(phrase), capitalised(strings.Join(phrase, " "))
+	tool.Name, tool.Summary = lexicon.CamelCase(phrase), lexicon.Capitalised(strings.Join(phrase, " "))
 	if r := first.route; r.endsInArgument {
-		tool.Summary += " by " + strings.Join(words(r.arguments[len(r.arguments)-1].name), " ")
+		tool.Summary += " by " + strings.Join(lexicon.Words(r.arguments[len(r.arguments)-1].name), " ")
 	}
-	if first.Summary != "" {
-		tool.Name, tool.Summary = camelCase(words(strings.ReplaceAll(first.Summary, "'", ""))), first.Summary
-	}
-	var paragraphs []string
-	seen := map[string]bool{"": true, tool.Summary: true}
-	for _, s := range o.samples {
-		tool.Tags = append(tool.Tags, s.Tags...)
-		for _, paragraph := range []string{s.Summary, s.Description} {
-			if !seen[paragraph] {
-				seen[paragraph], paragraphs = true, append(paragraphs, paragraph)
-			}
-		}
-	}
-	slices.Sort(tool.Tags)
-	tool.Tags, tool.Description = slices.Compact(tool.Tags), strings.Join(paragraphs, "\n\n")
 }
 
 func (s *sample) phrase() []string {
@@ -146,15 +122,15 @@ func (s *sample) phrase() []string {
 	}
 	subject := s.route.subject
 	verbs := map[string]string{http.MethodPost: "create", http.MethodPut: "update", http.MethodPatch: "update"}
-	verb, end := cmp.Or(verbs[s.Method], strings.ToLower(s.Method)), last(subject)
+	verb, end := cmp.Or(verbs[s.Method], strings.ToLower(s.Method)), lexicon.Last(subject)
 	switch {
 	case s.route.endsInArgument || end == "":
-	case among(actionWords, end):
+	case lexicon.Among(lexicon.ActionWords, end):
 		verb, subject = end, subject[:len(subject)-1]
-	case s.Method == http.MethodGet && isPlural(end):
+	case s.Method == http.MethodGet && lexicon.IsPlural(end):
 		verb = "list"
 	case s.Method == http.MethodPost:
-		subject = append(slices.Clone(subject[:len(subject)-1]), singular(end))
+		subject = append(slices.Clone(subject[:len(subject)-1]), lexicon.Singular(end))
 	}
 	return append([]string{verb}, subject...)
 }

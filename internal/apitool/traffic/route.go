@@ -8,14 +8,11 @@ import (
 	"strings"
 	"unicode"
 
+	"awr/internal/apitool/lexicon"
 	"awr/internal/base/text"
 )
 
-// peopleResources are followed in a path by somebody's name.
-const peopleResources = " u user users people person profile profiles member members account accounts author authors customer customers contact contacts employees patients orgs "
-
 var (
-	versionPattern     = text.Pattern(`^(v\d{1,2}(\.\d)?((alpha|beta)\d?)?|\d\.\d)$`)
 	placeholderPattern = text.Pattern(`\{[\pL\d_.-]+\}`)
 )
 
@@ -35,8 +32,7 @@ type argument struct {
 	mayBeSecret bool
 }
 
-// route is more wary of a path that was recorded than of one that an author wrote.
-func (v values) route(address *url.URL, recorded bool) route {
+func (v values) route(address *url.URL) route {
 	var (
 		r        route
 		previous string
@@ -48,17 +44,17 @@ func (v values) route(address *url.URL, recorded bool) route {
 		if taken[name]++; taken[name] > 1 {
 			name += strconv.Itoa(taken[name])
 		}
-		r.arguments = append(r.arguments, argument{name, value, value != "" && (afterBearer || mayBeToken(value, false))})
+		r.arguments = append(r.arguments, argument{name, value, value != "" && (afterBearer || lexicon.MayBeToken(value, false))})
 		return "{" + name + "}"
 	}
 	segments := strings.Split(strings.TrimPrefix(address.EscapedPath(), "/"), "/")
 	for i, escaped := range segments {
 		segment, _ := url.PathUnescape(escaped) // EscapedPath is always valid.
 		ending := path.Ext(segment)
-		if !among(" .json .xml .csv .pdf .html .php .txt ", ending) {
+		if !lexicon.Among(" .json .xml .csv .pdf .html .php .txt ", ending) {
 			ending = ""
 		}
-		stem, resource := strings.TrimSuffix(segment, ending), words(previous)
+		stem, resource := strings.TrimSuffix(segment, ending), lexicon.Words(previous)
 		rest := placeholderPattern().ReplaceAllString(stem, "")
 		switch {
 		case stem == "":
@@ -68,20 +64,20 @@ func (v values) route(address *url.URL, recorded bool) route {
 			continue
 		case rest != stem && (rest == "" || !v.isPrivate(rest)) && !v.isPrivate(strings.NewReplacer("{", "", "}", "").Replace(stem)):
 			segments[i] = placeholderPattern().ReplaceAllStringFunc(segment, func(name string) string { return add(strings.Trim(name, "{}"), "") })
-		case v.isArgument(stem, previous), mayBeToken(stem, afterBearer), recorded && mayBeChosen(stem, previous, r.endsInArgument && i+1 < len(segments) && isPlural(segments[i+1])):
+		case v.isArgument(stem, previous), lexicon.MayBeToken(stem, afterBearer), mayBeChosen(stem, previous, r.endsInArgument && i+1 < len(segments) && lexicon.IsPlural(segments[i+1])):
 			if previous == "api" {
 				resource = nil
 			} else if n := len(resource); n > 0 {
-				resource[n-1] = singular(resource[n-1])
+				resource[n-1] = lexicon.Singular(resource[n-1])
 			}
-			segments[i] = add(camelCase(append(resource, kindOfID(stem))), stem) + ending
+			segments[i] = add(lexicon.CamelCase(append(resource, kindOfID(stem))), stem) + ending
 		default:
-			r.subject, r.endsInArgument, previous = append(r.subject, words(stem)...), false, stem
-			afterBearer = afterBearer || bearsToken(stem)
+			r.subject, r.endsInArgument, previous = append(r.subject, lexicon.Words(stem)...), false, stem
+			afterBearer = afterBearer || lexicon.BearsToken(stem)
 			continue
 		}
 		if n := len(r.subject); n > 0 && !r.endsInArgument {
-			r.subject[n-1] = singular(r.subject[n-1])
+			r.subject[n-1] = lexicon.Singular(r.subject[n-1])
 		}
 		r.endsInArgument, previous = true, ""
 	}
@@ -92,35 +88,32 @@ func (v values) route(address *url.URL, recorded bool) route {
 
 // isPrefix reports whether a segment is like "api" or "v2", which say nothing of an operation.
 func isPrefix(segment, previous string) bool {
-	isVersion := versionPattern().MatchString(segment) && !isPlural(previous) || previous == "api" && among(" 1 2 3 4 ", segment)
-	return isVersion || among(" api apis rest ", segment)
+	isNumbered := lexicon.IsVersion(segment) && !lexicon.IsPlural(previous) || previous == "api" && lexicon.Among(" 1 2 3 4 ", segment)
+	return isNumbered || lexicon.Among(" api apis rest ", segment)
 }
 
 func (v values) isArgument(segment, previous string) bool {
 	switch {
-	case among(commonWords+"oauth2 2fa s3 ec2 i18n l10n k8s ", strings.ToLower(segment)):
+	case lexicon.Among(lexicon.CommonWords+"oauth2 2fa s3 ec2 i18n l10n k8s ", strings.ToLower(segment)):
 		return false
 	case v.isPrivate(segment), segment[0] == '@', strings.ContainsFunc(segment, unicode.IsDigit):
 		return true
 	case previous == "api": // A resource's name may well be some field's value too.
-		return v.isData(segment) && !isPlural(segment)
+		return v.isData(segment) && !lexicon.IsPlural(segment)
 	}
-	return v.isData(segment) || among(peopleResources, strings.ToLower(previous)) || slices.Contains(words(previous), "by") ||
-		isPlural(previous) && v[capitalised(segment)] != 0
+	return v.isData(segment) || lexicon.Among(lexicon.PeopleResources, strings.ToLower(previous)) || slices.Contains(lexicon.Words(previous), "by") ||
+		lexicon.IsPlural(previous) && v[lexicon.Capitalised(segment)] != 0
 }
-
-// routeWords are the views and actions that follow a resource in a path.
-const routeWords = " active all archive archived autocomplete available check config content dashboard detail feed history latest lookup mine my overview password pending popular preview public read recent reset restore summary sync trash unread validate verify "
 
 // mayBeChosen reports whether a segment stands where users put words of their own: after a kind
 // of record or a search, or between an argument and a kind of record, as in /repos/OWNER/NAME/issues.
 func mayBeChosen(segment, previous string, isBetween bool) bool {
-	if among(commonWords+actionWords+routeWords, strings.ToLower(segment)) {
+	if lexicon.Among(lexicon.CommonWords+lexicon.ActionWords+lexicon.RouteWords, strings.ToLower(segment)) {
 		return false
 	}
 	isForeign := strings.ContainsFunc(segment, func(r rune) bool { return r > unicode.MaxASCII })
-	followsKind := isPlural(previous) || among(" search p ", previous)
-	return isForeign || isBetween || followsKind && (!isPlural(segment) || previous == "search" && !among(commonWords, singular(segment)))
+	followsKind := lexicon.IsPlural(previous) || lexicon.Among(" search p ", previous)
+	return isForeign || isBetween || followsKind && (!lexicon.IsPlural(segment) || previous == "search" && !lexicon.Among(lexicon.CommonWords, lexicon.Singular(segment)))
 }
 
 func kindOfID(value string) string {

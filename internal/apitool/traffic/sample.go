@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"awr/internal/apitool"
+	"awr/internal/apitool/lexicon"
 )
 
 // longestPath is more than servers take.
@@ -18,7 +19,8 @@ const longestPath = 16 << 10
 
 // sample is a decoded request.
 type sample struct {
-	Example
+	Exchange
+	BaseURL string
 	// url is nil if it cannot be read.
 	url         *url.URL
 	query       map[string]any
@@ -35,8 +37,8 @@ type (
 	upload   struct{}
 )
 
-func newSample(example Example) *sample {
-	s := &sample{Example: example}
+func newSample(exchange Exchange) *sample {
+	s := &sample{Exchange: exchange}
 	s.Method = strings.ToUpper(cmp.Or(s.Method, http.MethodGet))
 	s.reply, _ = decodeJSON(strings.TrimPrefix(s.Reply, ")]}'"))
 	address, err := url.Parse(s.URL)
@@ -48,7 +50,7 @@ func newSample(example Example) *sample {
 	}
 	for pair := range strings.SplitSeq(address.RawQuery, "&") {
 		// A bare word, as in /lookup?mira, is a value.
-		if word, _ := url.QueryUnescape(pair); !strings.Contains(pair, "=") && !among(commonWords, word) {
+		if word, _ := url.QueryUnescape(pair); !strings.Contains(pair, "=") && !lexicon.Among(lexicon.CommonWords, word) {
 			delete(s.query, word)
 		}
 	}

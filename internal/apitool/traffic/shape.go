@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"awr/internal/apitool"
+	"awr/internal/apitool/lexicon"
 	"awr/internal/base/schema"
 )
 
@@ -63,7 +64,7 @@ func (v values) merge(s *shape, field string, value any, depth int) *shape {
 			}
 		}
 	case formText: // An address does not tell 7 from "7", so a call may give either.
-		if decoded, _ := decodeJSON(string(value)); among(" number boolean ", typeOf(decoded)) {
+		if decoded, _ := decodeJSON(string(value)); lexicon.Among(" number boolean ", typeOf(decoded)) {
 			s.types[typeOf(decoded)] = true
 		}
 	}

@@ -1,5 +1,5 @@
-// Package traffic makes tools of requests that were seen: in a live tab, a HAR file or a list of
-// examples. It keeps their structure and none of their values.
+// Package traffic makes tools of requests that were seen: in a live tab or a HAR file.
+// It keeps their structure and none of their values.
 package traffic
 
 import (
@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"awr/internal/apitool"
+	"awr/internal/apitool/lexicon"
 	"awr/internal/base/live"
 )
 
@@ -24,21 +25,11 @@ const (
 // Exchange is a request with its reply, whether a tab made it or a file tells of it.
 type Exchange live.Exchange
 
-// Example is a request that somebody described. Its URL is what follows BaseURL, and may
-// have a {name} for a part of the path.
-type Example struct {
-	Exchange
-	BaseURL, Summary, Description string
-	Tags                          []string
-	Auth                          *apitool.Auth
-}
-
 // Analyse makes tools of a recording, and says in the warnings what it set aside.
 func Analyse(exchanges []Exchange) *apitool.Source {
 	a := newAnalysis()
-	a.recorded = true
 	for _, exchange := range exchanges {
-		s := a.read(Example{Exchange: exchange})
+		s := a.read(exchange)
 		if reason := s.noise(); reason != "" {
 			a.aside[reason]++
 		} else {
@@ -49,28 +40,9 @@ func Analyse(exchanges []Exchange) *apitool.Source {
 	return a.source()
 }
 
-// FromExamples makes tools of described requests. None is taken for noise. prose learns their
-// credentials, and cleans their names and descriptions.
-func FromExamples(examples []Example, prose *Prose) *apitool.Source {
-	a := newAnalysis()
-	a.prose = prose
-	for _, example := range examples {
-		if s := a.read(example); s.url == nil {
-			a.aside["unreadable"]++
-		} else {
-			a.keep(s)
-		}
-	}
-	return a.source()
-}
-
 type analysis struct {
 	values  values
 	samples []*sample
-	// recorded is false for examples, which an author wrote.
-	recorded bool
-	// prose is nil for a recording, which has none.
-	prose *Prose
 	// aside counts requests by the reason that they make no tool.
 	aside map[string]int
 }
@@ -78,8 +50,8 @@ type analysis struct {
 func newAnalysis() *analysis { return &analysis{values: values{}, aside: map[string]int{}} }
 
 // read learns the values of every request, since one that is set aside may show what is personal.
-func (a *analysis) read(example Example) *sample {
-	s := newSample(example)
+func (a *analysis) read(exchange Exchange) *sample {
+	s := newSample(exchange)
 	a.values.learnSample(s)
 	return s
 }
@@ -103,20 +75,15 @@ const (
 	assetEndings   = " .js .mjs .css .map .png .jpg .jpeg .gif .svg .ico .webp .avif .woff .woff2 .ttf .otf .wasm .mp4 .webm .m3u8 .webmanifest "
 )
 
-// among reports whether a list of words, with a space around each, has this one.
-func among(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
-}
-
 // noise names the reason to set a recorded request aside, if there is one.
 func (s *sample) noise() string {
 	if s.url == nil || s.url.Host == "" || s.url.Scheme != "http" && s.url.Scheme != "https" {
 		return "unreadable"
 	}
 	isTracker := func(label string) bool {
-		return among(trackerHosts, label) || among(trackerVendors, label) && s.Header.Get("Authorization") == "" && s.Header.Get("Cookie") == ""
+		return lexicon.Among(trackerHosts, label) || lexicon.Among(trackerVendors, label) && s.Header.Get("Authorization") == "" && s.Header.Get("Cookie") == ""
 	}
-	isBeacon := func(segment string) bool { return among(beaconWords, segment) }
+	isBeacon := func(segment string) bool { return lexicon.Among(beaconWords, segment) }
 	reply, _ := s.reply.(map[string]any)
 	_, isList := s.reply.([]any)
 	saysLittle := len(reply) <= 1 && !isList && len(s.Reply) < 40
@@ -126,7 +93,7 @@ func (s *sample) noise() string {
 		return "analytics"
 	case s.Method == http.MethodOptions:
 		return "preflights"
-	case s.Method == http.MethodGet && (among(assetEndings, strings.ToLower(path.Ext(s.url.Path))) ||
+	case s.Method == http.MethodGet && (lexicon.Among(assetEndings, strings.ToLower(path.Ext(s.url.Path))) ||
 		s.reply == nil && slices.ContainsFunc([]string{"image/", "font/", "audio/", "video/", "css", "javascript"}, isAsset)):
 		return "assets"
 	case s.Status/100 == 3 && s.Status != http.StatusNotModified:
@@ -142,7 +109,7 @@ func (a *analysis) dropPolling() {
 	repeats := map[string][]*sample{}
 	for _, s := range a.samples {
 		query := s.url.Query()
-		maps.DeleteFunc(query, func(name string, _ []string) bool { return among(" _ t ts timestamp cb nocache since ", name) })
+		maps.DeleteFunc(query, func(name string, _ []string) bool { return lexicon.Among(" _ t ts timestamp cb nocache since ", name) })
 		key := s.Method + s.BaseURL + s.url.Path + "?" + query.Encode() + " " + s.Body
 		repeats[key] = append(repeats[key], s)
 	}
@@ -160,24 +127,11 @@ func (a *analysis) dropPolling() {
 	a.samples = slices.DeleteFunc(a.samples, func(s *sample) bool { return dropped[s] })
 }
 
-func (a *analysis) cleanProse() {
-	if a.prose == nil {
-		return
-	}
-	for _, s := range a.samples {
-		a.prose.learnSample(s)
-	}
-	done := map[string]string{}
-	for _, s := range a.samples {
-		a.prose.clean(&s.Example, done)
-	}
-}
-
 func (a *analysis) source() *apitool.Source {
 	source, byKey, names := &apitool.Source{}, map[string]*operation{}, apitool.NameSet{}
 	var operations []*operation
 	for _, s := range a.samples {
-		s.route = a.values.route(s.url, a.recorded)
+		s.route = a.values.route(s.url)
 		key := s.Method + " " + s.BaseURL + s.route.shape
 		if s.graphQL != nil {
 			s.graphQL.strip(a.values)
@@ -190,7 +144,6 @@ func (a *analysis) source() *apitool.Source {
 		s.operation = byKey[key]
 		s.operation.samples = append(s.operation.samples, s)
 	}
-	a.cleanProse()
 	for _, o := range operations {
 		o.build(source)
 		o.tool.Name = names.Claim(o.tool.Name)

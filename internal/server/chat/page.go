@@ -70,7 +70,7 @@ func (s *Server) importAPI(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return apitool.Add(call.Collection, source, call.Preview)
+	return apitool.Add(call.Collection, source, call.Preview, false)
 }
 
 // WriteExtension writes a Chrome extension that shows the chat of the server at an origin.

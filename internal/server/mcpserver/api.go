@@ -65,6 +65,7 @@ type apiCallArguments struct {
 	apiToolArguments
 	Arguments json.RawMessage `json:"arguments"`
 	MaxBytes  int             `json:"max_bytes"`
+	MaxPages  int             `json:"max_pages"`
 }
 
 func (s *Server) apiCall(ctx context.Context, a apiCallArguments) (any, error) {
@@ -81,7 +82,7 @@ func (s *Server) apiCall(ctx context.Context, a apiCallArguments) (any, error) {
 	}
 	config := s.service.Config()
 	reply, err := tool.Call(ctx, a.Arguments, apitool.CallOptions{
-		AllowWrites: s.allowWrites, MaxBytes: a.MaxBytes, Files: guard.Folder(config.FileDir),
+		AllowWrites: s.allowWrites, MaxBytes: a.MaxBytes, MaxPages: min(a.MaxPages, apitool.DefaultMaxPages), Files: guard.Folder(config.FileDir),
 		Guard: guard.ForAPIs(config.AllowPrivate),
 	})
 	switch {

@@ -1,4 +1,4 @@
-package importers
+package postman
 
 import (
 	"encoding/json"
@@ -7,7 +7,7 @@ import (
 )
 
 func TestPostmanKeepsOnlyTheSchema(t *testing.T) {
-	source, err := fromPostman([]byte(`{"info":{"name":"Shop"},
+	source, err := Read([]byte(`{"info":{"name":"Shop"},
 	"variable":[{"key":"base","value":"https://shop.test/v1/"},{"key":"id","value":"planted"}],
 	"auth":{"type":"apikey","apikey":[{"key":"key","value":"X-Shop-Key"},{"key":"value","value":"planted"}]},
 	"item":[{"name":"Orders","event":[{"script":{"exec":["planted()"]}}],"item":[
@@ -17,7 +17,7 @@ func TestPostmanKeepsOnlyTheSchema(t *testing.T) {
 			"body":{"mode":"raw","raw":"{\"count\": {{n}}, // planted\n\"link\": \"http://planted/{{x}}\"}"}}},
 		{"name":"Upload","request":{"method":"POST","url":"{{base}}/files","body":{"mode":"formdata","formdata":[{"key":"scan","type":"file","src":"planted"}]}}},
 		{"name":"Ask","request":{"method":"POST","url":"{{unknown}}/graphql","body":{"mode":"graphql","graphql":{"query":"{ shop(name: \"planted\") { id } }"}}}},
-		{"name":"Broken","request":{"method":7}}]}]}`), Options{})
+		{"name":"Broken","request":{"method":7}}]}]}`), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,13 +28,13 @@ func TestPostmanKeepsOnlyTheSchema(t *testing.T) {
 			t.Errorf("%s is missing", want)
 		}
 	}
-	if len(source.Tools) != 4 || strings.Contains(string(encoded), "planted") || t.Failed() {
-		t.Errorf("want 4 tools and no value, got %s", encoded)
+	if len(source.Tools) != 5 || strings.Contains(string(encoded), "planted") || t.Failed() {
+		t.Errorf("want 5 tools and no value, got %s", encoded)
 	}
 }
 
 func TestPostmanTextHoldsNoCredential(t *testing.T) {
-	source, err := fromPostman([]byte(`{"info":{"name":"Shop at https://ann:zebrapw@shop.test"},
+	source, err := Read([]byte(`{"info":{"name":"Shop at https://ann:zebrapw@shop.test"},
 	"variable":[{"key":"hook","value":"https://shop.test/hooks/zebraqzkfhw"},{"key":"apiKey","value":"zebravar"}],
 	"item":[{"name":"shop.test/v1?token=zebrafolder","item":[
 		{"name":"https://shop.test/v1/charges?api_key=sk_live_zebra","request":"https://shop.test/v1/charges?api_key=sk_live_zebra"},
@@ -43,7 +43,7 @@ func TestPostmanTextHoldsNoCredential(t *testing.T) {
 		{"name":"Old plans (/plans?sig=zebraold) and/or zebrabearer","request":{"url":"https://shop.test/plans","auth":{"type":"bearer","bearer":[{"key":"token","value":"zebrabearer"}]},
 			"header":[{"key":"X-Token","value":"zebraheader","disabled":true}],
 			"description":"Lists plans. Use zebravar or zebraheader. See https://docs.test/guide#paging, or curl -u ann:zebra1 -H 'Authorization: Bearer zebra.22' https://shop.test/reset/zebra-horse#access_token=zebra3 with sk_zebra51Hq8LkD93jXw. Password: zebra!4"}},
-		{"name":"Notify","request":{"method":"POST","url":"{{hook}}"}}]}]}`), Options{})
+		{"name":"Notify","request":{"method":"POST","url":"{{hook}}"}}]}]}`), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
