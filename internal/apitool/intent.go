@@ -25,7 +25,7 @@ const (
 var verbs = [...]string{
 	reading:  "get list read show fetch find view retrieve describe check inspect search lookup display 조회 목록 보여 확인 검색 取得 一覧 表示 検索 获取 查询 查看 列出",
 	creating: "create add make insert register post 생성 추가 등록 만들 作成 追加 登録 创建 添加 新建",
-	updating: "update change edit modify set rename replace patch put 수정 변경 更新 変更 編集 修改",
+	updating: "update change edit modify set rename replace close reopen patch put 수정 변경 更新 変更 編集 修改",
 	deleting: "delete remove destroy erase drop 삭제 제거 削除 删除 移除",
 }
 

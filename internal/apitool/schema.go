@@ -79,6 +79,9 @@ func (s *Source) NewHTTPTool(request HTTP, inputs []Input, body Schema) *Tool {
 		if len(fields) == 0 && !isOpen || whole["oneOf"] != nil || whole["anyOf"] != nil || slices.ContainsFunc(names, func(name string) bool { return properties[name] != nil }) {
 			request.Body.Argument = add("body", "request", body, request.Body.Required)
 		} else {
+			if least, isSet := whole["minProperties"].(float64); isSet && request.Body.Required {
+				input["minProperties"] = least + float64(len(required))
+			}
 			for _, name := range names {
 				add(name, "", fields[name], slices.Contains(needed, name) && s.Resolve(fields[name])["readOnly"] != true)
 			}

@@ -53,7 +53,7 @@ func (c Credential) isFor(scheme Auth) bool {
 // ways are the sets of credentials of which a call needs one.
 func (t *Tool) ways() [][]Auth {
 	switch {
-	case t.HTTP == nil || t.HTTP.Auth == nil:
+	case t.HTTP == nil || t.HTTP.Auth == nil || t.HTTP.Auth.Kind == "none":
 		return nil
 	case t.HTTP.Security == nil:
 		return [][]Auth{{*t.HTTP.Auth}}
@@ -133,6 +133,9 @@ type placement struct {
 
 // place picks the way that the credentials meet best. It fails if each that they begin to meet lacks one.
 func (t *Tool) place(credentials Credentials, isGiven func(Auth) bool) (best []placement, _ error) {
+	if t.HTTP != nil && t.HTTP.Auth != nil && t.HTTP.Auth.Kind == "none" {
+		return nil, nil
+	}
 	var described []Auth
 	if t.Collection != nil {
 		described = t.Collection.schemes()

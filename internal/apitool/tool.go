@@ -134,7 +134,7 @@ type GraphQL struct {
 
 // Auth is the place of a credential in a request.
 type Auth struct {
-	// Kind is "bearer", "basic", "apiKey" or "cookie", which is a browser's login.
+	// Kind is "bearer", "basic", "apiKey", "cookie" for a browser's login, or "none" if the request must have no credential.
 	Kind string `json:"kind"`
 	// In and Name place an API key, as in [Parameter].
 	In   string `json:"in,omitempty"`

@@ -100,6 +100,11 @@ func (s *selector) selectable(definition *ast.Definition) (leaves, objects ast.F
 			objects = append(objects, field)
 		}
 	}
+	if len(leaves) > mostSelected/4 { // Among so many, a token or an address is not what was asked for.
+		leaves = slices.DeleteFunc(leaves, func(field *ast.FieldDefinition) bool {
+			return lexicon.Among(" token secret password email ", lexicon.Singular(lexicon.Last(lexicon.Words(field.Name)))) && field.Type.Name() == "String" && field.Name != "email"
+		})
+	}
 	order := func(field *ast.FieldDefinition) int {
 		if field.Name == "pageInfo" || lexicon.Among(" author owner actor errors userErrors ", field.Name) {
 			return 0

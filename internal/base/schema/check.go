@@ -24,6 +24,7 @@ var demands = []struct{ keyword, words string }{
 	{"exclusiveMinimum", "be over %s"}, {"exclusiveMaximum", "be under %s"},
 	{"minimum", "be at least %s"}, {"maximum", "be at most %s"},
 	{"minItems", "have at least %s items"}, {"maxItems", "have at most %s items"},
+	{"minProperties", "have at least %s fields"},
 	{"pattern", "match %s"},
 	{"minLength", "have at least %s characters"}, {"maxLength", "have at most %s characters"},
 }

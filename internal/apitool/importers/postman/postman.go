@@ -154,11 +154,14 @@ func (r *reader) readRequest(own item, in *folder) error {
 		return fmt.Errorf("%q is no HTTP method", text.Clip(request.Method, 20))
 	}
 	r.hideAuth(request.Auth, in)
-	d.addAuth(request.Auth.or(in.auth))
+	described := request.Auth.or(in.auth)
+	d.addAuth(described)
 	d.addAddress(request.URL)
 	contentType := d.addHeaders(append(request.Header, request.Headers...))
 	if len(d.keys) > 0 {
 		d.call.Secure([][]apitool.Auth{d.keys})
+	} else if described != nil && described.kind == "noauth" && in.outer.auth != nil && in.outer.auth.kind != "noauth" { // An exception, as a sign-in is.
+		d.call.Auth = &apitool.Auth{Kind: "none"}
 	}
 	tool, err := d.withBody(request.Body, contentType)
 	if err != nil {

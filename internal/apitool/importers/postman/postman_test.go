@@ -25,6 +25,9 @@ func TestRequestsAreAsDescribed(t *testing.T) {
 	if warnings := strings.Join(report.Warnings, "\n"); !strings.Contains(warnings, "were not kept: hook, id, params, titles, username, wallet") || report.Tools != 11 {
 		t.Errorf("%d tools, with the warnings:\n%s", report.Tools, warnings)
 	}
+	t.Setenv("AWR_SECRET_PIER", "tide-table-42")
+	t.Setenv("AWR_SECRET_PIER_ORIGIN", "https://pier.test")
+	all.Credentials = map[string]apitool.Credentials{"https://pier.test": {{Secret: "PIER"}, {Secret: "PIER", Scheme: "X-App-Key"}}}
 	for _, c := range []struct {
 		tool, args string
 		want       []string
@@ -39,8 +42,8 @@ func TestRequestsAreAsDescribed(t *testing.T) {
 		{"makeASigningKey", `{"hook": "w1"}`, []string{"/api/webhooks/w1/generateHmac\n"}},
 		{"searchTheWiki", `{"titles": "Pier"}`, []string{"/w/api.php?action=query&format=json&titles=Pier&limit=5\n"}},
 		{"searchTheWiki", `{"titles": "Pier", "redirects": 1}`, []string{"&redirects=1\n"}},
-		{"listBerths", `{"pierId": 7}`, []string{"/api/v71/piers/7/berths?wsdl&state=open&state=closed\n"}},
-		{"getAToken", `{"username": "ada", "password": "p"}`, []string{"\ngrant_type=password&password=p&scope=read%20write&username=ada"}},
+		{"listBerths", `{"pierId": 7}`, []string{"/api/v71/piers/7/berths?wsdl&state=open&state=closed\n", "X-Api-Key: ••", "X-App-Key: ••"}},
+		{"getAToken", `{"username": "ada", "password": "p"}`, []string{"\ngrant_type=password&password=p&scope=read%20write&username=ada", "!Authorization", "!X-Api-Key"}},
 		{"blockNumber", `{}`, []string{`{"id":1,"jsonrpc":"2.0","method":"eth_blockNumber","params":[]}`}},
 		{"balance", `{"params": ["0x1", "latest"]}`, []string{`"method":"eth_getBalance","params":["0x1","latest"]`}},
 		{"addNumbers", `{"intA": 3, "who": "<A & B>"}`, []string{
@@ -48,7 +51,7 @@ func TestRequestsAreAsDescribed(t *testing.T) {
 		}},
 		{"addNumbers", `{"body": "<own/>"}`, []string{"\n\n<own/>"}},
 		{"findBoats", `{"owner": "ada"}`, []string{"boats(first: 10, owner: $owner", `"variables":{"open":true,"owner":"ada"}`}},
-		{"unshareAFile", `{"fileId": 7}`, []string{"PUT https://pier.test/api/files/7\n", `{"shared_link":null}`}},
+		{"unshareAFile", `{"fileId": 7}`, []string{"PUT https://pier.test/api/files/7\n", `{"shared_link":null}`, "Authorization: Token ••"}},
 	} {
 		tool, err := apitool.Catalog{all}.Tool(c.tool)
 		if err != nil {
