@@ -145,7 +145,7 @@ func (c *caller) signIn(ctx context.Context, tool *Tool, options CallOptions) er
 	for name, values := range options.Header {
 		c.header[name] = values
 		for _, value := range values {
-			if secret.IsName(name) {
+			if secret.IsName(name) || strings.HasPrefix(value, "Bearer ") {
 				c.mask.Add(value[strings.LastIndex(value, " ")+1:])
 			}
 		}

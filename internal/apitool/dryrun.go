@@ -56,7 +56,7 @@ func (t *Tool) DryRun(ctx context.Context, args json.RawMessage, options CallOpt
 		return nil, c.masked(err)
 	}
 	var fields secret.Fields
-	shown := &Request{Method: kept.request.Method, URL: c.mask.Apply(kept.request.URL.Redacted()), Header: map[string]string{}}
+	shown := &Request{Method: kept.request.Method, URL: fields.Address(c.mask.Apply(kept.request.URL.Redacted())), Header: map[string]string{}}
 	for name, values := range kept.request.Header {
 		shown.Header[name] = c.mask.Apply(strings.Join(values, ", "))
 		if c.header[name] != nil || name == "Cookie" {
@@ -67,7 +67,7 @@ func (t *Tool) DryRun(ctx context.Context, args json.RawMessage, options CallOpt
 		content, _ := kept.request.GetBody() // It is in memory.
 		body, _ := io.ReadAll(content)
 		if shown.Body = fmt.Sprintf("(%d bytes, not all text)", len(body)); utf8.Valid(body) {
-			shown.Body = c.mask.Apply(string(body))
+			shown.Body = fields.Body(c.mask.Apply(string(body)))
 		}
 	}
 	return shown, nil

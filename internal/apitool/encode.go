@@ -58,7 +58,7 @@ func (t *Tool) request(ctx context.Context, base string, args map[string]any, op
 	if query = slices.DeleteFunc(query, func(pair string) bool { return pair == "" }); len(query) > 0 {
 		address += "?" + strings.Join(query, "&")
 	}
-	operation, err := t.operationFor(rest)
+	operation, err := t.operationFor(rest, options.MaxPages > 0)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (t *Tool) request(ctx context.Context, base string, args map[string]any, op
 	if err != nil {
 		return nil, output.Failed.Errorf("%s makes no valid request: %w", t.Name, err)
 	}
-	request.Header = header
+	request.Header, request.Host = header, cmp.Or(header.Get("Host"), request.Host)
 	header.Set("Accept", cmp.Or(header.Get("Accept"), t.HTTP.Accept, "application/json, */*;q=0.8"))
 	header.Set("User-Agent", cmp.Or(header.Get("User-Agent"), "awr"))
 	if contentType != "" {

@@ -107,16 +107,16 @@ func (s *Source) isSameAPI(next *Source) bool {
 	}
 	has := map[string]bool{}
 	for _, tool := range next.Tools {
-		has[tool.signatureKey()], has[tool.origin()] = true, true
+		has[tool.signatureKey()], has["named "+tool.Name], has[tool.origin()] = true, tool.Name != "", tool.origin() != ""
 	}
 	shared, sharesOrigin := 0, false
 	for _, tool := range s.Tools {
-		if sharesOrigin = sharesOrigin || has[tool.origin()]; has[tool.signatureKey()] {
+		if sharesOrigin = sharesOrigin || has[tool.origin()]; has[tool.signatureKey()] || has["named "+tool.Name] {
 			shared++
 		}
 	}
 	if s.Title == next.Title {
-		return shared > 0 || sharesOrigin
+		return 2*shared > min(len(s.Tools), len(next.Tools)) || sharesOrigin && (shared > 0 || s.Kind == "manual")
 	}
 	return 2*shared > len(s.Tools) && sharesOrigin
 }

@@ -47,7 +47,7 @@ func (c Credential) isFor(scheme Auth) bool {
 	case c.Scheme != "":
 		return strings.EqualFold(c.Scheme, scheme.label()) || strings.EqualFold(c.Scheme, scheme.Name)
 	}
-	return c.ClientID != "" && scheme.Kind == "bearer"
+	return c.ClientID != "" && scheme.TokenURL != ""
 }
 
 // ways are the sets of credentials of which a call needs one.
@@ -148,7 +148,7 @@ func (t *Tool) place(credentials Credentials, isGiven func(Auth) bool) (best []p
 			always = append(always, placement{Credential: c})
 		case c.Auth != nil && (len(credentials) == 1 || !slices.ContainsFunc(described, c.isFor)):
 			always = append(always, placement{c, *c.Auth})
-		case !c.isPlaced():
+		case !c.isPlaced() && !slices.ContainsFunc(described, c.isFor):
 			loose = &c
 		}
 	}
@@ -164,7 +164,7 @@ func (t *Tool) place(credentials Credentials, isGiven func(Auth) bool) (best []p
 	if bestScore < 0 && lacking != "" {
 		return nil, output.Usage.Errorf("%s needs several credentials, and has none for %s, so nothing was sent", t.Name, lacking).
 			WithHint("Set each with '%s'.", output.Command("api auth ORIGIN %s", output.Setting("scheme NAME")))
-	} else if loose != nil && bestScore < 0 {
+	} else if loose != nil && bestScore < 0 && (loose.ClientID == "" || len(described) == 0) {
 		best = []placement{{*loose, Auth{Kind: "bearer"}}}
 	}
 	return append(best, always...), nil
@@ -182,7 +182,7 @@ func meet(way []Auth, credentials Credentials, loose *Credential, isGiven func(A
 			}
 			score += 2
 		case isGiven(scheme):
-		case loose != nil && loose.ClientID == "":
+		case loose != nil && (loose.ClientID == "" || scheme.Kind == "bearer"):
 			placed, loose, score = append(placed, placement{*loose, scheme}), nil, score+1
 		default:
 			missing = append(missing, scheme)

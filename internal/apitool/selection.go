@@ -23,7 +23,7 @@ func (t *Tool) SelectionArgument() string {
 }
 
 // operationFor takes any selection out of the variables, and returns the operation with it.
-func (t *Tool) operationFor(variables map[string]any) (*GraphQL, error) {
+func (t *Tool) operationFor(variables map[string]any, isPaged bool) (*GraphQL, error) {
 	name := t.SelectionArgument()
 	if name == "" || variables[name] == nil {
 		return t.HTTP.GraphQL, nil
@@ -48,6 +48,9 @@ func (t *Tool) operationFor(variables map[string]any) (*GraphQL, error) {
 	head := strings.SplitAfterN(t.HTTP.GraphQL.Document, "{", 3)
 	if len(head) < 3 {
 		return nil, output.Usage.Errorf("%s returns a plain value, which has no fields", t.Name).WithHint("Leave %s out.", name)
+	}
+	if own, _, _ := strings.Cut(head[2], "{"); isPaged && strings.HasSuffix(own, " pageInfo ") {
+		written = "{ pageInfo { hasNextPage endCursor } " + written[1:]
 	}
 	return &GraphQL{head[0] + strings.TrimSuffix(head[1], "{") + written + "\n}", t.HTTP.GraphQL.OperationName}, nil
 }

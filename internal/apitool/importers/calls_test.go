@@ -120,6 +120,7 @@ func TestSeveralCredentialsAndAClientsToken(t *testing.T) {
 	if want("listCrew", "[false,false,true]"); tokens != 1 {
 		t.Errorf("%d tokens were asked for", tokens)
 	}
+	wantRequest(t, c, "getFile", `{"path": "a"}`, apitool.CallOptions{}, "!Authorization")
 	set(apitool.Credential{Secret: "WRONG", ClientID: "ci"})
 	want("listCrew", "gave no token: 401 Unauthorized invalid_client")
 	set(apitool.Credential{Secret: "CLIENT", ClientID: "ci", TokenURL: "https://elsewhere.test/token"})
@@ -132,6 +133,8 @@ func TestPagesAreFollowed(t *testing.T) {
 		"/cursor": `{"cols": ["n"], "rows": [1], "meta": {"next_cursor": "b"}}`, "/cursor?cursor=b": `{"cols": ["n"], "rows": [2], "meta": {"next_cursor": ""}}`,
 		"/url": `{"results": [1], "next": "/url?p=2"}`, "/url?p=2": `{"results": [2], "next": null}`,
 		"/loop": `{"r": [1], "next": "/loop?p=2"}`, "/loop?p=2": `{"r": [2], "next": "/loop?p=2"}`,
+		"/keyed": `{"by": {"a": {"n": 1}}, "next_cursor": "b"}`, "/keyed?cursor=b": `{"by": {"b": {"n": 2}}, "next_page": 0}`,
+		"/same": `{"r": [1], "next_cursor": "b"}`, "/same?cursor=b": `{"r": [1]}`, "/unknown": `{"r": [1], "has_more": true}`,
 		"/away": `{"r": [1], "next": "https://elsewhere.test/x"}`, "/broken": `{"r": [1], "next": "/gone"}`,
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -151,6 +154,7 @@ func TestPagesAreFollowed(t *testing.T) {
 		isPartial  bool
 	}{
 		{"link", `[1,1,3]`, 9, false}, {"link", `[1,1]`, 2, true}, {"cursor", `{"cols":["n"],"meta":{"next_cursor":""},"rows":[1,2]}`, 9, false},
+		{"keyed", `{"by":{"a":{"n":1},"b":{"n":2}},"next_page":0}`, 9, false}, {"same", `{"r":[1,1]}`, 9, false}, {"unknown", `[1]`, 9, true},
 		{"url", `{"next":null,"results":[1,2]}`, 9, false}, {"loop", `[1,2]`, 9, true}, {"away", `[1]`, 9, true}, {"broken", `[1]`, 9, true},
 	} {
 		reply, err := tool.Call(t.Context(), []byte(`{"kind": "`+c.kind+`"}`), apitool.CallOptions{MaxPages: c.most})
@@ -181,6 +185,7 @@ func TestGraphQLSelectsTheResultsOwnData(t *testing.T) {
 	wantRequest(t, c, "add", `{"body": "x"}`, none, "edge { cursor node { title state", "author { login")
 	wantRequest(t, c, "add", `{"body": "x", "fields": "edge.node.title, edge.cursor"}`, none, `add(body: $body) { edge { cursor node { title } } }\n}"`, `"variables":{"body":"x"}`)
 	wantRequest(t, c, "search", `{"query": "x", "fields": "count } } mutation M { add(body: \"x\") { clientMutationId"}`, none, "is no selection")
+	wantRequest(t, c, "search", `{"query": "x", "fields": "count"}`, apitool.CallOptions{MaxPages: 2}, "{ pageInfo { hasNextPage endCursor }  count }")
 	wantRequest(t, c, "noop", `{"fields": "id"}`, none, "has no fields")
 }
 

@@ -67,7 +67,9 @@ func (s *selector) of(t *ast.Type, budget, depth int, mayBePayload bool) (set st
 	used = len(names)
 	for i, field := range objects { // What one leaves over goes to those after it.
 		set, schema, count := s.of(field.Type, max((budget-used)/(len(objects)-i), leastSelected), depth, false)
-		names, properties[field.Name], used = append(names, field.Name+set), schema, used+count
+		if set != " { __typename }" || s.schema.Types[field.Type.Name()].IsAbstractType() {
+			names, properties[field.Name], used = append(names, field.Name+set), schema, used+count
+		}
 	}
 	if len(names) == 0 || definition.IsAbstractType() {
 		names, properties["__typename"] = append(names, "__typename"), apitool.Schema{"type": "string"}

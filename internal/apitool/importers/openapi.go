@@ -144,7 +144,13 @@ func (o *openAPI) tool(method, path string, item object, value any) (*apitool.To
 		return nil, o.schemas.faults[at]
 	}
 	reply, offered := o.reply(operation), o.replyTypes(operation)
-	if request.Accept = acceptedType(offered); len(offered) > 1 {
+	if request.Accept = acceptedType(offered); statedAccept(parameters) != "" {
+		request.Accept = statedAccept(parameters)
+		if !slices.Contains(offered, request.Accept) {
+			offered = append(offered, request.Accept)
+		}
+	}
+	if len(offered) > 1 {
 		choice := apitool.Schema{"type": "string", "enum": schema.Enum(offered), "default": request.Accept, "description": "The media type of the reply."}
 		argument := "accept"
 		if fields, _ := o.source.Properties(body); fields[argument] != nil {
@@ -199,6 +205,17 @@ func (o *openAPI) replyTypes(operation object) (offered []string) {
 		slices.Sort(offered)
 	}
 	return slices.DeleteFunc(slices.Compact(offered), func(mediaType string) bool { return mediaType == "*/*" || !httpguts.ValidHeaderFieldValue(mediaType) })
+}
+
+// statedAccept is the default of a parameter for that header, which may name the API's version.
+func statedAccept(parameters []object) string {
+	for _, parameter := range parameters {
+		stated := cmp.Or(asText(asObject(parameter["schema"])["default"]), asText(parameter["default"]))
+		if parameter["in"] == "header" && strings.EqualFold(asText(parameter["name"]), "accept") && httpguts.ValidHeaderFieldValue(stated) {
+			return stated
+		}
+	}
+	return ""
 }
 
 // acceptedType is the one that a model reads best.

@@ -94,6 +94,9 @@ func valueOf(node *yaml.Node) any {
 // keepSpelling makes text again of the scalars that a description means as text, since 1.10 is not 1.1.
 func keepSpelling(mapping *yaml.Node, fields object) {
 	types := append(asTexts(fields["type"]), asText(fields["type"]))
+	for _, part := range append(asList(fields["allOf"]), fields["items"]) {
+		types = append(types, asText(asObject(part)["type"]))
+	}
 	isText := slices.Contains(types, "string") && !slices.ContainsFunc(types, func(t string) bool { return t == "number" || t == "integer" || t == "boolean" })
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		if isNested(fields[pair[0].Value]) && pair[0].Value != "variables" {

@@ -24,7 +24,9 @@ var (
 	addressPattern = text.Pattern(inAddress + `*(?:://|(?:\w\.\w+|localhost|\}\})(?::\d+)?/|\?[\w.%\[\]-]+=|\w:[^\s@/]+@\w)` + inAddress + `*|\B/\w` + inAddress + `*`)
 	// credentialPattern matches a value with the word before it that may say what it is.
 	credentialPattern = text.Pattern(`(?i)(?:(?:key|token|secret|password|passwd|pwd|signature|authorization)["'*]*\s*[:=]\s*(?:bearer |basic |token )?|\bbearer |\s(?:-u|--user) )["'` + "`" + `]?([^\s"'` + "`" + `<>,;&()]+)`)
-	longWordPattern   = text.Pattern(`[\w-]{16,}`)
+	// personPattern matches an email address, a phone number, and a word with a digit that is called a password.
+	personPattern   = text.Pattern(`[\w.+-]+@[\w-]+\.[\w.-]*\w|\+\d[\d ()-]{7,}\d|((?i:password) (?:is )?)\w*\d\w*`)
+	longWordPattern = text.Pattern(`[\w-]{16,}`)
 )
 
 // Prose takes credentials out of the names and descriptions that people give to requests.
@@ -94,7 +96,7 @@ func (p *Prose) cleanLine(text string) string {
 		}
 		return strings.TrimSuffix(match, value) + hidden
 	})
-	return longWordPattern().ReplaceAllStringFunc(text, func(word string) string {
+	return longWordPattern().ReplaceAllStringFunc(personPattern().ReplaceAllString(text, "${1}"+hidden), func(word string) string {
 		if LooksLikeKey(word) {
 			return hidden
 		}

@@ -9,6 +9,7 @@ import (
 
 	"awr/internal/apitool"
 	"awr/internal/apitool/lexicon"
+	"awr/internal/base/text"
 )
 
 // auth has the settings of each type that was ever chosen, under that type's name.
@@ -73,6 +74,11 @@ func (d *draft) addAuth(a *auth) {
 		d.addScheme(apitool.Auth{Kind: "basic"})
 	case "bearer", "jwt", "oauth2":
 		scheme := apitool.Auth{Kind: "bearer"}
+		if prefix := strings.TrimSpace(settings["headerPrefix"]); settings["addTokenTo"] == "queryParams" {
+			scheme = apitool.Auth{Kind: "apiKey", In: "query", Name: "access_token"}
+		} else if isScheme(prefix) && !strings.EqualFold(prefix, "bearer") {
+			scheme = apitool.Auth{Kind: "apiKey", In: "header", Name: "Authorization", Prefix: prefix + " "}
+		}
 		if address, err := url.Parse(settings["accessTokenUrl"]); err == nil && address.Host != "" && settings["grant_type"] == "client_credentials" {
 			address.User, address.RawQuery = nil, ""
 			scheme.TokenURL, scheme.Scopes = address.String(), settings["scope"]
@@ -91,6 +97,8 @@ func (d *draft) addAuth(a *auth) {
 	}
 }
 
+var keyLabel = text.Pattern(`^(?i:token|key|apikey)=`)
+
 // isScheme recognises the word before a key, as in "Token 1234".
 func isScheme(word string) bool {
 	return len(word) < 20 && strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz-") == "" && word != ""
@@ -101,7 +109,7 @@ func (d *draft) addKey(in string, p pair) bool {
 	value, name := d.resolve(p.text(), d.folder), strings.ToLower(p.Key)
 	isKey := lexicon.CredentialIn(name) || in == "header" && (isSecretName(p.Key) || value.isSecret) ||
 		lexicon.Among(" key token appid ", name) && (value.isSecret || lexicon.LooksLikeKey(value.text))
-	if !isKey {
+	if !isKey || isFixedToken(value.text) {
 		return false
 	}
 	if d.prose.Hide(value.text); !p.isOn() {
@@ -120,7 +128,7 @@ func (d *draft) addKey(in string, p pair) bool {
 	case name == "authorization" && !hasPrefix && (value.text == "" || value.isOpen): // A blank to fill in shows no scheme.
 		scheme = apitool.Auth{Kind: "bearer"}
 	case hasPrefix && in == "header" && isScheme(prefix):
-		scheme.Prefix = prefix + " "
+		scheme.Prefix = prefix + " " + keyLabel().FindString(value.text[len(prefix)+1:])
 	}
 	d.addScheme(scheme)
 	return true

@@ -131,7 +131,7 @@ func (d *draft) raw(b *body, contentType string) (*apitool.Tool, error) {
 			given = append(given, pair{Key: unescaped(name), Value: unescaped(value)})
 		}
 		return d.form(given, contentType), nil
-	case strings.HasPrefix(strings.TrimSpace(b.Raw), "<") && !strings.Contains(contentType, "html"):
+	case strings.HasPrefix(strings.TrimSpace(b.Raw), "<") && !strings.Contains(contentType, "html") && !strings.Contains(b.Raw, "<!DOCTYPE"):
 		return d.xml(b.Raw, cmp.Or(contentType, "application/xml")), nil
 	case !isText && contentType != "": // The example is broken, and the type still holds.
 		return d.tool(contentType, apitool.Schema{}, nil), nil
@@ -157,11 +157,13 @@ func (d *draft) jsonField(name string, value any, depth int) field {
 		f.schema["type"], f.value = "array", append([]any{}, constants...)
 		if len(constants) < len(value) {
 			f.of = sample
+		} else if len(constants) > 0 && f.of != constant && f.schema["items"] != nil && constants[0] != nil {
+			f.of = max(f.of, wanted) // Its items have constants, which only the caller can place.
 		}
 	case string:
 		written, isUntyped := strings.CutPrefix(value, untyped)
 		f.value, f.of = d.judge(name, written, true)
-		if !isUntyped {
+		if !isUntyped && (f.of != blank || written == "") { // A blank such as "<integer>" is not of its own type.
 			f.schema["type"] = "string"
 		} else if parsed, err := schema.Parse([]byte(f.value.(string))); err == nil {
 			f.value = parsed
@@ -170,7 +172,7 @@ func (d *draft) jsonField(name string, value any, depth int) field {
 		f.schema["type"] = "number"
 		_, f.of = d.judge(name, value.String(), true)
 	case bool:
-		f.schema["type"] = "boolean"
+		f.schema["type"], f.of = "boolean", doubtful // An example's yes must not become every call's.
 	}
 	f.isRequired = d.describe(f.schema, name, f.value, f.of, "")
 	return f
@@ -206,6 +208,9 @@ func loosened(described apitool.Schema) any {
 	properties, _ := described["properties"].(map[string]any)
 	for _, property := range properties {
 		loosened(property.(apitool.Schema))
+	}
+	if value, has := described["default"]; has {
+		described["description"] = "The collection has " + schema.JSON(value) + "."
 	}
 	delete(described, "required")
 	delete(described, "default")

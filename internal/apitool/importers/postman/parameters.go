@@ -11,6 +11,7 @@ import (
 	"awr/internal/apitool"
 	"awr/internal/apitool/lexicon"
 	"awr/internal/base/text"
+	"awr/internal/base/weburl"
 )
 
 // scalar is the schema of a value in an address or a form, which cannot tell 7 from "7".
@@ -30,7 +31,7 @@ func (d *draft) fieldsOf(given pairs) (fields []field) {
 	var names []string
 	byName := map[string]pairs{}
 	for _, p := range given {
-		if p.Key = strings.Trim(d.resolve(p.Key, d.folder).text, "{}"); p.Key == "" || isData(p.Key) {
+		if p.Key = strings.Trim(d.resolve(p.Key, d.folder).text, "{}"); p.Key == "" || strings.Index(p.Key, "@") > 0 || lexicon.LooksLikeKey(p.Key) {
 			continue
 		} else if byName[p.Key] == nil {
 			names = append(names, p.Key)
@@ -76,10 +77,10 @@ func (d *draft) addHeaders(headers pairs) (contentType string) {
 	var others pairs
 	for _, header := range headers {
 		switch name := strings.ToLower(header.Key); {
-		case !httpguts.ValidHeaderFieldName(name) || lexicon.Among(" content-length host connection accept-encoding postman-token ", name):
+		case !httpguts.ValidHeaderFieldName(name) || lexicon.Among(" content-length connection accept-encoding postman-token ", name):
 		case name == "content-type":
-			if value, of := d.judge(name, header.text(), false); of == constant && header.isOn() {
-				contentType = value
+			if value := d.resolve(header.text(), d.folder); !value.isOpen && !value.isSecret && header.isOn() && httpguts.ValidHeaderFieldValue(value.text) {
+				contentType = value.text
 			}
 		case !d.addKey("header", header):
 			others = append(others, header)
@@ -94,16 +95,17 @@ func (d *draft) addHeaders(headers pairs) (contentType string) {
 func (d *draft) addAddress(address address) {
 	written, _, _ := strings.Cut(address.written(), "#")
 	written, rawQuery, _ := strings.Cut(written, "?")
-	var path string
-	d.call.BaseURL, path = d.server(written)
+	server, path, query := d.server(written)
+	d.call.BaseURL = server
 	d.addPath(path, address.Variable)
-	query := address.Query
-	if query == nil {
-		for part := range strings.SplitSeq(rawQuery, "&") {
-			name, value, hasValue := strings.Cut(part, "=")
-			if query = append(query, pair{Key: name}); hasValue {
-				query[len(query)-1].Value = value
-			}
+	if address.Query == nil {
+		address.Query = pairsIn(rawQuery)
+	}
+	for _, p := range address.Query {
+		if whole := d.resolve(p.Key, d.folder); p.Value == nil && p.isOn() && strings.Contains(whole.text, "=") && !whole.isSecret {
+			query = append(query, pairsIn(whole.text)...) // One variable holds several.
+		} else {
+			query = append(query, p)
 		}
 	}
 	var others pairs
@@ -112,7 +114,7 @@ func (d *draft) addAddress(address address) {
 		if p.Key = unescaped(p.Key); p.Value != nil {
 			p.Value = unescaped(p.text())
 		}
-		if p.Value == nil && p.isOn() && (isOrdinary(p.Key) || lexicon.Among(" wsdl singlewsdl acl uploads ", strings.ToLower(p.Key))) { // A switch, as in ?wsdl.
+		if p.Value == nil && p.isOn() && switchWord().MatchString(p.Key) { // A switch, as in ?wsdl.
 			d.call.Path, joint = d.call.Path+joint+p.Key, "&"
 		} else if !d.addKey("query", p) {
 			others = append(others, p)
@@ -121,6 +123,18 @@ func (d *draft) addAddress(address address) {
 	for _, f := range d.fieldsOf(others) {
 		d.addInput("query", f)
 	}
+}
+
+var switchWord = text.Pattern(`^[a-zA-Z][a-zA-Z_-]{0,23}$`)
+
+func pairsIn(query string) (found pairs) {
+	for part := range strings.SplitSeq(query, "&") {
+		name, value, hasValue := strings.Cut(part, "=")
+		if found = append(found, pair{Key: name}); hasValue {
+			found[len(found)-1].Value = value
+		}
+	}
+	return found
 }
 
 func unescaped(written string) string {
@@ -132,7 +146,7 @@ func unescaped(written string) string {
 
 // server parts an address into its server, if the collection tells that, and its path. A server that is
 // a variable keeps its own path, unless that has an argument.
-func (d *draft) server(written string) (server, path string) {
+func (d *draft) server(written string) (server, path string, query pairs) {
 	scheme, rest, hasScheme := strings.Cut(written, "://")
 	if !hasScheme {
 		rest = written
@@ -142,8 +156,16 @@ func (d *draft) server(written string) (server, path string) {
 	}
 	path = strings.TrimSuffix("/"+path, "/") + rest[len(strings.TrimSuffix(rest, "/")):]
 	value := d.resolve(server, d.folder)
-	if server, _, _ = strings.Cut(value.text, "?"); !strings.Contains(server, "://") {
-		server = "https://" + server
+	server, ownQuery, _ := strings.Cut(value.text, "?")
+	if !value.isSecret {
+		query = pairsIn(ownQuery)
+	}
+	if !strings.Contains(server, "://") {
+		typed, _ := weburl.FromTyped(strings.Split(server, "/")[0])
+		server = map[bool]string{true: "http://", false: "https://"}[strings.HasPrefix(typed, "http:")] + server
+	}
+	if value.isOpen {
+		d.openServers[variablePattern().FindString(value.text)] = true
 	}
 	host, base, _ := strings.Cut(server[strings.Index(server, "://")+3:], "/")
 	origin := ""
@@ -156,14 +178,16 @@ func (d *draft) server(written string) (server, path string) {
 	}
 	segments := strings.Split(strings.TrimRight(base, "/"), "/")
 	if base = strings.TrimRight("/"+base, "/"); value.isSecret && base != "" {
-		return origin, "/{{" + value.names[0] + "}}" + path // All of it is the secret, as a webhook's is.
+		return origin, "/{{" + value.names[0] + "}}" + path, nil // All of it is the secret, as a webhook's is.
+	} else if value.isSecret && !strings.Contains(host, "@") {
+		origin = ""
 	}
 	for i := range segments {
 		if origin == "" || strings.ContainsAny(segments[i], "{:") || d.isArgument(segments, i) {
-			return origin, base + path
+			return origin, base + path, query
 		}
 	}
-	return origin + base, path
+	return origin + base, path, query
 }
 
 var (
@@ -173,7 +197,7 @@ var (
 
 // addPath keeps each literal segment but those that stand for one record or may be a secret.
 func (d *draft) addPath(path string, variables pairs) {
-	segments, taken := strings.Split(strings.ReplaceAll(path, "//", "/"), "/"), apitool.NameSet{}
+	segments, taken := strings.Split(strings.Replace(path, "//", "/", strings.Count(path[:min(2, len(path))], "//")), "/"), apitool.NameSet{}
 	filled := slices.Clone(segments)
 	d.values += len(segments)
 	argument := func(f field) string {
@@ -190,10 +214,8 @@ func (d *draft) addPath(path string, variables pairs) {
 				resource = nil
 			}
 			f := field{name: lexicon.CamelCase(append(resource, "id")), schema: scalar(), of: doubtful}
-			if !isData(segment) {
+			if id := strings.TrimSuffix(segment, ending); len(id) < 3 || strings.Trim(id, "0123456789") != "" {
 				d.describe(f.schema, f.name, nil, doubtful, "")
-			}
-			if strings.Trim(segment, "0123456789") != "" {
 				d.prose.Hide(strings.TrimSuffix(segment, ending))
 			}
 			filled[i] = argument(f) + ending
@@ -210,6 +232,9 @@ func (d *draft) addPath(path string, variables pairs) {
 			if of == constant && parts[2] != "" {
 				return strings.Trim(value, "/")
 			}
+			if of == constant && !endsIn(f.name, " version ver v ") {
+				value, of = "", doubtful
+			}
 			f.value, f.of = value, of
 			d.describe(f.schema, f.name, value, of, string(own.Description))
 			return argument(f)
@@ -224,7 +249,7 @@ func (d *draft) isArgument(segments []string, at int) bool {
 	if at > 0 {
 		previous = segments[at-1]
 	}
-	isPrefix := previous == "" || lexicon.Among(" api rest ", strings.ToLower(previous)) || !lexicon.IsPlural(previous) && date().FindString(segment) == segment && strings.Contains(segment, "-")
+	isPrefix := previous == "" || lexicon.Among(" api rest ws ", strings.ToLower(previous)) || !lexicon.IsPlural(previous) && date().FindString(segment) == segment && strings.Contains(segment, "-")
 	switch {
 	case segment == "" || pathVariable().MatchString(segment):
 		return false
@@ -234,7 +259,12 @@ func (d *draft) isArgument(segments []string, at int) bool {
 		return true
 	}
 	words, named := lexicon.Words(segment), strings.ToLower(strings.ReplaceAll(d.title, " ", ""))
-	isChosen := strings.Contains(named, strings.Join(words, "")) || len(words) > 1 && len(words) < 4 && lexicon.IsOrdinary(words[0])
-	followsKind := !pathVariable().MatchString(previous) && (lexicon.BearsToken(previous) || lexicon.Among(lexicon.PeopleResources, strings.ToLower(previous)))
-	return !isChosen && followsKind && lexicon.MayBeToken(segment, true)
+	if len(words) == 0 || strings.Contains(named, words[0][:min(len(words[0]), 6)]) || len(words) > 1 && len(words) < 4 && lexicon.IsOrdinary(words[0]) {
+		return false
+	}
+	// A person's name follows the kind of record, and a secret a word such as "invite".
+	isLast := at == len(segments)-1 || !pathVariable().MatchString(segments[at+1])
+	followsKind := lexicon.Among(" u users people profiles members accounts customers employees patients repos ", strings.ToLower(previous)) ||
+		lexicon.Among(" invite invitation reset verify confirm activate unsubscribe magic share hook webhook join redeem ", lexicon.Singular(strings.ToLower(previous)))
+	return followsKind && isLast && lexicon.MayBeToken(segment, true) || len(words) == 1 && len(segment) >= 20 && lexicon.MayBeToken(segment, false)
 }

@@ -31,6 +31,8 @@ type reader struct {
 	prose       lexicon.Prose
 	// doubtful are the arguments that are required because their values could not be judged.
 	doubtful map[string]bool
+	// openServers are the variables with no value that stand for one.
+	openServers map[string]bool
 
 	budget               apitool.Budget
 	items, values, bytes int
@@ -63,7 +65,7 @@ func Read(data, environment []byte) (*apitool.Source, error) {
 		}
 		return nil, output.Usage.Errorf("cannot read the Postman collection: %s", why).WithHint("Export it again as Collection v2.1.")
 	}
-	r := reader{source: &apitool.Source{Kind: "postman"}, doubtful: map[string]bool{}}
+	r := reader{source: &apitool.Source{Kind: "postman"}, doubtful: map[string]bool{}, openServers: map[string]bool{}}
 	if err := r.readEnvironment(environment); err != nil {
 		return nil, err
 	}
@@ -72,6 +74,9 @@ func Read(data, environment []byte) (*apitool.Source, error) {
 	}
 	r.source.Title = r.prose.Clean(file.Info.Name)
 	r.name()
+	if names := slices.Sorted(maps.Keys(r.openServers)); len(names) > 1 {
+		r.warn("The servers %s have no value, and one base URL would stand for them all. Give them in an environment.", text.Clip(strings.Join(names, ", "), 300))
+	}
 	if names := slices.Sorted(maps.Keys(r.doubtful)); len(names) > 0 {
 		if len(names) > mostNamed {
 			names = append(names[:mostNamed], fmt.Sprintf("and %d more", len(names)-mostNamed))

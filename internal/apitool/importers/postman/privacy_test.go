@@ -22,7 +22,7 @@ func TestPostmanKeepsOnlyTheSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	encoded, _ := json.Marshal([]any{source, source.Warnings})
-	for _, want := range []string{`"name":"getAnOrder"`, `"baseUrl":"https://shop.test/v1","path":"/orders/{id}"`, `"lang"`, `"expand"`, `"total"`, `"tags":["Orders"]`,
+	for _, want := range []string{`"name":"getAnOrder"`, `"baseUrl":"https://shop.test/v1","path":"/orders/{id}"`, `{id}?lang"`, `"expand"`, `"total"`, `"tags":["Orders"]`,
 		`"name":"X-Shop-Key"`, `"kind":"basic"`, `"count":{}`, `"link":{"type":"string"}`, `"binary"`, `"baseUrl":"","path":"/graphql"`, "$name", "item[0].item[5]"} {
 		if !strings.Contains(string(encoded), want) {
 			t.Errorf("%s is missing", want)

@@ -1,6 +1,7 @@
 package postman
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,12 +30,12 @@ const (
 
 const (
 	// settingWords end the names of values that say how an API is spoken to.
-	settingWords = " version ver v revision action soapaction method op operation cmd command function procedure jsonrpc target format output alt " +
-		"type kind mode scope scopes prefer accept encoding charset language lang locale with agent control protocol service module beta "
+	settingWords = " version ver v revision action soapaction method op operation cmd command function procedure jsonrpc format output alt " +
+		"type kind class category mode scope scopes prefer accept encoding charset language lang locale with user-agent x-amz-target control protocol service module beta "
 	// shapingWords end those that shape a reply.
 	shapingWords = " fields field include expand embed select sort order orderby direction limit size count page offset top skip depth view prop list projection results units "
 	// textWords end those that a person types.
-	textWords = " q query search term keyword keywords name title text message subject body description comment note label tag city address id ids uuid ref amount price "
+	textWords = " q u p pw query search term keyword keywords name title text message subject body description comment note label tag city address id ids uuid ref amount price "
 )
 
 var (
@@ -48,7 +49,7 @@ var (
 func identifies(value string) bool {
 	runs := strings.FieldsFunc(value, func(r rune) bool { return !text.IsWordRune(r) })
 	return strings.ContainsAny(value, "@?") || longNumber().MatchString(date().ReplaceAllString(value, "")) || len(value) > 300 ||
-		slices.ContainsFunc(runs, func(run string) bool { return lexicon.LooksLikeKey(run) })
+		slices.ContainsFunc(runs, lexicon.LooksLikeKey)
 }
 
 func isOrdinary(value string) bool {
@@ -56,6 +57,11 @@ func isOrdinary(value string) bool {
 	return len(words) > 0 && !strings.Contains(value, " ") && !slices.ContainsFunc(words, func(word string) bool {
 		return !lexicon.IsOrdinary(word) && !lexicon.Among(" open closed any none asc desc on off yes no json xml csv full ", word)
 	})
+}
+
+// isFixedToken recognises what some servers want in place of a token against forgery.
+func isFixedToken(value string) bool {
+	return lexicon.Among(" no-check nocheck fetch ", strings.ToLower(value))
 }
 
 func endsIn(name, list string) bool {
@@ -68,10 +74,13 @@ func (d *draft) judge(name, written string, inRecord bool) (string, nature) {
 	value := d.resolve(written, d.folder)
 	isSetting := endsIn(name, settingWords) || slices.ContainsFunc(value.names, func(name string) bool { return endsIn(name, settingWords) })
 	isPersonal := lexicon.IsPersonal(name) || endsIn(name, textWords)
+	isList := endsIn(name, " scope scopes accept prefer language user-agent control ")
 	switch v := value.text; {
 	case v == "" || typeName().MatchString(v):
 		return "", blank
-	case v == "true" || v == "false":
+	case (v == "true" || v == "false") && inRecord:
+		return "", doubtful
+	case v == "true" || v == "false" || isFixedToken(v):
 		return v, constant
 	case value.isSecret || isSecretName(name):
 		d.prose.Hide(v)
@@ -79,7 +88,7 @@ func (d *draft) judge(name, written string, inRecord bool) (string, nature) {
 	case value.isOpen || strings.HasPrefix(v, "YOUR"):
 		return "", wanted
 	case identifies(v):
-	case isSetting && !isPersonal && (!inRecord || strings.Count(v, " ") < 3):
+	case isSetting && !isPersonal && (isList || !strings.Contains(v, " ")):
 		return v, constant
 	case !inRecord && !isPersonal && (isOrdinary(v) || endsIn(name, shapingWords) && strings.ContainsAny(v, ",_-.:*0123456789")):
 		return v, constant
@@ -98,7 +107,7 @@ func (d *draft) describe(schema apitool.Schema, name string, value any, of natur
 	case constant:
 		schema["default"] = value
 	case doubtful:
-		d.doubtful[name], description = true, strings.TrimSpace("The collection's value was not kept, as it may be personal. "+description)
+		d.doubtful[cmp.Or(name, "body")], description = true, strings.TrimSpace("The collection's value was not kept, as it may be personal. "+description)
 	default:
 	}
 	if description != "" {
@@ -115,8 +124,15 @@ func isData(word string) bool {
 			digits++
 		}
 	}
-	return strings.Index(word, "@") > 0 || digits > 0 && digits == len(word) || digits > 4 || lexicon.LooksLikeKey(word) ||
+	if digits < 4 && len(word) < 20 && numberedWord().MatchString(word) {
+		return false
+	}
+	return strings.Index(word, "@") > 0 || strings.HasPrefix(word, "~") || digits > 0 && digits == len(word) || digits > 4 || lexicon.LooksLikeKey(word) ||
 		digits > 1 && len(word) >= 8 && len(digitRun().FindAllString(word, 3)) == 3
 }
 
-var digitRun = text.Pattern(`\d+`)
+var (
+	digitRun = text.Pattern(`\d+`)
+	// numberedWord matches the likes of v1p1beta1 and authorise3ds2.
+	numberedWord = text.Pattern(`^(?:v\d|[A-Za-z][a-z]{5})[a-zA-Z\d]*$`)
+)
