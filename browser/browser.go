@@ -213,6 +213,18 @@ func (b *Browser) Tab(ctx context.Context, id string) (*Tab, error) {
 	return b.NewTab(ctx)
 }
 
+// FindTab returns a tab by its whole ID. It starts nothing, and does not make it the current one.
+func (b *Browser) FindTab(id string) (*Tab, error) {
+	if p := b.latest(); p.isAlive() {
+		for _, candidate := range p.pages() {
+			if t := p.tabOf(candidate.Page); t != nil && candidate.ID == id {
+				return t, nil
+			}
+		}
+	}
+	return nil, output.NotFound.Errorf("there is no such tab")
+}
+
 // Tabs lists the tabs in the order that they were opened. It starts nothing, and a hung page
 // does not hold it up.
 func (b *Browser) Tabs(ctx context.Context) ([]TabInfo, error) {

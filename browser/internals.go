@@ -2,17 +2,22 @@ package browser
 
 import (
 	"context"
+	"encoding/base64"
 	"strings"
+
+	"github.com/mxschmitt/playwright-go"
 
 	"awr/browser/internal/act"
 	"awr/browser/internal/handoff"
 	"awr/browser/internal/login"
 	"awr/browser/internal/netguard"
 	"awr/browser/internal/page"
+	"awr/browser/internal/pw"
 	"awr/browser/internal/record"
 	"awr/browser/internal/view"
 	"awr/internal/base/guard"
 	"awr/internal/base/live"
+	"awr/internal/base/liveview"
 	"awr/internal/base/logins"
 	"awr/internal/base/text"
 	"awr/reader"
@@ -75,12 +80,65 @@ func (t internals) SignInState(ctx context.Context) (logins.Sight, error) {
 }
 
 // HandOff gives the tab, and any that it opens, to a person, who is shown the message.
-func (t internals) HandOff(message string) (live.Handoff, error) {
+func (t internals) HandOff(message string) (live.Handoff, error) { return t.HandOffIn(nil, message) }
+
+// HandOffIn has them work in a view of the caller's, if that is not nil. Secrets stay masked there.
+func (t internals) HandOffIn(in *liveview.View, message string) (live.Handoff, error) {
 	p := t.process
-	return handoff.Start(handoff.Browser{
-		Pages: p.pages, IsAlive: p.isAlive, Headless: t.options().Headless, Current: &p.handoff,
+	given := handoff.Browser{
+		Pages: p.pages, IsAlive: p.isAlive, Headless: t.options().Headless, Current: &p.handoff, View: in, Masked: t.masked,
 		Resume: func(last *page.Page) { p.use(p.tabOf(last.Page)) },
-	}, t.page, message)
+		ArmChooser: func(at *page.Page, choose func(playwright.FileChooser) string) {
+			if tab := p.tabOf(at.Page); tab != nil {
+				tab.journal.ArmChooser(choose)
+			}
+		},
+	}
+	if p.keeper != nil {
+		given.SaveLogin = p.keeper.Save
+	}
+	return handoff.Start(given, t.page, message)
+}
+
+// Watch shows the tab in a view, with its secrets masked, until ctx ends or the tab is gone.
+func (t internals) Watch(ctx context.Context, in *liveview.View) error {
+	return pw.Explain(handoff.Watch(ctx, t.page, in, t.masked))
+}
+
+func (t internals) masked(ctx context.Context, at *page.Page) ([]byte, error) {
+	tab := t.process.tabOf(at.Page)
+	if tab == nil {
+		return nil, t.gone()
+	}
+	// This ends before the tab's own limit, at which a page that waits for an answer would be taken for hung.
+	ctx, cancel := context.WithTimeout(ctx, page.ReadyLimit)
+	defer cancel()
+	return tab.Screenshot(ctx, ScreenshotOptions{JPEG: true})
+}
+
+// Aim brings an element into the window, as using it would, and returns a scene in which it is
+// marked. The scene has a picture only if one is asked for.
+func (t internals) Aim(ctx context.Context, ref string, withPicture bool) (scene liveview.Scene, err error) {
+	scene, err = inTurn(ctx, t.Tab, page.CallLimit, func(ctx context.Context) (scene liveview.Scene, _ error) {
+		target, err := t.view.Find(ctx, ref, "")
+		if err != nil {
+			return scene, err
+		}
+		defer pw.Dispose(target)
+		return pw.Await(ctx, func() (liveview.Scene, error) {
+			_, _ = target.Evaluate("(element) => element.scrollIntoViewIfNeeded()") // It is marked wherever it is.
+			size, _ := t.page.Evaluate("({width: innerWidth, height: innerHeight})")
+			scene, _ := pw.Recode[liveview.Scene](size)
+			box, err := target.BoundingBox()
+			scene.Mark = (*liveview.Box)(box)
+			return scene, err
+		})
+	})
+	if err == nil && withPicture {
+		picture, _ := t.masked(ctx, t.page) // A question can do without.
+		scene.Picture = base64.StdEncoding.EncodeToString(picture)
+	}
+	return scene, err
 }
 
 // View is the tab's page as the packages within this one see it, for their tests.

@@ -111,7 +111,7 @@ func TestAReportKeepsItsMarkdown(t *testing.T) {
 	const report = "### Sizes\n\n| Item | Limit |\n|---|---|\n| Table | 32 TB [E1] |\n| Field | 1 GB [E2] |\n\n" +
 		"- That is 32 TB × 1024 = 32,768 GB. [E1]\n  - It has many sources. [E1][E2][E3][E4][E5][E6]\n\n```sql\nCREATE TABLE fares (\n    id int\n);\n```\n\n[E6]"
 	result, _ := answerFrom(t, map[string]any{"answer": strings.TrimPrefix(report, "#")}, nil)
-	if want := citation().ReplaceAllStringFunc(report, func(ids string) string { return ids[:strings.Index(ids, "[")] + "[1]" }); result.Answer != want || result.Status != Answered {
+	if want := citation().ReplaceAllStringFunc(report, func(ids string) string { return strings.TrimRight(ids, "[]E0123456789") + "[1]" }); result.Answer != want || result.Status != Answered {
 		t.Errorf("%s:\n%s\nwant:\n%s", result.Status, result.Answer, want)
 	}
 	if got := result.Claims[1].Quotes[0]; got.Row != "Item: field size; Upper limit: 1 GB" || got.URL != "https://site.example/limits#sizes" {

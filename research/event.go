@@ -5,14 +5,16 @@ import "time"
 // Event is one step of a run.
 type Event struct {
 	Time time.Time `json:"time"`
-	// Kind is "start" or "end" of a researcher, "call" of the model, "search", "open", or
-	// "notice", which tells the user where queries go.
+	// Kind is "start" or "end" of a researcher, "call" of the model, "search" or "open" and then
+	// "searched" or "opened", or "notice", which tells the user where queries go.
 	Kind string `json:"kind"`
 	// Researcher is "0" for the lead, "1" for its first child, "1.2" for that one's second.
 	Researcher string `json:"researcher"`
 	Depth      int    `json:"depth"`
 	// Text is the task, the action chosen, the query, the address or the outcome.
 	Text string `json:"text"`
+	// Failure says why a search or a page came to nothing.
+	Failure string `json:"failure,omitempty"`
 	// Messages, Reply and Usage belong to a call.
 	Messages []Message `json:"messages,omitempty"`
 	Reply    string    `json:"reply,omitempty"`
@@ -39,6 +41,14 @@ func (r *run) emit(event Event) {
 
 func (r *run) notice(message string) {
 	r.emit(Event{Kind: "notice", Researcher: leadName, Text: message})
+}
+
+func (s *researcher) tellOutcome(kind, what string, err error) {
+	event := Event{Kind: kind, Researcher: s.name, Depth: s.depth, Text: what}
+	if err != nil {
+		event.Failure = tidyNote(err.Error())
+	}
+	s.emit(event)
 }
 
 func (s *researcher) tell(kind, what string) {

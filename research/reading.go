@@ -28,7 +28,7 @@ func (s *researcher) fetch(ctx context.Context, start lead) (*source, error) {
 	defer cancel()
 	s.tell("open", start.URL)
 	page, err := s.library.open(working, start.URL)
-	if err != nil {
+	if s.tellOutcome("opened", start.URL, err); err != nil {
 		if working.Err() != nil {
 			err = errors.New("no time was left")
 		}
@@ -135,6 +135,7 @@ func (s *researcher) search(ctx context.Context, query, cursor string) error {
 	}
 	s.tell("search", query)
 	found, err := s.library.search(ctx, query, cursor)
+	s.tellOutcome("searched", query, err)
 	s.unread, s.query, s.cursor = "", query, found.next
 	switch {
 	case errors.Is(err, errNoSearches) || ctx.Err() != nil:

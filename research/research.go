@@ -40,6 +40,8 @@ type Options struct {
 	NoJudge bool
 	// Schema is a JSON Schema that [Result.Data] must fit.
 	Schema []byte
+	// Conversation sums up what led to the question. It is no evidence.
+	Conversation string
 	// FollowUp is the folder of a saved answer, whose evidence and pages this run may use.
 	FollowUp string
 	// Limits, if it is the zero value, is [DefaultLimits].
@@ -73,7 +75,7 @@ func Run(ctx context.Context, question string, options Options) (*Result, error)
 	if err := r.library.connect(ctx, options, r.notice); err != nil {
 		return nil, err
 	}
-	if r.noJudge = options.NoJudge; options.Schema != nil {
+	if r.noJudge, r.conversation = options.NoJudge, text.Clip(text.Printable(options.Conversation), longestAnswer/5); options.Schema != nil {
 		r.schema, err = schema.Read(options.Schema)
 	}
 	if options.FollowUp != "" && err == nil {
@@ -92,15 +94,16 @@ type model interface {
 
 // run is what all the researchers of one question share.
 type run struct {
-	question string
-	model    model
-	limits   Limits
-	budget   *budget
-	library  *library
-	started  time.Time
-	noJudge  bool
-	schema   *schema.Given
-	earlier  *earlierAnswer
+	question     string
+	model        model
+	limits       Limits
+	budget       *budget
+	library      *library
+	started      time.Time
+	noJudge      bool
+	schema       *schema.Given
+	earlier      *earlierAnswer
+	conversation string
 	// calls holds a token for each model call under way.
 	calls chan struct{}
 	// window is the most tokens in a prompt. It shrinks when the model's context overflows.

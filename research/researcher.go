@@ -56,6 +56,9 @@ func (r *run) newResearcher(name string, depth int, task string) *researcher {
 func (r *run) newLead() *researcher {
 	lead := r.newResearcher(leadName, 0, r.question)
 	lead.tell("start", r.question)
+	if r.conversation != "" {
+		lead.transcript.observe("The conversation so far, which says what the question means but is no evidence:", r.conversation)
+	}
 	if r.earlier != nil {
 		lead.transcript.observe("This follows an earlier question. You may cite its evidence, and have its pages read again:", r.library.describeEarlier(r.earlier))
 	}

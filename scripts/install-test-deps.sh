@@ -14,6 +14,7 @@ else
 fi
 
 npm_tools mcp-client scripts/mcp-client
+npm_tools axe scripts/axe
 
 # This fetches the Playwright driver, and Node.js and Chromium if they are still missing.
 ./awr doctor --install

@@ -188,6 +188,9 @@ func (j *job) do(ctx context.Context, m Move) (*browser.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if j.OnTarget != nil && m.ref() != "" {
+		j.OnTarget(ctx, m.refs[len(m.refs)-1])
+	}
 	watch := Watch{Verdict: p.Verdict, Agreed: m.HardToUndo || p.Stake != risk.None, Dismisses: j.isReplay && !m.HardToUndo}
 	if watch.Agreed {
 		if err := j.confirmStep(ctx, m, p); err != nil {
@@ -219,7 +222,7 @@ func (j *job) do(ctx context.Context, m Move) (*browser.Result, error) {
 	if sent.set(isOpen || watch.Agreed || !p.Reads && slices.ContainsFunc(progress.Writes, risk.Writes)); isOpen {
 		done.Changes += "\n" + unanswered
 	}
-	j.last = *done
+	j.last, j.wrote = *done, slices.ContainsFunc(progress.Writes, risk.Writes)
 	return done, nil
 }
 

@@ -2,6 +2,7 @@ package pilot
 
 import (
 	"context"
+	"errors"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"awr/browser"
 	"awr/internal/base/guard"
 	"awr/internal/base/weburl"
 	"awr/output"
@@ -44,8 +46,8 @@ func (f Fence) rule() guard.Rule {
 	return guard.Named(origins...).Unless(f.AllowPrivate)
 }
 
-// gate returns the check for [browser.Tab.Confine].
-func (f Fence) gate() func(address string, isPage bool) error {
+// gate returns the check for [browser.Tab.Confine]. onRefusal, unless it is nil, is told of each page on another site.
+func (f Fence) gate(onRefusal func(address string)) func(address string, isPage bool) error {
 	origins, _ := f.Origins() // What is no address admits nothing.
 	addresses := guard.NewAddresses(f.rule())
 	return func(address string, isPage bool) error {
@@ -53,6 +55,9 @@ func (f Fence) gate() func(address string, isPage bool) error {
 			return nil // The browser refuses these itself.
 		}
 		if isPage && !f.AnySite && !slices.ContainsFunc(origins, func(origin string) bool { return siteOf(origin) == siteOf(address) }) {
+			if onRefusal != nil {
+				onRefusal(address)
+			}
 			return output.Forbidden.Errorf("%s is not the site of this task", weburl.Host(address)).WithHint("Only the user can allow it.")
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), lookupLimit)
@@ -73,4 +78,32 @@ func siteOf(address string) string {
 		}
 	}
 	return parsed.Host
+}
+
+// doAcrossSites is [job.do] with a question for each site that the fence keeps the move from.
+func (j *job) doAcrossSites(ctx context.Context, m Move) (*browser.Result, error) {
+	page, isTab := j.Page.(*TabPage)
+	if !isTab || j.AllowSite == nil {
+		return j.do(ctx, m)
+	}
+	for {
+		page.refused.Store(nil)
+		done, err := j.do(ctx, m)
+		address := page.refused.Load()
+		if _, hasEnded := errors.AsType[*ending](err); address == nil || hasEnded || ctx.Err() != nil {
+			return done, err
+		}
+		origin := weburl.Origin(*address)
+		if agreed, askErr := j.AllowSite(ctx, origin); askErr != nil {
+			return nil, askErr
+		} else if !agreed {
+			return nil, output.Forbidden.Errorf("the user did not allow %s", origin).WithHint("Stay on this site.")
+		}
+		if err := page.admit(ctx, origin); err != nil {
+			return nil, err
+		} else if done != nil && j.wrote { // To take it again would send it again.
+			done.Changes += "\nThe user has now allowed " + origin + ". The page was going to " + *address + "."
+			return done, nil
+		}
+	}
 }

@@ -94,7 +94,7 @@ func (m *Move) takeParams(args map[string]any, observed *Observation) {
 	}
 	m.Params = maps.Clone(args)
 	maps.DeleteFunc(m.Params, func(name string, value any) bool {
-		return value == nil || value == "" || value == 0.0 || !slices.Contains(kind.others, name)
+		return value == nil || value == "" || value == 0.0 || value == false || !slices.Contains(kind.others, name)
 	})
 	maps.DeleteFunc(args, func(name string, _ any) bool { return slices.Contains(kind.others, name) })
 }

@@ -109,7 +109,7 @@ func (m Move) step(observed *Observation) Step {
 
 // perform carries out a move, and reports whether it had an effect.
 func (j *job) perform(ctx context.Context, m Move) (result string, effective bool, err error) {
-	j.last, j.acceptedDialog = browser.Result{}, false
+	j.last, j.acceptedDialog, j.wrote = browser.Result{}, false, false
 	switch m.Action {
 	case callAction.Name:
 		return j.callTool(ctx, m)
@@ -119,7 +119,7 @@ func (j *job) perform(ctx context.Context, m Move) (result string, effective boo
 	if m.Action == menuAction.Name && j.observed.MenuMap == "" {
 		return j.followMenu(ctx, m)
 	}
-	done, err := j.do(ctx, m)
+	done, err := j.doAcrossSites(ctx, m)
 	if err != nil {
 		return "", false, err
 	}

@@ -72,6 +72,14 @@ type Agent struct {
 	// A question's first line completes "Go ahead and", and the others say what would be sent.
 	Confirm func(ctx context.Context, question string) (bool, error)
 	HandOff func(ctx context.Context, message string) error
+	// AllowSite, if it is set, asks whether a step may go on to another site's origin.
+	AllowSite func(ctx context.Context, origin string) (bool, error)
+	// TakeOver has the agent stop where it is, and hand off.
+	TakeOver <-chan struct{}
+	// OnTarget, if it is set, is told the ID of the element that is about to be used.
+	OnTarget func(ctx context.Context, ref string)
+	// OnPassword, if it is set, is told what is typed into a field that hides its text.
+	OnPassword func(string)
 	// OnStep, if it is set, is called as each step starts, and again once it has a Result.
 	OnStep func(Step)
 	// OnSent, if it is set, gets [Outcome.Sent] as it changes, before a step goes out.
@@ -178,7 +186,9 @@ type job struct {
 	last browser.Result
 	// acceptedDialog is set if the last move's dialog was.
 	acceptedDialog bool
-	isReplay       bool
+	// wrote is set if the last move sent the site something.
+	wrote    bool
+	isReplay bool
 }
 
 // errorStatus is that of an error page which the last move led to, or 0.

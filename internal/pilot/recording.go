@@ -269,7 +269,7 @@ func (r *Recording) Save(path string) error {
 	if err := output.WriteFiles(filepath.Dir(path), 0o666, output.File{Name: filepath.Base(path), Data: data.Bytes()}); err != nil {
 		return err
 	}
-	if err := r.check(); err != nil {
+	if err := r.Check(); err != nil {
 		return output.Failed.Errorf("the task is done, but %s cannot be replayed: %w", path, err).WithHint("Give that step a target, or remove it.")
 	}
 	return nil
@@ -289,7 +289,7 @@ func LoadRecording(path string) (*Recording, error) {
 	case r.Version > formatVersion:
 		return nil, output.Unsupported.Errorf("%s was recorded by a newer awr", path).WithHint("Upgrade awr.")
 	case err == nil:
-		err = r.check()
+		err = r.Check()
 	}
 	if err != nil {
 		return nil, output.Usage.Errorf("%s is not a recording: %w", path, err).WithHint("Correct it, or record it again. The limit is %d MB.", maxRecordingBytes>>20)
@@ -297,7 +297,8 @@ func LoadRecording(path string) (*Recording, error) {
 	return &r, nil
 }
 
-func (r *Recording) check() error {
+// Check says why the recording cannot be replayed, if it cannot.
+func (r *Recording) Check() error {
 	if r.Version < 1 {
 		return errors.New("it has no version")
 	}

@@ -120,8 +120,10 @@ func (r *run) choose(ctx context.Context, limit int) (chosen choice, err error) 
 	}
 	for badReplies := 1; ; {
 		actions := r.actions()
-		reply, err := r.Model.Complete(ctx, llm.Request{Messages: r.prompt(limit, actions), Actions: actions, MaxOutputTokens: replyTokens})
-		if r.Usage.add(reply.Usage); err == nil {
+		reply, isTakenOver, err := r.think(ctx, llm.Request{Messages: r.prompt(limit, actions), Actions: actions, MaxOutputTokens: replyTokens})
+		if r.Usage.add(reply.Usage); isTakenOver {
+			return takenOver, nil
+		} else if err == nil {
 			chosen, err = r.readChoice(reply.Decision)
 		}
 		bad, isBad := errors.AsType[*llm.BadReply](err)
@@ -141,6 +143,30 @@ func (r *run) choose(ctx context.Context, limit int) (chosen choice, err error) 
 			r.warning = "Your last reply could not be used: " + bad.Reason
 		}
 	}
+}
+
+// TakenOver is the message of the hand-off that [Agent.TakeOver] brings.
+const TakenOver = "The user took over the page."
+
+var takenOver = choice{Move: Move{Action: handOffAction.Name, Message: TakenOver}}
+
+// think asks the model, and drops the call if a person takes over meanwhile.
+func (r *run) think(ctx context.Context, request llm.Request) (reply llm.Reply, isTakenOver bool, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	answered := make(chan struct{})
+	go func() {
+		defer close(answered)
+		reply, err = r.Model.Complete(ctx, request)
+	}()
+	select {
+	case <-r.TakeOver:
+		isTakenOver = true
+		cancel()
+		<-answered
+	case <-answered:
+	}
+	return reply, isTakenOver, err
 }
 
 func captchaMessage(observed *Observation) string {
@@ -182,6 +208,9 @@ func (r *run) lookAt(ctx context.Context, view reader.View) error {
 
 // step carries out a choice. A refusal is the model's to deal with, and no error.
 func (r *run) step(ctx context.Context, chosen choice) error {
+	if item := itemAt(r.observed, chosen.ref()); item != nil && item.Password && chosen.Text != "" && r.OnPassword != nil {
+		r.OnPassword(chosen.Text)
+	}
 	step := chosen.step(r.observed)
 	step.Input, step.note = text.Line(step.Input+" "+chosen.Query+" "+chosen.Find), chosen.Note
 	if chosen.Offset != 0 {
@@ -215,6 +244,9 @@ func (r *run) step(ctx context.Context, chosen choice) error {
 	if step.OK && !onlyReads {
 		chosen.Move.HardToUndo = chosen.Move.HardToUndo || r.acceptedDialog
 		r.Recording.add(chosen.Move, before, r.observed, r.errorStatus(), writesIn(r.last))
+	}
+	if chosen.Message == TakenOver {
+		return nil
 	}
 	return r.noticeRepetition(step, before)
 }

@@ -63,6 +63,11 @@ func (r *run) takeSteps(ctx context.Context, chosen choice) error {
 		if err := r.step(ctx, chosen); err != nil || len(rest) == 0 {
 			return err
 		}
+		select {
+		case <-r.TakeOver:
+			return r.step(ctx, takenOver)
+		default:
+		}
 		if surprise := r.surprise(chosen, before, &rest[0]); surprise != "" {
 			r.warning = text.Line(fmt.Sprintf("%s %d of your steps were not taken, since after step %d %s.", r.warning, len(rest), len(r.Steps), surprise))
 			return nil

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"awr/browser"
 	"awr/internal/base/live"
+	"awr/internal/base/liveview"
 	"awr/internal/base/weburl"
 	"awr/output"
 	"awr/reader"
@@ -28,6 +30,12 @@ type TabPage struct {
 	supervisors map[*browser.Tab]supervisor
 	// unlock frees the tab that it began in for another task.
 	unlock func()
+	// refused is the last page on another site that was asked for.
+	refused atomic.Pointer[string]
+}
+
+func (p *TabPage) gate() func(address string, isPage bool) error {
+	return p.fence.gate(func(address string) { p.refused.Store(&address) })
 }
 
 // supervisor carries out actions in a tab, and returns early from one with what needsAnswer picks.
@@ -107,7 +115,7 @@ func (p *TabPage) load(ctx context.Context, tab *browser.Tab, address string) er
 }
 
 func (p *TabPage) enter(ctx context.Context, tab *browser.Tab) error {
-	release, err := tab.Internals().Confine(ctx, p.fence.rule(), p.fence.gate())
+	release, err := tab.Internals().Confine(ctx, p.fence.rule(), p.gate())
 	if err != nil {
 		return err
 	}
@@ -133,14 +141,15 @@ func (p *TabPage) liftFence() {
 	p.releases = nil
 }
 
-func (p *TabPage) tab() *browser.Tab { return p.tabs[len(p.tabs)-1] }
+// Tab is the one that the agent is in.
+func (p *TabPage) Tab() *browser.Tab { return p.tabs[len(p.tabs)-1] }
 
 // Look implements [Page].
 func (p *TabPage) Look(ctx context.Context, view reader.View) (*Observation, error) {
-	page, err := p.tab().Read(ctx)
+	page, err := p.Tab().Read(ctx)
 	for errors.Is(err, output.Crashed) && len(p.tabs) > 1 { // A popup has closed itself.
 		p.tabs = p.tabs[:len(p.tabs)-1]
-		page, err = p.tab().Read(ctx)
+		page, err = p.Tab().Read(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -149,29 +158,29 @@ func (p *TabPage) Look(ctx context.Context, view reader.View) (*Observation, err
 	if err != nil {
 		return nil, err
 	}
-	survey, err := p.tab().Internals().Survey(ctx)
+	survey, err := p.Tab().Internals().Survey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &Observation{URL: p.tab().URL(), Markdown: markdown, Survey: *survey}, nil
+	return &Observation{URL: p.Tab().URL(), Markdown: markdown, Survey: *survey}, nil
 }
 
 // Preview implements [Page].
 func (p *TabPage) Preview(ctx context.Context, action browser.Action) (*live.Preview, error) {
-	return p.tab().Internals().Preview(ctx, action)
+	return p.Tab().Internals().Preview(ctx, action)
 }
 
 // Do implements [Page].
 func (p *TabPage) Do(ctx context.Context, action browser.Action, watch Watch) (*Progress, error) {
 	if strings.HasPrefix(action.URL, "/") {
-		action.URL, _ = weburl.NewResolver(p.tab().URL(), "").Resolve(action.URL)
+		action.URL, _ = weburl.NewResolver(p.Tab().URL(), "").Resolve(action.URL)
 	}
 	if address, ok := weburl.FromTyped(action.URL); ok && action.Kind == "navigate" {
-		if err := p.fence.gate()(address, true); err != nil {
+		if err := p.gate()(address, true); err != nil {
 			return nil, err
 		}
 	}
-	result, progress, err := p.supervisors[p.tab()].Do(ctx, action, watch.gate())
+	result, progress, err := p.supervisors[p.Tab()].Do(ctx, action, watch.gate())
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +189,7 @@ func (p *TabPage) Do(ctx context.Context, action browser.Action, watch Watch) (*
 
 // Allow implements [Page].
 func (p *TabPage) Allow(ctx context.Context, watch Watch) (*Progress, error) {
-	result, progress, err := p.supervisors[p.tab()].Allow(ctx, watch.gate())
+	result, progress, err := p.supervisors[p.Tab()].Allow(ctx, watch.gate())
 	if err != nil {
 		return nil, err
 	}
@@ -188,7 +197,7 @@ func (p *TabPage) Allow(ctx context.Context, watch Watch) (*Progress, error) {
 }
 
 // Refuse implements [Page].
-func (p *TabPage) Refuse(context.Context) { p.supervisors[p.tab()].Refuse() }
+func (p *TabPage) Refuse(context.Context) { p.supervisors[p.Tab()].Refuse() }
 
 // follow moves to a tab that the action opened, or back from one that has closed.
 func (p *TabPage) follow(ctx context.Context, result *browser.Result) error {
@@ -207,7 +216,7 @@ func (p *TabPage) follow(ctx context.Context, result *browser.Result) error {
 		if err != nil {
 			return err
 		}
-		if !weburl.IsWeb(info.URL) || p.fence.gate()(info.URL, true) != nil {
+		if !weburl.IsWeb(info.URL) || p.gate()(info.URL, true) != nil {
 			opened.Close()
 			continue
 		}
@@ -220,9 +229,13 @@ func (p *TabPage) follow(ctx context.Context, result *browser.Result) error {
 // HandOff gives the page to a person until they are done, with no fence, since a sign-in may go
 // by way of other sites. show gets the address of the live view, or "" if there is a window.
 func (p *TabPage) HandOff(ctx context.Context, message string, show func(liveURL string)) error {
-	tab := p.tab()
+	return p.HandOffIn(ctx, nil, message, show)
+}
+
+// HandOffIn has them work in a view, if that is not nil.
+func (p *TabPage) HandOffIn(ctx context.Context, in *liveview.View, message string, show func(liveURL string)) error {
 	p.liftFence()
-	handoff, err := tab.Internals().HandOff(message)
+	handoff, err := p.Tab().Internals().HandOffIn(in, message)
 	if err != nil {
 		return err
 	}
@@ -236,10 +249,28 @@ func (p *TabPage) HandOff(ctx context.Context, message string, show func(liveURL
 	if reason, _ := handoff.Outcome(); reason != live.HandoffDone {
 		return fmt.Errorf("it ended as %s", reason)
 	}
+	return p.restoreFence(ctx)
+}
+
+// admit widens the fence by a site.
+func (p *TabPage) admit(ctx context.Context, origin string) error {
+	p.liftFence()
+	p.fence.Sites = append(slices.Clip(p.fence.Sites), origin)
+	return p.restoreFence(ctx)
+}
+
+func (p *TabPage) restoreFence(ctx context.Context) error {
 	tabs := p.tabs
 	p.tabs = nil
-	for _, earlier := range tabs[:len(tabs)-1] {
-		_ = p.enter(ctx, earlier) // One that has closed is left out.
+	var err error
+	for _, tab := range tabs {
+		err = p.enter(ctx, tab) // One that has closed is left out.
 	}
-	return p.enter(ctx, tab)
+	if len(p.tabs) == 0 {
+		p.tabs = tabs
+		return err
+	} else if errors.Is(err, output.Crashed) {
+		return nil
+	}
+	return err
 }

@@ -84,6 +84,9 @@ type Question struct {
 	Query string
 	// URLs are read in place of a search.
 	URLs []string
+	// AlsoSearches makes URLs only a start. Conversation is as in [research.Options].
+	AlsoSearches bool
+	Conversation string
 	// Model, unless it is nil, replaces the configured one.
 	Model   *research.Model
 	OnEvent func(research.Event)
@@ -97,6 +100,9 @@ func (s *Service) Research(ctx context.Context, q Question) (result *research.Re
 		if options.URLs[i], err = guard.WebAddress(typed); err != nil {
 			return nil, err
 		}
+	}
+	if options.Conversation = q.Conversation; q.AlsoSearches && options.Engine+options.Corpus == "" {
+		options.Engine = "auto"
 	}
 	if q.Model != nil {
 		options.Model = *q.Model

@@ -27,7 +27,7 @@ export default [
     rules: { "no-undef": "off" },
   },
   {
-    files: ["internal/server/chat/**/*.js"],
+    files: ["internal/server/chat/**/*.js", "internal/base/liveview/**/*.js"],
     languageOptions: { sourceType: "module" },
   },
   {

@@ -21,7 +21,10 @@ function showBanner(id, message, done) {
   };
   const move = () => (host.style.inset = host.style.top === "auto" ? "12px auto auto 12px" : "auto 12px 12px auto");
   const words = Object.assign(document.createElement("div"), { textContent: `awr: ${message}` });
-  host.attachShadow({ mode: "closed" }).append(words, button("Move", move), button("Done", () => done("")));
+  const finish = button("Done", () => done(""));
+  const awrWarn = (/** @type {string} */ warning) => ([words.textContent, finish.textContent] = [`awr: ${warning}`, "Leave anyway"]);
+  Object.assign(globalThis, { awrWarn });
+  host.attachShadow({ mode: "closed" }).append(words, button("Move", move), finish);
   document.documentElement.append(host);
   host.showPopover();
 }

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	_ "embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
@@ -15,16 +13,13 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/browser/internal/handoff/liveview"
 	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
 	"awr/internal/base/live"
+	"awr/internal/base/liveview"
 	"awr/internal/base/text"
 	"awr/output"
 )
-
-//go:embed banner.js
-var bannerScript string
 
 // followInterval is how often a hand-off looks which tab the person is in.
 const followInterval = 100 * time.Millisecond
@@ -38,6 +33,13 @@ type Browser struct {
 	Current *atomic.Pointer[Handoff]
 	// Resume is told which page the person left the browser in.
 	Resume func(*page.Page)
+	// ArmChooser has a function take a page's next file chooser, or with nil none.
+	ArmChooser func(*page.Page, func(playwright.FileChooser) string)
+	// SaveLogin is nil for a browser that keeps none.
+	SaveLogin func() (saved bool, err error)
+	// View, if it is set, is where the person works, and Masked takes its pictures.
+	View   *liveview.View
+	Masked Masked
 }
 
 // Handoff implements [live.Handoff].
@@ -53,6 +55,10 @@ type Handoff struct {
 
 	mu              sync.Mutex
 	reason, lastURL string
+	// chosen is the tab that the person turned to, while newest was their newest.
+	chosen, newest *page.Page
+	// isWarned is set once Done was not taken, until they go on.
+	isWarned bool
 }
 
 // Start gives a page, and any that it opens, to a person, who is shown the message. It ends
@@ -64,8 +70,11 @@ func Start(b Browser, t *page.Page, message string) (live.Handoff, error) {
 		bystanders: slices.DeleteFunc(b.Pages(), func(other *page.Page) bool { return other == t }),
 	}
 	h.active, h.cancel = context.WithCancel(context.Background())
-	if b.Headless {
-		if err := h.serveRemoteView(); err != nil {
+	if b.View != nil {
+		h.remote = &remoteView{View: b.View}
+	} else if b.Headless {
+		h.remote, h.Masked = &remoteView{View: &liveview.View{}}, nil
+		if err := h.serveLink(); err != nil {
 			h.cancel()
 			return nil, err
 		}
@@ -74,7 +83,12 @@ func Start(b Browser, t *page.Page, message string) (live.Handoff, error) {
 		h.cancel()
 		return nil, output.Conflict.Errorf("a person has this browser already")
 	}
-	go h.follow()
+	release := func() {}
+	if h.remote != nil {
+		h.remote.Update(func(s *liveview.Scene) { s.Message, s.URL = h.message, h.lastURL })
+		release = h.remote.Take(h.receive, func() { h.end(live.HandoffExpired) })
+	}
+	go h.follow(release)
 	return h, nil
 }
 
@@ -100,33 +114,93 @@ func (h *Handoff) Cancel() {
 func (h *Handoff) end(reason string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if h.reason == "" && h.remote != nil {
+		farewell := "awr has the browser again."
+		if h.isWarned {
+			farewell = "Nothing was saved. " + farewell
+		}
+		h.remote.Update(func(s *liveview.Scene) { s.Message = farewell })
+	}
 	h.reason = cmp.Or(h.reason, reason)
 	h.cancel()
 }
 
-// newest is the tab that the person is in, or nil once all of theirs are closed.
-func (h *Handoff) newest() *page.Page {
-	theirs := slices.DeleteFunc(h.Pages(), func(t *page.Page) bool { return slices.Contains(h.bystanders, t) })
-	if len(theirs) == 0 || !h.IsAlive() {
-		return nil
+// done ends the hand-off, unless it would lose a sign-in and the person has yet to be told.
+func (h *Handoff) done() (warning string) {
+	isKept := true
+	if h.SaveLogin != nil {
+		isKept, _ = h.SaveLogin() // Whoever began the hand-off tells of a failure.
 	}
-	return theirs[len(theirs)-1]
+	h.mu.Lock()
+	mustWarn := !isKept && !h.isWarned
+	h.isWarned = !isKept
+	if h.mu.Unlock(); mustWarn {
+		return "You do not seem to be signed in, so nothing would be saved. Finish signing in first, or leave anyway."
+	}
+	h.end(live.HandoffDone)
+	return ""
 }
 
-// follow keeps the banner or the remote view on the person's newest tab.
-func (h *Handoff) follow() {
+// goOn takes the warning back, since the person is at work again.
+func (h *Handoff) goOn() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.isWarned {
+		h.isWarned = false
+		h.remote.Update(func(s *liveview.Scene) { s.Warning = "" })
+	}
+}
+
+// theirs are the person's tabs, in the order that they were opened.
+func (h *Handoff) theirs() []*page.Page {
+	return slices.DeleteFunc(h.Pages(), func(t *page.Page) bool { return slices.Contains(h.bystanders, t) || !h.IsAlive() })
+}
+
+// current is the tab that the person is in, or nil once all of theirs are closed.
+func (h *Handoff) current(theirs []*page.Page) *page.Page {
+	if len(theirs) == 0 {
+		return nil
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	newest := theirs[len(theirs)-1]
+	if hasOpened := newest != h.newest && slices.Contains(theirs, h.newest); hasOpened || !slices.Contains(theirs, h.chosen) {
+		h.chosen = newest
+	}
+	h.newest = newest
+	return h.chosen
+}
+
+// turnTo shows or closes one of the person's tabs. Their last stays open.
+func (h *Handoff) turnTo(ctx context.Context, id string, closes bool) {
+	theirs := h.theirs()
+	switch at := slices.IndexFunc(theirs, func(t *page.Page) bool { return t.ID == id }); {
+	case at < 0:
+	case !closes:
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.chosen = theirs[at]
+	case len(theirs) > 1:
+		_ = pw.Do(ctx, func() error { return theirs[at].Page.Close() }) // The person sees whether it went.
+	}
+}
+
+// follow keeps the banner or the remote view on the person's tab.
+func (h *Handoff) follow(release func()) {
 	defer close(h.ended)
 	defer h.Current.Store(nil)
+	defer release()
 	var shown *page.Page
 	leave := func() {}
 	defer func() { leave() }()
 	for {
-		t := h.newest()
+		theirs := h.theirs()
+		t := h.current(theirs)
 		if t == nil {
 			h.end(live.HandoffClosed)
 			return
 		}
-		h.noteAddress(t.Address())
+		h.noteTabs(theirs, t)
 		if h.active.Err() != nil {
 			h.Resume(t)
 			return
@@ -135,6 +209,9 @@ func (h *Handoff) follow() {
 			leave()
 			shown, leave = t, h.enter(t)
 		}
+		if h.remote != nil {
+			h.ArmChooser(t, h.remote.askForFiles)
+		}
 		select {
 		case <-h.active.Done():
 		case <-time.After(followInterval):
@@ -142,13 +219,19 @@ func (h *Handoff) follow() {
 	}
 }
 
-func (h *Handoff) noteAddress(address string) {
+func (h *Handoff) noteTabs(theirs []*page.Page, shown *page.Page) {
+	address := shown.Address()
 	h.mu.Lock()
-	changed := h.lastURL != address
 	h.lastURL = address
-	h.mu.Unlock()
-	if changed && h.remote != nil {
-		h.remote.Update(func(s *liveview.Scene) { s.URL = address })
+	if h.mu.Unlock(); h.remote == nil {
+		return
+	}
+	var tabs []liveview.Tab
+	for _, t := range theirs {
+		tabs = append(tabs, liveview.Tab{ID: t.ID, URL: t.Address(), IsShown: t == shown})
+	}
+	if scene, _ := h.remote.Scene(); !slices.Equal(scene.Tabs, tabs) {
+		h.remote.Update(func(s *liveview.Scene) { s.URL, s.Tabs = address, tabs })
 	}
 }
 
@@ -164,36 +247,19 @@ func (h *Handoff) enter(t *page.Page) (leave func()) {
 	}
 	_ = pw.Do(ctx, t.BringToFront)
 	id := "awr-" + rand.Text()
+	clean := func(ctx context.Context) {
+		_ = pw.Tell(ctx, session, "Runtime.evaluate", map[string]any{"expression": fmt.Sprintf("document.getElementById(%q)?.remove()", id)})
+	}
 	if h.remote != nil {
-		h.remote.watch(ctx, t, session, id)
+		clean = h.remote.sit(h.active, t, session, h.Masked)
 	} else {
 		h.showBanner(ctx, session, id)
 	}
 	return func() {
 		ctx, cancel := context.WithTimeout(context.Background(), page.FrameTimeout)
 		defer cancel()
-		if h.remote != nil {
-			h.remote.answer(false, "")
-		}
-		_ = pw.Tell(ctx, session, "Runtime.evaluate", map[string]any{"expression": fmt.Sprintf("document.getElementById(%q)?.remove()", id)})
+		h.ArmChooser(t, nil)
+		clean(ctx)
 		_ = pw.Do(ctx, session.Detach)
 	}
-}
-
-func (h *Handoff) showBanner(ctx context.Context, session playwright.CDPSession, id string) {
-	session.On("Runtime.bindingCalled", func(event map[string]any) {
-		if event["name"] == "awrDone" {
-			h.end(live.HandoffDone)
-		}
-	})
-	_ = pw.Tell(ctx, session, "Runtime.enable", nil)
-	_ = pw.Tell(ctx, session, "Runtime.addBinding", map[string]any{"name": "awrDone", "executionContextName": id})
-	message, _ := json.Marshal(h.message) // A string always encodes.
-	runInEveryDocument(ctx, session, id, fmt.Sprintf("%s\nshowBanner(%q, %s, (payload) => awrDone(payload))", bannerScript, id, message))
-}
-
-// runInEveryDocument runs a script now and after each navigation, in a world of its own.
-func runInEveryDocument(ctx context.Context, session playwright.CDPSession, world, source string) {
-	_ = pw.Tell(ctx, session, "Page.enable", nil)
-	_ = pw.Tell(ctx, session, "Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": source, "worldName": world, "runImmediately": true})
 }

@@ -4,11 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"awr/browser"
 	bt "awr/browser/internal/browsertest"
-	"awr/browser/internal/launch"
 	"awr/internal/base/live"
 )
 
@@ -28,33 +25,16 @@ func handOff(t *testing.T, message string) (*browser.Tab, live.Handoff) {
 func TestPersonWorksThroughTheLiveView(t *testing.T) {
 	t.Parallel()
 	given, handoff := handOff(t, "Enter the <b>code</b>")
-	// No live browser may open the view.
-	tools := launch.Tools{}
-	if err := tools.Install(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	person := bt.Must[*launch.Chromium](t)(tools.Isolated(false))
-	defer person.Stop()
-	page := bt.Must[playwright.Page](t)(person.Browser.NewPage(playwright.BrowserNewPageOptions{Viewport: &playwright.Size{Width: 1400, Height: 1100}})) // Room for the picture, unscaled.
-	page.SetDefaultTimeout(30_000)
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	bt.Must[playwright.Response](t)(page.Goto(handoff.URL()))
+	page := visit(t, handoff, 1400)
+	check, clickAt := page.check, page.clickAt
 	check(page.GetByText("Enter the <b>code</b>").WaitFor())
-	clickAt := func(y float64) {
-		check(page.Locator("#screen[src]").Click(playwright.LocatorClickOptions{Position: &playwright.Position{X: 50, Y: y}}))
-	}
-	clickAt(50)
+	clickAt(50, 50)
 	check(page.Keyboard().Type("Abx"))
 	check(page.Keyboard().Press("Backspace"))
 	check(page.Keyboard().InsertText("한"))
-	clickAt(230)
+	clickAt(50, 230)
 	check(page.GetByText("OK").Click())
-	check(page.GetByText("/thanks?").WaitFor())
+	page.isAt("/thanks?")
 	check(page.Locator("#done").Click())
 	check(page.GetByText("You can close this page").WaitFor())
 

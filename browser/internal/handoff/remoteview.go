@@ -2,58 +2,56 @@ package handoff
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/mxschmitt/playwright-go"
 
-	"awr/browser/internal/handoff/liveview"
 	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
 	"awr/internal/base/guard"
-	"awr/internal/base/live"
+	"awr/internal/base/liveview"
+	"awr/internal/base/weburl"
 )
 
-// inlineSelects draws a select's list inside the page, since a screencast shows no native one.
-const inlineSelects = `{
-	const add = () => document.documentElement.append(Object.assign(document.createElement("style"),
-		{id: %q, textContent: "select, ::picker(select) {appearance: base-select}"}));
-	if (window === top) document.body ? add() : addEventListener("DOMContentLoaded", add);
-}`
-
-// remoteView stands in for the window of a headless browser during a hand-off.
+// remoteView stands in for the browser's window during a hand-off.
 type remoteView struct {
 	*liveview.View
-	tab    atomic.Pointer[page.Page]
-	dialog atomic.Pointer[playwright.Dialog]
+	seat atomic.Pointer[seat]
+
+	mu sync.Mutex
+	// answerer takes the answer to the dialog that is shown, with the files that came for it.
+	answerer func(accept bool, reply string, files []playwright.InputFile)
+	files    []playwright.InputFile
+	// size is the person's own, if their screen is narrow.
+	size *playwright.Size
 }
 
-func (h *Handoff) serveRemoteView() error {
+// seat is the tab that the person is in.
+type seat struct {
+	*page.Page
+	session playwright.CDPSession
+	// ownSize is nil for a tab that has its window's.
+	ownSize *playwright.Size
+}
+
+// serveLink gives the view an address of its own.
+func (h *Handoff) serveLink() error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
 	listener = guard.Reserve(listener)
-	h.remote = &remoteView{}
-	h.remote.View = liveview.New(h.active, func(input liveview.Input) {
-		if input.Kind == "done" {
-			h.end(live.HandoffDone)
-			return
-		}
-		ctx, cancel := context.WithTimeout(h.active, page.CallLimit)
-		defer cancel()
-		_ = pw.Do(ctx, func() error { return h.remote.pass(input) }) // The person sees what came of it.
-	}, func() { h.end(live.HandoffExpired) })
-	h.remote.Update(func(s *liveview.Scene) { s.Message, s.URL = h.message, h.lastURL })
-	h.url = "http://" + listener.Addr().String() + h.remote.Path()
-
-	server := &http.Server{Handler: h.remote, ReadHeaderTimeout: time.Minute}
+	link := liveview.NewLink(h.active, h.remote.View)
+	h.url = "http://" + listener.Addr().String() + link.Path()
+	server := &http.Server{Handler: link, ReadHeaderTimeout: time.Minute}
 	go func() { _ = server.Serve(listener) }() // It ends with the hand-off.
 	context.AfterFunc(h.active, func() {
 		grace, cancel := context.WithTimeout(context.Background(), pw.CloseTimeout)
@@ -64,60 +62,103 @@ func (h *Handoff) serveRemoteView() error {
 	return nil
 }
 
-// watch sends a tab's pictures to the view, and its input to that tab.
-func (v *remoteView) watch(ctx context.Context, t *page.Page, session playwright.CDPSession, id string) {
-	v.tab.Store(t)
-	session.On("Page.screencastFrame", func(event map[string]any) {
-		picture, _ := event["data"].(string)
-		size, _ := pw.Recode[struct{ DeviceWidth, DeviceHeight float64 }](event["metadata"])
-		v.Update(func(s *liveview.Scene) { s.Picture, s.Width, s.Height = picture, size.DeviceWidth, size.DeviceHeight })
-		go func() {
-			_, _ = session.Send("Page.screencastFrameAck", map[string]any{"sessionId": event["sessionId"]})
-		}()
-	})
-	runInEveryDocument(ctx, session, id, fmt.Sprintf(inlineSelects, id))
-	_ = pw.Tell(ctx, session, "Page.startScreencast", map[string]any{"format": "jpeg", "quality": 75})
-}
-
-// Ask leaves a page's question to the person. In a window, the browser itself asks it.
-func (h *Handoff) Ask(dialog playwright.Dialog) {
-	if h.remote != nil {
-		h.remote.dialog.Store(&dialog)
-		h.remote.Update(func(s *liveview.Scene) { s.Dialog = &liveview.Dialog{Type: dialog.Type(), Message: dialog.Message()} })
+// receive carries out an input. Its error is dropped, since the person sees what came of it.
+func (h *Handoff) receive(input liveview.Input) {
+	ctx, cancel := context.WithTimeout(h.active, page.CallLimit)
+	defer cancel()
+	if input.Kind == "down" || input.Kind == "key" || input.Kind == "text" {
+		h.goOn()
 	}
-}
-
-func (v *remoteView) answer(accept bool, reply string) {
-	dialog := v.dialog.Swap(nil)
-	if dialog == nil {
-		return
-	}
-	v.Update(func(s *liveview.Scene) { s.Dialog = nil })
-	if accept {
-		_ = (*dialog).Accept(reply) // These fail only if the dialog is gone.
-	} else {
-		_ = (*dialog).Dismiss()
-	}
-}
-
-func (v *remoteView) pass(input liveview.Input) error {
-	t := v.tab.Load()
-	if t == nil {
-		return nil
-	}
-	switch keyboard := t.Keyboard(); input.Kind {
-	case "accept", "dismiss":
+	switch v, at := h.remote, h.remote.seat.Load(); {
+	case input.Kind == "done":
+		if warning := h.done(); warning != "" {
+			v.Update(func(s *liveview.Scene) { s.Warning = warning })
+		}
+	case input.Kind == "accept" || input.Kind == "dismiss":
 		v.answer(input.Kind == "accept", input.Text)
-		return nil
+	case input.Kind == "file":
+		v.addFile(input.Text, input.Data)
+	case input.Kind == "show" || input.Kind == "close":
+		h.turnTo(ctx, input.Text, input.Kind == "close")
+	case input.Kind == "size":
+		v.resize(ctx, input.X, input.Y)
+	case at != nil:
+		_ = pw.Do(ctx, func() error { return at.pass(ctx, input) })
+		if input.Kind == "up" || input.Kind == "key" && slices.Contains([]string{" ", "Enter", "ArrowDown", "ArrowUp", "F4"}, input.Key) {
+			v.offerPicker(ctx, at.Page)
+		}
+	}
+}
+
+func (v *remoteView) resize(ctx context.Context, width, height float64) {
+	const least, most = 200, 2000
+	v.mu.Lock()
+	if v.size = nil; width > 0 {
+		v.size = &playwright.Size{Width: int(min(max(width, least), most)), Height: int(min(max(height, least), most))}
+	}
+	size := v.size
+	v.mu.Unlock()
+	v.seat.Load().fit(ctx, size)
+}
+
+// fit lays the page out for a size, or with nil for its own.
+func (s *seat) fit(ctx context.Context, size *playwright.Size) {
+	if s == nil || s.ownSize == nil {
+		return
+	} else if size == nil {
+		size = s.ownSize
+	}
+	if now := s.ViewportSize(); now != nil && *now != *size {
+		_ = pw.Do(ctx, func() error { return s.SetViewportSize(size.Width, size.Height) }) // It fails only if the tab is going.
+	}
+}
+
+// sit puts the person in a tab, and returns the function that takes them out.
+func (v *remoteView) sit(ctx context.Context, t *page.Page, session playwright.CDPSession, masked Masked) (leave func(context.Context)) {
+	at := &seat{Page: t, session: session}
+	if own := t.ViewportSize(); own != nil {
+		at.ownSize = new(*own)
+	}
+	v.seat.Store(at)
+	v.mu.Lock()
+	size := v.size
+	v.mu.Unlock()
+	shown, stop := context.WithCancel(ctx)
+	fitting, cancel := context.WithTimeout(ctx, page.FrameTimeout)
+	defer cancel()
+	at.fit(fitting, size)
+	mirror(shown, t, session, v.View, masked)
+	return func(ctx context.Context) {
+		stop()
+		v.answer(false, "")
+		at.fit(ctx, nil)
+	}
+}
+
+func (s *seat) pass(ctx context.Context, input liveview.Input) (err error) {
+	switch keyboard := s.Keyboard(); input.Kind {
+	case "back":
+		_, err = s.Evaluate("history.back()")
+	case "reload":
+		err = pw.Tell(ctx, s.session, "Page.reload", nil)
+	case "go":
+		if address, ok := weburl.FromTyped(strings.TrimSpace(input.Text)); ok && weburl.IsWeb(address) {
+			go func() { _, _ = s.Goto(address) }() // A slow site must not hold up the input that would leave it.
+		}
+	case "compose":
+		end := len(utf16.Encode([]rune(input.Text)))
+		err = pw.Tell(ctx, s.session, "Input.imeSetComposition", map[string]any{"text": input.Text, "selectionStart": end, "selectionEnd": end})
 	case "text":
-		return keyboard.InsertText(input.Text)
+		err = keyboard.InsertText(input.Text)
 	case "key":
 		if utf8.RuneCountInString(input.Key) == 1 && !slices.Contains(input.Modifiers, "ControlOrMeta") {
 			return keyboard.Type(input.Key)
 		}
-		return keyboard.Press(strings.Join(append(input.Modifiers, input.Key), "+"))
+		err = keyboard.Press(strings.Join(append(input.Modifiers, input.Key), "+"))
+	default:
+		err = passMouse(s.Mouse(), input)
 	}
-	return passMouse(t.Mouse(), input)
+	return err
 }
 
 func passMouse(mouse playwright.Mouse, input liveview.Input) error {

@@ -2,18 +2,19 @@ package chat
 
 import (
 	"context"
-	"strings"
+	"errors"
 	"time"
 
 	"awr/internal/apitool"
-	"awr/internal/base/secret"
-	"awr/internal/base/weburl"
 	"awr/internal/llm"
 	"awr/internal/pilot"
 )
 
 // confirmPatience is how long a question waits for the person.
 const confirmPatience = 10 * time.Minute
+
+// errDeclined ends a turn whose step has said so already.
+var errDeclined = errors.New("declined")
 
 // act has the agent carry out the latest message.
 func (t *turn) act(ctx context.Context) (status string, err error) {
@@ -25,10 +26,10 @@ func (t *turn) act(ctx context.Context) (status string, err error) {
 		return "", err
 	}
 	if t.Interactive {
-		agent.Confirm = func(ctx context.Context, question string) (bool, error) {
-			answer, err := t.ask(ctx, "confirm", fields{"content": question}, confirmPatience)
-			return answer.Success, err
-		}
+		agent.Confirm = t.confirm
+	}
+	if t.kept != nil {
+		agent.OnPassword = t.kept.mask.AddSecret
 	}
 	if t.Context != nil {
 		agent.Page = &clientPage{turn: t, context: t.Context, entered: map[string]string{}}
@@ -42,6 +43,9 @@ func (t *turn) act(ctx context.Context) (status string, err error) {
 	earlier := t.server.unfinished.recall(t) + t.earlier
 	agent.OnSent = func(steps []string) { t.server.unfinished.keep(t, steps) }
 	outcome := agent.Run(ctx, pilot.Task{Goal: t.latest, Earlier: earlier, OnToken: t.say})
+	if recording := outcome.Recording; outcome.Status == pilot.Done && t.kept != nil && len(recording.Steps) > 0 && recording.Check() == nil {
+		t.send("recording", fields{"recording": recording})
+	}
 	t.sendUsage(outcome.Usage.Input, outcome.Usage.Output)
 	if outcome.Status == pilot.Done {
 		if ctx.Err() == nil {
@@ -49,53 +53,29 @@ func (t *turn) act(ctx context.Context) (status string, err error) {
 		}
 		return string(outcome.Status), nil
 	}
-	t.sent = pilot.SentNote(outcome.Sent)
+	if t.sent = pilot.SentNote(outcome.Sent); t.wasDeclined && t.kept != nil {
+		return string(outcome.Status), errDeclined
+	}
 	return string(outcome.Status), outcome.Cause()
 }
 
-// takeTab gives the agent a tab of the server's.
-func (t *turn) takeTab(ctx context.Context, agent *pilot.Agent) (release func(), err error) {
-	b, err := t.server.API.Service.Profile(t.Profile)
-	if err != nil {
-		return nil, err
+func (t *turn) confirm(ctx context.Context, question string) (bool, error) {
+	event := fields{"content": question}
+	if t.target != nil && t.target.Picture != "" && t.target.Mark != nil {
+		event["target"] = t.target
 	}
-	if t.NewTab {
-		tab, err := b.NewTab(ctx)
-		if err != nil {
-			return nil, err
-		}
-		t.TargetID = tab.ID()
-	}
-	// Addresses that the user writes are theirs to allow.
-	fence := pilot.Fence{Sites: addressesIn(t.latest), AllowPrivate: t.server.API.Service.Config().AllowPrivate}
-	page, err := pilot.NewTabPage(ctx, b.Browser, t.TargetID, t.URL, fence)
-	if err != nil {
-		return nil, err
-	}
-	agent.Page = page
-	agent.Secrets, agent.Unbound = secret.Names()
-	if t.Interactive {
-		agent.HandOff = func(ctx context.Context, message string) error {
-			return page.HandOff(ctx, message, func(liveURL string) { t.send("handoff", fields{"content": message, "url": liveURL}) })
-		}
-	}
-	return page.Release, nil
+	answer, err := t.ask(ctx, "confirm", event, confirmPatience)
+	t.wasDeclined = err == nil && !answer.Success
+	return answer.Success, err
 }
 
 func (t *turn) sendStep(step pilot.Step) {
-	if step.Result == "" {
+	if t.wasDeclined && t.kept != nil {
+		step.Result = "You declined this step."
+	}
+	if t.maySend = step.MaySend; step.Result == "" {
 		t.send("tool_start", fields{"tool": step.Action, "input": step.Input, "maySend": step.MaySend})
 	} else {
 		t.send("tool_end", fields{"tool": step.Action, "output": step.Result, "ok": step.OK})
 	}
-}
-
-// addressesIn returns the web addresses that a message spells out with their scheme.
-func addressesIn(message string) (addresses []string) {
-	for word := range strings.FieldsSeq(message) {
-		if address, ok := weburl.Normalize(strings.Trim(word, `"'<>()[].,;!?`)); ok && weburl.IsWeb(address) {
-			addresses = append(addresses, address)
-		}
-	}
-	return addresses
 }

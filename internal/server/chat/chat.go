@@ -4,18 +4,16 @@ package chat
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
+	"awr/browser"
 	"awr/internal/base/text"
 	"awr/internal/llm"
 	"awr/internal/server/httpapi"
@@ -35,6 +33,13 @@ type Server struct {
 	// awaited has a channel for each page command or question that a client has yet to answer.
 	awaited    sync.Map
 	unfinished unfinished
+
+	// saving is held while a conversation's file changes.
+	saving  sync.Mutex
+	running running
+
+	screensMu sync.Mutex
+	screens   map[*browser.Tab]*screen
 }
 
 // Register adds the chat's routes to the API, under its guards.
@@ -43,8 +48,14 @@ func (s *Server) Register() {
 	s.API.Answer("POST /api/ai-chat/command-result/{requestId}", s.takeResult)
 	s.API.Answer("GET /api/ai-chat/options", s.options)
 	s.API.Answer("POST /api/ai-chat/import", s.importAPI)
-	s.API.Handle("GET /chat", http.HandlerFunc(servePage))
-	s.API.Handle("GET /chat/{file...}", http.HandlerFunc(servePage))
+	s.API.Answer("GET /api/ai-chat/conversations", s.listConversations)
+	s.API.Answer("GET /api/ai-chat/conversations/{id}", s.showConversation)
+	s.API.Answer("DELETE /api/ai-chat/conversations/{id}", s.deleteConversation)
+	s.API.Handle("GET /api/ai-chat/screen", http.HandlerFunc(s.watchScreen))
+	s.API.Handle("POST /api/ai-chat/screen/input", http.HandlerFunc(s.receiveInput))
+	s.API.Answer("POST /api/ai-chat/screen/take", s.takeOver)
+	s.API.HandleOpen("GET /chat", http.HandlerFunc(servePage))
+	s.API.HandleOpen("GET /chat/{file...}", http.HandlerFunc(servePage))
 }
 
 // request is the body of a chat's turn. Clients send more, which is ignored.
@@ -59,6 +70,8 @@ type request struct {
 	// Mode is "research", or else the agent acts. Interactive clients answer confirm events.
 	Mode        string
 	Interactive bool
+	// Conversation is the ID under which the turn is kept. With one, it has all that the chat's own page shows.
+	Conversation string
 	// These choose the server's own tab, and the tools.
 	Profile, TargetID, URL, Collection string
 	NewTab                             bool
@@ -117,10 +130,14 @@ func (s *Server) model(r *request) llm.Config {
 }
 
 func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
-	t := &turn{id: rand.Text(), server: s, request: &request{}, out: w}
+	t := &turn{id: rand.Text(), server: s, request: &request{}, out: w, takeOver: make(chan struct{})}
 	err := decode(r, t.request)
 	if err == nil {
 		t.latest, t.earlier, err = t.split()
+	}
+	if err == nil && t.Conversation != "" {
+		defer s.running.begin(t.Conversation)()
+		t.kept, err = s.newKeeper(r.Context(), t)
 	}
 	if err != nil {
 		s.API.WriteError(w, err)
@@ -129,83 +146,14 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 	// Only once the body is at its end does a disconnect cancel the request.
 	_, _ = io.Copy(io.Discard, r.Body)
 	w.Header().Set("Content-Type", "text/event-stream")
+	_ = http.NewResponseController(w).Flush() // The client learns that its message has arrived.
 	work := t.act
 	if t.Mode == "research" {
 		work = t.research
 	}
 	status, err := work(r.Context())
-	if err != nil {
-		content := strings.TrimSpace(strings.TrimSpace(err.Error()+"\n"+output.HintOf(err)) + "\n" + t.sent)
-		t.send("error", fields{"content": text.Printable(content), "code": output.KindOf(err)})
+	if err != nil && t.explain(r.Context(), err) != "" {
+		t.send("error", fields{"content": t.explain(r.Context(), err), "code": output.KindOf(err)})
 	}
 	t.send("done", fields{"status": cmp.Or(status, "failed")})
-}
-
-// turn is one message of a chat being answered.
-type turn struct {
-	id     string
-	server *Server
-	*request
-	// latest is the message, and earlier sums up those before it.
-	latest, earlier string
-	// sent warns of what a run that did not finish may have sent.
-	sent string
-
-	mu  sync.Mutex
-	out http.ResponseWriter
-}
-
-type fields map[string]any
-
-func (t *turn) send(kind string, event fields) {
-	event["type"] = kind
-	encoded, _ := json.Marshal(event) // Events are plain data.
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	fmt.Fprintf(t.out, "data: %s\n\n", encoded)
-	_ = http.NewResponseController(t.out).Flush() // A client that has left cancels the request.
-}
-
-func (t *turn) say(words string) { t.send("token", fields{"content": words}) }
-
-func (t *turn) sendUsage(input, output int) {
-	t.send("token_usage", fields{"usage": fields{"inputTokens": input, "outputTokens": output, "totalTokens": input + output}})
-}
-
-// result is a client's answer to a page command or a question.
-type result struct {
-	Success     bool
-	Result      json.RawMessage
-	Error       string
-	PageContext *pageContext
-}
-
-// ask sends an event with a request ID, and waits for the client to post its result.
-func (t *turn) ask(ctx context.Context, kind string, event fields, patience time.Duration) (result, error) {
-	id, answered := rand.Text(), make(chan result, 1)
-	t.server.awaited.Store(id, answered)
-	defer t.server.awaited.Delete(id)
-	event["requestId"] = id
-	t.send(kind, event)
-	select {
-	case answer := <-answered:
-		return answer, nil
-	case <-time.After(patience):
-		return result{}, output.Crashed.Errorf("the client sent no result within %s", patience).WithHint("Post one to /api/ai-chat/command-result/{requestId}.")
-	case <-ctx.Done():
-		return result{}, ctx.Err()
-	}
-}
-
-func (s *Server) takeResult(r *http.Request) (any, error) {
-	var posted result
-	if err := decode(r, &posted); err != nil {
-		return nil, err
-	}
-	waiting, found := s.awaited.LoadAndDelete(r.PathValue("requestId"))
-	if !found {
-		return nil, output.NotFound.Errorf("nothing is waiting for that result").WithHint("It was answered already, or its run has ended.")
-	}
-	waiting.(chan result) <- posted
-	return fields{"ok": true}, nil
 }

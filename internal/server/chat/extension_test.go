@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/websocket"
 
 	"awr/browser"
+	"awr/internal/base/liveview/viewtest"
 	"awr/internal/service"
 )
 
@@ -88,7 +89,7 @@ func TestSidePanelAimsAtTheActiveTab(t *testing.T) {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	port := listener.Addr().(*net.TCPAddr).Port
 	_ = listener.Close()
-	o, extension := newOffice(t, service.Config{AttachOnly: true, CDPPort: port}, clerk("Friday is off.", false)), t.TempDir()
+	o, extension := newOffice(t, service.Config{AttachOnly: true, CDPPort: port}, clerk("Friday is off.", true)), t.TempDir()
 	if err := WriteExtension(extension, o.url); err != nil {
 		t.Fatal(err)
 	}
@@ -105,7 +106,12 @@ func TestSidePanelAimsAtTheActiveTab(t *testing.T) {
 	must(must(o.api.Service.Profile("")).Tab(t.Context(), twin.ID())) // The server's current tab is the other.
 	chrome.until("/chat", fmt.Sprintf(`document.getElementById("tab").value.endsWith(%q)`, active.ID()))
 	chrome.until("/chat", `(message.value = "Cancel Friday", composer.requestSubmit(), true)`)
+	chrome.until("/chat", `document.querySelector(".target img")?.naturalWidth > 0 && (document.querySelector(".question .primary").click(), true)`)
 	chrome.until("/chat", `log.textContent.includes("Friday is off.")`)
+	chrome.until("/chat", `document.body.classList.contains("shows-page") ? document.getElementById("screen").naturalWidth > 0 : document.getElementById("switch").click()`)
+	chrome.until("/chat", "("+viewtest.Faults(t)+")().then((faults) => faults.length === 0 || faults.join())")
+	chrome.until("/chat", `(window.isOld = true, location.reload(), true)`)
+	chrome.until("/chat", `!window.isOld && log.textContent.includes("Friday is off.")`)
 	for tab, isCancelled := range map[*browser.Tab]bool{active: true, twin: false} {
 		if page := must(tab.Read(t.Context())).Markdown(); strings.Contains(page, "cancelled") != isCancelled {
 			t.Errorf("the tab that is active: %v, shows:\n%s", isCancelled, page)

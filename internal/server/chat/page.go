@@ -11,6 +11,7 @@ import (
 	"awr/internal/apitool"
 	"awr/internal/apitool/importers"
 	"awr/internal/base/guard"
+	"awr/internal/base/liveview"
 	"awr/internal/base/weburl"
 	"awr/internal/llm"
 	"awr/output"
@@ -31,7 +32,11 @@ func servePage(w http.ResponseWriter, r *http.Request) {
 	if strings.HasSuffix(name, ".js") { // The system's table of types may say otherwise.
 		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
 	}
-	http.ServeFileFS(w, r, assets, "page/"+name)
+	from := assets
+	if _, err := fs.Stat(assets, "page/"+name); err != nil && !strings.HasSuffix(name, ".html") {
+		from = liveview.Assets
+	}
+	http.ServeFileFS(w, r, from, "page/"+name)
 }
 
 // options lists what a client can choose from: the providers that are set up, and the collections.
@@ -70,7 +75,13 @@ func (s *Server) importAPI(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return apitool.Add(call.Collection, source, call.Preview, false)
+	report, err := apitool.Add(call.Collection, source, call.Preview, false)
+	for i, blocker := range report.Blockers {
+		if fault, _, namesCommand := strings.Cut(blocker, " Give one with "); namesCommand {
+			report.Blockers[i] = fault + " Fill in Base URL."
+		}
+	}
+	return report, err
 }
 
 // WriteExtension writes a Chrome extension that shows the chat of the server at an origin.

@@ -2,10 +2,12 @@ package chat
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"iter"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -17,6 +19,7 @@ import (
 	"awr/internal/llm/llmtest"
 	"awr/internal/server/httpapi"
 	"awr/internal/service"
+	"awr/reader"
 	"awr/research"
 )
 
@@ -36,6 +39,29 @@ type office struct {
 	api       *httpapi.Server
 	chats     *Server
 	model     *llmtest.Server
+	config    service.Config
+	stop      func()
+}
+
+// start serves at the address of the last server, if there was one.
+func (o *office) start() {
+	o.api = must(httpapi.New(must(service.New(o.config))))
+	o.chats = &Server{API: o.api}
+	o.chats.Register()
+	listener := must(net.Listen("tcp", cmp.Or(strings.TrimPrefix(o.url, "http://"), "127.0.0.1:0")))
+	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: o.api}}
+	server.Start()
+	o.url, o.stop = server.URL, func() { o.api.Service.Close(); server.Close() }
+}
+
+// researchIn has a corpus of one page to search, in place of the web.
+func researchIn(t *testing.T) research.Options {
+	folder := t.TempDir()
+	page := must(reader.ConvertHTML(t.Context(), "<p>Buses run all night.", "https://buses.example/", reader.Options{}))
+	if err := page.Save(folder); err != nil {
+		t.Fatal(err)
+	}
+	return research.Options{Corpus: folder}
 }
 
 func newOffice(t *testing.T, config service.Config, answer func(llmtest.Call) llmtest.Response) *office {
@@ -46,20 +72,22 @@ func newOffice(t *testing.T, config service.Config, answer func(llmtest.Call) ll
 	o := &office{T: t, model: llmtest.Start(answer)}
 	config.Headless, config.NoCDP, config.ProfileDir = true, !config.AttachOnly, t.TempDir()
 	config.Research.Model = research.Model{BaseURL: o.model.URL, APIKey: modelKey}
-	o.api = must(httpapi.New(must(service.New(config))))
-	o.chats = &Server{API: o.api}
-	o.chats.Register()
-	server := httptest.NewServer(o.api)
+	o.config = config
+	o.start()
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/openapi.json" {
 			fmt.Fprint(w, `{"openapi": "3.1.0", "info": {"title": "Ferries", "version": "1"}, "servers": [{"url": "/"}], "paths": {"/boats": {"get": {"operationId": "listBoats"}}}}`)
 			return
+		} else if r.URL.Path == "/gone" {
+			http.NotFound(w, r)
+			return
 		}
-		fmt.Fprint(w, `<!doctype html><title>Bookings</title><h1>Bookings</h1><p>The last ferry leaves at 22:40.
+		fmt.Fprint(w, `<!doctype html><title>Bookings</title><style>body { font: 22px/2.2 system-ui; margin: 3rem 4rem; color: #123 } ul { padding: 0 }
+			li { display: flex; justify-content: space-between; max-width: 22em; padding: .5em 1em; background: #e8f1f8 } button { font: inherit; padding: 0 1em }</style><h1>Bookings</h1><p>The last ferry leaves at 22:40.
 			<ul><li>Friday, north pier <button onclick="this.parentNode.textContent = 'Friday is cancelled'">Cancel</button></ul>`)
 	}))
-	o.url, o.site = server.URL, site.URL
-	t.Cleanup(func() { o.api.Service.Close(); server.Close(); site.Close(); o.model.Close() })
+	o.site = site.URL
+	t.Cleanup(func() { o.stop(); site.Close(); o.model.Close() })
 	return o
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/subtle"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"awr/internal/base/schema"
@@ -34,7 +35,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 		s.WriteError(w, err)
 		return false
 	}
-	if !s.hasToken(r) {
+	if _, pattern := s.mux.Handler(r); !s.hasToken(r) && !slices.Contains(s.open, pattern) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		s.writeFailure(w, http.StatusUnauthorized, output.Forbidden.Errorf("the token is missing or wrong").WithHint("Send the header 'Authorization: Bearer TOKEN'."), noFields)
 		return false

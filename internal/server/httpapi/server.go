@@ -30,6 +30,8 @@ type Server struct {
 	Service *service.Service
 	config  service.Config
 	mux     *http.ServeMux
+	// open are the patterns that need no token.
+	open []string
 }
 
 // New refuses settings that would let strangers in.
@@ -53,6 +55,12 @@ func New(operations *service.Service) (*Server, error) {
 
 // Handle adds a route, under the same guards as the others.
 func (s *Server) Handle(pattern string, handler http.Handler) { s.mux.Handle(pattern, handler) }
+
+// HandleOpen adds a route that needs no token, for the page that asks for one.
+func (s *Server) HandleOpen(pattern string, handler http.Handler) {
+	s.open = append(s.open, pattern)
+	s.mux.Handle(pattern, handler)
+}
 
 // ServeHTTP answers a request that passes the guards.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -28,11 +28,12 @@ func arithmetic(claim string, known []amount) (derived []amount, fault string) {
 		for _, written := range term().FindAllString(parts[1], -1) {
 			terms = append(terms, strings.TrimSpace(written))
 			for _, a := range amountsIn(written) {
-				if slices.ContainsFunc(known, a.equals) {
+				switch {
+				case slices.ContainsFunc(known, a.equals):
 					isSourced = true
-				} else if len(a.values) == 0 || !slices.Contains(factors, a.values[0]) {
+				case len(a.values) == 0 || !slices.Contains(factors, a.values[0]):
 					return nil, fmt.Sprintf("%s is not in its quotes", a.written)
-				} else {
+				default:
 					derived = append(derived, a)
 				}
 			}
@@ -67,11 +68,12 @@ func (c *calculator) takes(signs ...string) bool {
 
 func (c *calculator) sum() float64 {
 	for value := c.product(); ; {
-		if c.takes("+") {
+		switch {
+		case c.takes("+"):
 			value += c.product()
-		} else if c.takes("-", "–") {
+		case c.takes("-", "–"):
 			value -= c.product()
-		} else {
+		default:
 			return value
 		}
 	}
@@ -79,11 +81,12 @@ func (c *calculator) sum() float64 {
 
 func (c *calculator) product() float64 {
 	for value := c.factor(); ; {
-		if c.takes("×", "*", "x") {
+		switch {
+		case c.takes("×", "*", "x"):
 			value *= c.factor()
-		} else if c.takes("/", "÷") {
+		case c.takes("/", "÷"):
 			value /= c.factor()
-		} else {
+		default:
 			return value
 		}
 	}

@@ -60,7 +60,7 @@ func amountsIn(s string) (amounts []amount) {
 			a.unit, a.written = unit, a.written+" "+part(5)
 		}
 		// A hyphen after a word or a number is no sign.
-		isNegative := strings.Contains(part(2), "-") && (part(1) == "" && len(amounts) == 0 || strings.Contains(" \n(|=[`'\"“‘", part(1)) && part(1) != "")
+		isNegative := strings.Contains(part(2), "-") && (part(1) == "" && len(amounts) == 0 || strings.ContainsAny(part(1), " \n(|=[`'\"“‘"))
 		a.isRough = roughly().MatchString(s[max(at[4]-16, 0):at[4]])
 		for i := range a.values {
 			if a.values[i] *= max(scales[strings.ToLower(part(4))], 1); isNegative {

@@ -1,13 +1,17 @@
-// Shows one answer as its events arrive.
+// Shows one answer as its events arrive, or as they were kept.
 
-import { link, make } from "./dom.js";
-import { draw } from "./markdown.js";
-import { call } from "./server.js";
+import { link } from "./dom.js";
+import { make } from "./make.js";
+import { confirmation, handOff } from "./question.js";
 
 export class Answer {
   text = "";
+  /** Why it ended early, if it did. */
+  failure = "";
+  isDone = false;
   steps = make("div");
   words = make("div", { className: "words" });
+  footer = make("div", { className: "usage row" });
   element = make("article", { className: "answer" }, this.steps, this.words);
   /** @type {HTMLElement | null} The action under way. */
   badge = null;
@@ -15,36 +19,64 @@ export class Answer {
   action = { words: "", isOut: false };
   /** @type {Set<string>} The actions that the person allowed. */
   allowed = new Set();
+  /** Is told when the person answers a question. */
+  onAnswer = () => {};
+
+  get isAsking() {
+    return this.steps.querySelector(".question") !== null;
+  }
+
+  /** What the model is later told of it. */
+  get content() {
+    return [this.failure && `(${this.failure})`, this.text.replaceAll(/\[\\\[\d+\\\]\]\(<[^>]*>\)/g, "")].join(" ").trim();
+  }
 
   /** @param {any} event */
   show(event) {
     switch (event.type) {
       case "token":
         this.text += event.content;
-        return this.words.replaceChildren(...draw(this.text));
+        return event.html === undefined || this.draw(event.html);
       case "tool_start":
         this.action = { words: `${event.tool} ${event.input}`, isOut: event.maySend };
         return this.begin(event.tool, event.input);
       case "tool_end":
         this.action.isOut = false;
+        this.failure = event.ok ? "" : `${this.action.words}: ${event.output}`;
         return this.finish(event.output, event.ok);
       case "confirm":
-        return this.ask(event.requestId, event.content);
+        return this.ask(event);
       case "handoff":
-        return this.question(event.content, event.url ? link(event.url, "Open the live page") : "Use the browser's window, and press Done there.");
+        return this.steps.append(handOff(event.content));
+      case "notice":
+        return this.steps.append(make("p", { className: "notice" }, event.content));
       case "sources":
         return this.cite(event.sources, event.gaps);
+      case "recording":
+        return this.footer.append(make("button", { onclick: () => download(event.recording) }, "Save as recording"));
       case "token_usage":
         return this.count(event.usage);
       case "error":
+        this.failure = event.content;
         return this.element.append(make("p", { className: "error", role: "alert" }, event.content));
+      case "done":
+        this.isDone = true;
+        this.failure = event.status === "done" ? "" : this.failure;
     }
   }
 
-  /** Warns of what may have reached the site, for an answer that breaks off now. */
-  sentNote() {
+  /** @param {string} html The server made it of markdown, in which any HTML is text. */
+  draw(html) {
+    this.words.innerHTML = html;
+    for (const anchor of this.words.querySelectorAll("a")) Object.assign(anchor, { target: "_blank", rel: "noopener noreferrer", title: anchor.href });
+    for (const scrolling of this.words.querySelectorAll("pre, table")) Object.assign(scrolling, { tabIndex: 0 });
+  }
+
+  /** @param {string} why Ends one that broke off, with a warning of what may have reached the site. */
+  breakOff(why) {
     const steps = new Set([...this.allowed, ...(this.action.isOut ? [this.action.words] : [])]);
-    return steps.size > 0 ? `This may have been sent, so check before you repeat it: ${[...steps].join("; ")}` : "";
+    this.finish(this.action.isOut ? "It may have been sent." : "Not finished.", false);
+    this.show({ type: "error", content: steps.size > 0 ? `${why} This may have been sent, so check before you repeat it: ${[...steps].join("; ")}` : why });
   }
 
   /**
@@ -53,7 +85,7 @@ export class Answer {
    */
   begin(tool, input) {
     const state = make("span", { className: "state", role: "img", ariaLabel: "running" }, "…");
-    this.badge = make("details", { className: "badge" }, make("summary", {}, state, make("strong", {}, tool), ` ${input}`));
+    this.badge = make("details", { className: "badge" }, make("summary", {}, state, make("strong", {}, tool.replaceAll("_", " ")), ` ${input.replaceAll(/ \[[A-Z]\d+\]/g, "")}`));
     this.steps.append(this.badge);
   }
 
@@ -67,51 +99,42 @@ export class Answer {
     this.badge.classList.add(ok ? "ok" : "refused");
     const [mark, ariaLabel] = output.includes("may have been sent") ? ["?", "may have been sent"] : ok ? ["✓", "done"] : ["✗", "not done"];
     Object.assign(this.badge.querySelector(".state") ?? {}, { textContent: mark, ariaLabel });
-    this.badge.firstElementChild?.append(make("span", { className: "brief" }, output));
+    if (!this.action.words.endsWith(output)) this.badge.firstElementChild?.append(make("span", { className: "brief" }, output));
     this.badge.append(make("pre", {}, output));
     this.badge = null;
   }
 
-  /**
-   * @param {string} words
-   * @param {(Node | string)[]} choices
-   */
-  question(words, ...choices) {
-    this.steps.append(make("div", { className: "question", role: "group", ariaLabel: "Your turn" }, make("p", {}, words), make("div", { className: "row" }, ...choices)));
-  }
-
-  /**
-   * @param {string} requestID
-   * @param {string} question Its first line is the action, and the others say what would be sent.
-   */
-  ask(requestID, question) {
-    const [action, ...details] = question.split("\n");
+  /** @param {any} event */
+  ask(event) {
     this.action.isOut = false;
-    /** @param {boolean} success */
-    const reply = (success) => () => {
-      allow.disabled = decline.disabled = true;
-      if (success) this.allowed.add(this.action.words);
-      call(`/api/ai-chat/command-result/${requestID}`, { success }).catch((error) => this.show({ type: "error", content: error.message }));
+    const onAnswer = (/** @type {boolean} */ agreed) => {
+      if (agreed && !event.site) this.allowed.add(this.action.words);
+      this.onAnswer();
     };
-    const allow = make("button", { className: "primary", onclick: reply(true) }, "Allow");
-    const decline = make("button", { onclick: reply(false) }, "Decline");
-    this.question([`Go ahead and ${action}?`, ...details].join("\n"), allow, decline);
-    decline.focus(); // A key that was meant for the message must not agree.
+    this.steps.append(confirmation(event, onAnswer, (error) => this.show({ type: "error", content: error.message })));
   }
 
   /**
-   * @param {{url: string, title: string, quotes: string[]}[]} sources
+   * @param {{url: string, title: string, quotes: string[], links: string[]}[]} sources
    * @param {string[]} gaps
    */
   cite(sources, gaps) {
-    const entries = sources.map(({ url, title, quotes }) => make("li", {}, link(url, title || url), ...quotes.map((quote) => make("blockquote", {}, quote))));
-    if (entries.length > 0) this.element.append(make("h4", {}, "Sources, with quotes that were found in them"), make("ol", { className: "sources" }, ...entries));
-    if (gaps.length > 0) this.element.append(make("h4", {}, "Gaps"), make("ul", {}, ...gaps.map((gap) => make("li", {}, gap))));
+    const entries = sources.map(({ url, title, quotes, links }) => make("li", {}, link(url, title || url), ...quotes.map((quote, i) => make("blockquote", {}, link(links[i], quote)))));
+    if (entries.length > 0) this.element.append(make("h3", {}, "Sources"), make("ol", { className: "sources" }, ...entries));
+    if (gaps.length > 0) this.element.append(make("h3", {}, "Gaps"), make("ul", {}, ...gaps.map((gap) => make("li", {}, gap))));
   }
 
   /** @param {{inputTokens: number, outputTokens: number, totalTokens: number}} usage */
   count({ inputTokens, outputTokens, totalTokens }) {
     const [input, output, total] = [inputTokens, outputTokens, totalTokens].map((tokens) => tokens.toLocaleString("en"));
-    this.element.append(make("p", { className: "usage" }, `Tokens: ${input} in · ${output} out · ${total} total`));
+    if (totalTokens > 0) this.footer.append(make("span", {}, `Tokens: ${input} in · ${output} out · ${total} total`));
+    this.element.append(this.footer);
   }
+}
+
+/** @param {unknown} recording For awr do --replay. */
+function download(recording) {
+  const href = URL.createObjectURL(new Blob([`${JSON.stringify(recording, null, 2)}\n`], { type: "application/json" }));
+  make("a", { href, download: "recording.json" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

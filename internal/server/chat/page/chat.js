@@ -1,24 +1,30 @@
 // The conversation.
 
 import { Answer } from "./answer.js";
-import { chosen, loadOptions, loadTabs } from "./choices.js";
-import { byID, make } from "./dom.js";
+import { showChats } from "./chats.js";
+import { choose, chosen, loadOptions, loadTabs } from "./choices.js";
+import { byID, say } from "./dom.js";
 import "./importer.js";
-import { stream } from "./server.js";
+import { make } from "./make.js";
+import { showAgent, showPage } from "./pane.js";
+import { call, eventsOf, request } from "./server.js";
 
 // The latest messages are sent whole, and some before them as a line each.
 const WHOLE_MESSAGES = 4;
 const SUMMED_MESSAGES = 20;
 const LONGEST_LINE = 140;
 
-/** @type {{role: string, content: string}[]} */
-let messages = [];
+const box = byID("message");
+/** @type {{id: string, messages: {role: string, content: string}[]}} */
+let conversation = { id: "", messages: [] };
 /** @type {AbortController | null} */
 let running = null;
 
+const complain = (/** @type {any} */ error) => say("problem", error.message);
+
 /** Sums up the older messages, and shows what the model will be told of them. */
 function summarise() {
-  const older = messages.slice(-WHOLE_MESSAGES - SUMMED_MESSAGES - 1, -WHOLE_MESSAGES - 1);
+  const older = conversation.messages.slice(-WHOLE_MESSAGES - SUMMED_MESSAGES - 1, -WHOLE_MESSAGES - 1);
   const lines = older.map(({ role, content }) => `${role}: ${content.replace(/\s+/g, " ").slice(0, LONGEST_LINE)}`);
   const earlier = byID("earlier");
   earlier.hidden = lines.length === 0;
@@ -27,13 +33,14 @@ function summarise() {
   return lines.join("\n");
 }
 
-/** @param {AbortController | null} controller */
-function setRunning(controller) {
-  running = controller;
-  byID("send").hidden = Boolean(running);
-  byID("stop").hidden = !running;
-  byID("log").ariaBusy = String(Boolean(running));
-  byID("message").focus();
+/** @param {Answer | null} answer The one under way. */
+function showState(answer) {
+  if (!answer && document.activeElement === byID("stop")) box.focus();
+  byID("send").disabled = Boolean(answer);
+  byID("stop").hidden = !answer;
+  byID("welcome").hidden = byID("log").hasChildNodes();
+  say("thinking", answer && !answer.badge && !answer.text ? "Thinking…" : "");
+  showAgent(answer ? (answer.isAsking ? "asks" : "works") : "");
 }
 
 /** @param {() => void} change Keeps the end in view through it, unless the person has scrolled away. */
@@ -45,54 +52,102 @@ function following(change) {
 }
 
 /** @param {string} content */
-async function send(content) {
-  const [answer, controller, conversation] = [new Answer(), new AbortController(), messages];
-  conversation.push({ role: "user", content });
-  byID("welcome").hidden = true;
+function addTurn(content) {
+  const answer = new Answer();
+  conversation.messages.push({ role: "user", content });
   byID("log").append(make("p", { className: "user" }, content), answer.element);
-  answer.element.scrollIntoView();
-  setRunning(controller);
-  let ending = "The server ended the answer early.";
-  let failure = "";
-  try {
-    const body = { ...chosen(), interactive: true, messages: conversation.slice(-WHOLE_MESSAGES - 1), conversation_summary: summarise() };
-    for await (const event of stream(body, controller.signal)) {
-      following(() => answer.show(event));
-      if (event.type === "error") failure = event.content;
-      if (event.type === "done") ending = "";
-    }
-  } catch (error) {
-    ending = controller.signal.aborted ? "Stopped." : /** @type {Error} */ (error).message;
-  }
-  if (ending) ending = `${ending} ${answer.sentNote()}`.trim();
-  answer.finish(ending, false);
-  if (ending) following(() => answer.show({ type: "error", content: ending }));
-  conversation.push({ role: "assistant", content: [(ending || failure) && `(${ending || failure})`, answer.text].join(" ").trim() });
-  setRunning(null);
-  await loadTabs();
+  return answer;
 }
 
-byID("composer").addEventListener("submit", (/** @type {SubmitEvent} */ event) => {
+/** @type {(answer: Answer, event: any) => void} */
+function receive(answer, event) {
+  if (event.type === "tab") choose(`${event.profile} ${event.targetId}`);
+  if (event.type === "confirm" || event.type === "handoff") showPage(event.type === "handoff");
+  following(() => {
+    answer.show(event);
+    showState(answer);
+  });
+  if (event.type === "confirm") answer.steps.lastElementChild?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {string} content */
+async function send(content) {
+  const [own, controller, answer] = [conversation, (running = new AbortController()), addTurn(content)];
+  answer.onAnswer = () => showState(answer);
+  say("problem", "");
+  showState(answer);
+  byID("scroller").scrollTop = byID("scroller").scrollHeight;
+  let reply;
+  try {
+    const body = { ...chosen(), conversation: own.id, interactive: true, messages: own.messages.slice(-WHOLE_MESSAGES - 1), conversation_summary: summarise() };
+    reply = await request("/api/ai-chat/stream", body, { signal: controller.signal });
+    for await (const event of eventsOf(reply)) receive(answer, event);
+  } catch (error) {
+    if (!reply && !controller.signal.aborted) complain(error);
+  }
+  if (!reply && !controller.signal.aborted) {
+    own.messages.pop();
+    answer.element.previousElementSibling?.remove();
+    answer.element.remove();
+    setDraft([content, box.value].join("\n").trim());
+  } else {
+    if (!answer.isDone) following(() => answer.breakOff(controller.signal.aborted ? "Stopped." : "The connection to awr serve was lost."));
+    own.messages.push({ role: "assistant", content: answer.content });
+  }
+  if (running !== controller) return;
+  running = null;
+  showState(null);
+  await loadTabs().catch(() => {}); // The answer has told of a server that is down.
+}
+
+/** @param {string} id A kept conversation's, or "" for a new one. */
+async function open(id) {
+  running?.abort();
+  running = null;
+  const kept = id ? await call(`/api/ai-chat/conversations/${id}`).catch((error) => (error.status === 404 ? null : Promise.reject(error))) : null;
+  conversation = { id: kept ? id : Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => byte.toString(16).padStart(2, "0")).join(""), messages: [] };
+  for (const storage of [sessionStorage, localStorage]) storage.setItem("awr-chat", conversation.id);
+  byID("log").replaceChildren();
+  for (const { message, events } of kept?.turns ?? []) {
+    const answer = addTurn(message);
+    for (const event of events) answer.show(event);
+    if (!answer.isDone) answer.breakOff("This answer did not finish.");
+    conversation.messages.push({ role: "assistant", content: answer.content });
+  }
+  if (kept) choose(kept.tab, kept.turns.at(-1).mode);
+  summarise();
+  showState(null);
+  showPage(false);
+  byID("scroller").scrollTop = byID("scroller").scrollHeight;
+}
+
+/** @param {string} words */
+const setDraft = (words) => sessionStorage.setItem("awr-draft", (box.value = words));
+
+/** @param {KeyboardEvent} event Safari ends a composition before the key that ended it, and marks that key so. */
+const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
+box.value = sessionStorage.getItem("awr-draft") ?? "";
+const ready = Promise.all([loadOptions(), loadTabs()])
+  .then(() => open(sessionStorage.getItem("awr-chat") ?? localStorage.getItem("awr-chat") ?? ""))
+  .catch((error) => (complain(error), open("")));
+
+box.addEventListener("input", () => sessionStorage.setItem("awr-draft", box.value));
+byID("composer").addEventListener("submit", async (/** @type {SubmitEvent} */ event) => {
   event.preventDefault();
-  const content = byID("message").value.trim();
+  await ready;
+  const content = box.value.trim();
   if (!content || running) return;
-  byID("message").value = "";
+  setDraft("");
+  box.focus();
   send(content);
 });
-byID("message").addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+box.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+  if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
   event.preventDefault();
   byID("composer").requestSubmit();
 });
 byID("stop").addEventListener("click", () => running?.abort());
-addEventListener("keydown", (event) => event.key === "Escape" && !byID("import").open && running?.abort());
-byID("new").addEventListener("click", () => {
-  running?.abort();
-  messages = [];
-  summarise();
-  byID("log").replaceChildren();
-  byID("welcome").hidden = false;
-  byID("message").focus();
-});
-
-Promise.all([loadOptions(), loadTabs()]).catch((error) => byID("log").append(make("p", { className: "error" }, error.message)));
+addEventListener("keydown", (event) => event.key === "Escape" && !isComposing(event) && !document.querySelector("dialog[open]") && running?.abort());
+byID("new").addEventListener("click", () => open("").then(() => box.focus()));
+byID("open-chats").addEventListener("click", () => showChats(conversation.id, (id) => open(id).catch(complain)).catch(complain));

@@ -1,17 +1,6 @@
-// Text only ever enters the page as text nodes, by way of these.
+// Small helpers for the page's elements.
 
-/**
- * @template {keyof HTMLElementTagNameMap} T
- * @param {T} tag
- * @param {Record<string, unknown>} properties
- * @param {(Node | string)[]} children
- * @returns {HTMLElementTagNameMap[T]}
- */
-export function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
+import { make } from "./make.js";
 
 /**
  * Makes a link of a web address, and leaves the label of anything else as text.
@@ -26,6 +15,9 @@ export const link = (address, label) =>
  * @returns {any}
  */
 export const byID = (id) => document.getElementById(id);
+
+/** @type {(id: string, words: string) => void} Leaves what is there alone, since a screen reader would say it again. */
+export const say = (id, words) => void (byID(id).textContent === words || (byID(id).textContent = words));
 
 /**
  * Replaces a select's options, and keeps its choice if that is still there.

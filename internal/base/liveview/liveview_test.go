@@ -1,6 +1,7 @@
 package liveview
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -12,7 +13,9 @@ import (
 func TestOnlyALiveTokenGetsIn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		inputs, expired := 0, make(chan struct{})
-		view := New(t.Context(), func(Input) { inputs++ }, func() { close(expired) })
+		ctx, shut := context.WithCancel(t.Context())
+		view := NewLink(ctx, &View{})
+		defer view.view.Take(func(Input) { inputs++ }, func() { shut(); close(expired) })()
 		post := func(address, origin string) int {
 			request := httptest.NewRequest(http.MethodPost, address+"input", strings.NewReader(`[{"kind":"move"}]`))
 			request.Header.Set("Origin", origin)

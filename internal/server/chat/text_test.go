@@ -1,0 +1,44 @@
+package chat
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMarkdownKeepsWhatTheAnswerSays(t *testing.T) {
+	for written, want := range map[string]string{
+		"2*3*4 and a*b, (1+2)*x":                    "<p>2*3*4 and a*b, (1+2)*x</p>",
+		"*so* **굵게**는 5~10, 3~4":                    "<p><em>so</em> <strong>굵게</strong>는 5~10, 3~4</p>",
+		"**bold *and* more**":                       "<strong>bold <em>and</em> more</strong>",
+		"| a | b |\n|---|---|\n| - | -- |":          "<td>-</td>\n<td>--</td>",
+		"[Ferry](https://a.example/Ferry_(boat))":   `<a href="https://a.example/Ferry_(boat)">Ferry</a>`,
+		"<b onclick=x>hi</b>\n\n<div>\n":            "<p>&lt;b onclick=x&gt;hi&lt;/b&gt;</p>\n<p>&lt;div&gt;</p>",
+		"![x](https://a.example/p.png)":             `<p><a href="https://a.example/p.png">x</a></p>`,
+		"[a](javascript:x) [b](/chat) <file:///c>":  "<p>a b file:///c</p>",
+		"[1]: https://a.example/":                   `[1]: <a href="https://a.example/">`,
+		"# Top":                                     "<h3>Top</h3>",
+		`It is so. [\[1\]](<https://a.example/#x>)`: `<a href="https://a.example/#x">[1]</a>`,
+	} {
+		if got := drawn(written); !strings.Contains(got, want) {
+			t.Errorf("%q became %q, want %q", written, got, want)
+		}
+	}
+}
+
+func TestAddressesInAMessage(t *testing.T) {
+	for message, want := range map[string]string{
+		"See https://a.example/Ferry_(boat).":                     "https://a.example/Ferry_(boat)",
+		"(see https://a.example/x) or `https://b.example/y`":      "https://a.example/x https://b.example/y",
+		"[https://a.example/](https://b.example/F_(b)), please":   "https://a.example/ https://b.example/F_(b)",
+		"https://a.example/ferry에서 찾아줘":                           "https://a.example/ferry",
+		"https://a.example/wiki/서울에서 찾아줘":                         "https://a.example/wiki/%EC%84%9C%EC%9A%B8",
+		"ferries.comを開いて、https://a.example/xを見て。":                 "https://ferries.com/ https://a.example/x",
+		"Open ferries.example/times?d=1, then localhost:3000!":    "https://ferries.example/times?d=1 http://localhost:3000/",
+		"Mail kim.lee@shop.com about main.py, Node.js and v1.2.3": "",
+		"**www.ferries.no** and 127.0.0.1:8080/x":                 "https://www.ferries.no/ http://127.0.0.1:8080/x",
+	} {
+		if got, _ := addressesIn(message); strings.Join(got, " ") != want {
+			t.Errorf("%q has %q, want %q", message, got, want)
+		}
+	}
+}
