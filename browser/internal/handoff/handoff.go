@@ -181,7 +181,7 @@ func (h *Handoff) turnTo(ctx context.Context, id string, closes bool) {
 		defer h.mu.Unlock()
 		h.chosen = theirs[at]
 	case len(theirs) > 1:
-		_ = pw.Do(ctx, func() error { return theirs[at].Page.Close() }) // The person sees whether it went.
+		_ = pw.Do(ctx, func() error { return theirs[at].Close() }) // The person sees whether it went.
 	}
 }
 

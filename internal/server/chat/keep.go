@@ -59,7 +59,7 @@ func (k *keeper) note(event fields) error {
 	}
 	kept := maps.Clone(event)
 	delete(kept, "html")
-	k.turn.Events = append(events, kept)
+	k.turn.Events = append(k.turn.Events, kept)
 	return k.save()
 }
 

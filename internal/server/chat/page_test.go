@@ -103,7 +103,11 @@ func TestAChatOutlivesItsServerWithoutSecrets(t *testing.T) {
 	if slices.ContainsFunc(p.tab.Logs().Requests, func(r browser.Request) bool { return strings.Contains(r.URL, token) }) {
 		t.Error("the token was in an address")
 	}
-	if response := must(http.Get(o.url + "/api/ai-chat/conversations/" + id)); response.Body.Close() != nil || response.StatusCode != http.StatusUnauthorized {
+	response, err := http.Get(o.url + "/api/ai-chat/conversations/" + id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _ = response.Body.Close(); response.StatusCode != http.StatusUnauthorized {
 		t.Errorf("without the token: %s", response.Status)
 	}
 

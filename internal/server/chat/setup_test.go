@@ -78,7 +78,8 @@ func newOffice(t *testing.T, config service.Config, answer func(llmtest.Call) ll
 		if r.URL.Path == "/openapi.json" {
 			fmt.Fprint(w, `{"openapi": "3.1.0", "info": {"title": "Ferries", "version": "1"}, "servers": [{"url": "/"}], "paths": {"/boats": {"get": {"operationId": "listBoats"}}}}`)
 			return
-		} else if r.URL.Path == "/gone" {
+		}
+		if r.URL.Path == "/gone" {
 			http.NotFound(w, r)
 			return
 		}

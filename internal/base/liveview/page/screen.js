@@ -38,7 +38,7 @@ export class Screen {
    * @param {HTMLElement} exit Gets the focus at Shift+Escape.
    */
   constructor(root, post, exit) {
-    [this.root, this.post] = [root, post];
+    this.post = post;
     root.classList.add("screen");
     root.append(make("div", { className: "row" }, ...this.tools, this.address, this.zoom), this.tabs, this.stage);
     passPointer(this);

@@ -5,7 +5,7 @@ import { handBack, showPage } from "./pane.js";
 import { call } from "./server.js";
 
 /** A picture of a target shows at least this much of the page around it. */
-const LEAST_WIDTH = 380;
+const LEAST_WIDTH = 600;
 
 /** @type {(...parts: (Node | string)[]) => HTMLElement} */
 const card = (...parts) => make("div", { className: "question", role: "group", ariaLabel: "Your turn" }, ...parts);
@@ -13,9 +13,10 @@ const card = (...parts) => make("div", { className: "question", role: "group", a
 /** @param {{picture: string, width: number, height: number, mark: import("./make.js").Box}} scene */
 function pictureOf({ picture, width, height, mark }) {
   const size = { width: Math.min(Math.max(LEAST_WIDTH, mark.width + 80), width), height: 0 };
-  size.height = Math.min(Math.max(0.4 * size.width, mark.height + 60), size.width, height);
+  size.height = Math.min(Math.max(0.35 * size.width, mark.height + 60), size.width, height);
   const start = (/** @type {number} */ middle, /** @type {number} */ own, /** @type {number} */ whole) => Math.min(Math.max(middle - own / 2, 0), whole - own);
-  const area = { ...size, x: start(mark.x + mark.width / 2, size.width, width), y: start(mark.y + mark.height / 2, size.height, height) };
+  // What names a target is mostly before it.
+  const area = { ...size, x: start(mark.x + mark.width + 50 - size.width / 2, size.width, width), y: start(mark.y + mark.height / 2, size.height, height) };
   const [image, outline] = [make("img", { src: `data:image/jpeg;base64,${picture}`, alt: "The page, with the step's target marked" }), make("div", { className: "mark" })];
   place(image, { x: 0, y: 0, width, height }, area);
   place(outline, mark, area);
