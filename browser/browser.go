@@ -35,7 +35,8 @@ type Options struct {
 	RequireSignIn bool
 	// CDPPort, unless it is zero, opens the DevTools protocol on that loopback port.
 	CDPPort int
-	// CDPURL is the address of a running browser to use instead. It is left running.
+	// CDPURL is the address of a running browser to use instead. It is left running. "auto" is
+	// the user's everyday Chrome, of which only the tabs that awr opens are seen.
 	CDPURL string
 	// FileDir is the one folder that uploads come from and downloads go to. Without it, both
 	// are refused.
@@ -115,7 +116,7 @@ func (b *Browser) process(ctx context.Context) (*process, error) {
 		if err := b.tools.Install(ctx); err != nil {
 			return nil, err
 		}
-		p, err := b.start()
+		p, err := b.start(ctx)
 		b.running.Store(p)
 		return p, err
 	})

@@ -51,6 +51,7 @@ func (r *run) do(ctx context.Context, action Action) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	step.IsConfined = t.process.IsConfined
 	step.Timeout = cmp.Or(milliseconds(action.TimeoutMS), kind.limit, elementLimit)
 	if copied := t.process.clipboard.Load(); copied != nil && kind.Name == "press" {
 		step.Clipboard = *copied

@@ -37,7 +37,7 @@ type process struct {
 	tabList
 }
 
-func (b *Browser) start() (_ *process, err error) {
+func (b *Browser) start(ctx context.Context) (_ *process, err error) {
 	p := &process{owner: b}
 	defer func() {
 		if err != nil {
@@ -45,7 +45,7 @@ func (b *Browser) start() (_ *process, err error) {
 		}
 	}()
 	if b.tools.Attaches {
-		err = p.attach()
+		err = p.attach(ctx)
 	} else {
 		err = p.launch()
 	}
@@ -82,8 +82,8 @@ func (b *Browser) start() (_ *process, err error) {
 	return p, nil
 }
 
-func (p *process) attach() (err error) {
-	if p.Chromium, err = p.owner.tools.Attach(p.owner.options.CDPURL); err != nil {
+func (p *process) attach(ctx context.Context) (err error) {
+	if p.Chromium, err = p.owner.tools.Attach(ctx, p.owner.options.CDPURL); err != nil {
 		return err
 	}
 	if p.Context == nil {

@@ -64,9 +64,9 @@ func (t *Tab) notes(settled bool) (notes reader.Notes) {
 		notes = append(notes, reader.NoteLoadFailed.Notef("The page did not load: %v.", pw.Explain(t.page.Failure(latest.FailedURL, latest.Failure))))
 	}
 	if !settled {
-		notes = append(notes, render.StillLoadingNote)
+		return append(notes, render.StillLoadingNote)
 	}
-	return notes
+	return append(notes, render.SilenceNotes(t.page)...)
 }
 
 // undrawnNotes tell of grids and editors that draw only a part of what they hold.

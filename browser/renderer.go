@@ -5,6 +5,7 @@ import (
 	"io"
 	"sync"
 
+	"awr/browser/internal/everyday"
 	"awr/browser/internal/launch"
 	"awr/browser/internal/login"
 	"awr/browser/internal/pw"
@@ -18,7 +19,7 @@ import (
 type RendererOptions struct {
 	// Stealth uses the full installed browser, without the marks of automation.
 	Stealth bool
-	// CDPURL is the address of a running browser to use instead. It is left running.
+	// CDPURL is as in [Options].
 	CDPURL string
 	// Session names a saved login that each page starts with, and that is kept up to date.
 	Session string
@@ -30,6 +31,7 @@ type RendererOptions struct {
 // again if that dies. It is safe for concurrent use, and must be closed.
 type Renderer struct {
 	options RendererOptions
+	spares  render.Spares
 
 	mu      sync.Mutex
 	tools   launch.Tools
@@ -49,10 +51,32 @@ func (r *Renderer) Install(ctx context.Context) error {
 	if r.running != nil {
 		return nil
 	}
-	return r.tools.Install(ctx)
+	err := r.tools.Install(ctx)
+	if err == nil && everyday.IsMeant(r.options.CDPURL) && !r.closed {
+		// The user is asked once, and their answer takes none of a page's time.
+		r.running, err = r.tools.Attach(ctx, r.options.CDPURL)
+		r.tools.Unavailable = err
+	}
+	return err
 }
 
-// Render loads a page in a tab of its own, lets it settle, scrolls it and captures it.
+// Download fetches a Chromium, for when the error of a page holds [ErrNoneStarts].
+func (r *Renderer) Download(ctx context.Context) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.tools.Download(ctx)
+}
+
+// Warm starts a browser of the renderer's own, if that takes no download. It implements [reader.Warmer].
+func (r *Renderer) Warm() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed && r.running == nil && !r.tools.Attaches && r.tools.IsInstalled() {
+		r.running, _ = r.tools.Isolated(r.options.Stealth) // The page that needs it tells of a failure.
+	}
+}
+
+// Render loads a page in a tab with no cookies or storage, lets it settle, scrolls it and captures it.
 func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (shown *reader.Rendering, err error) {
 	if r.options.Session != "" && r.tools.Attaches {
 		return nil, output.Usage.Errorf("a running browser has its own logins, and takes no saved one")
@@ -60,31 +84,45 @@ func (r *Renderer) Render(ctx context.Context, request reader.RenderRequest) (sh
 	if err := r.Install(ctx); err != nil {
 		return nil, err
 	}
-	var proxy *guard.Proxy
-	// Otherwise the network is not this machine's, or is guarded already.
-	if !r.tools.Attaches && launch.ProxyFor(request.URL, request.Proxy) == nil {
-		if proxy, err = guard.NewAddresses(guard.ForPage(request.URL, request.Served != nil)).StartProxy(nil); err != nil {
-			return nil, err
+	t := r.spares.Take(ctx, request)
+	if t == nil {
+		if t, err = r.openGuardedTab(ctx, request); err != nil {
+			return nil, pw.Explain(err)
 		}
-		defer proxy.Close()
-		request.Proxy = proxy.URL
 	}
-	t, err := r.openTab(ctx, request)
-	if err != nil {
-		return nil, pw.Explain(err)
-	}
-	defer t.Discard()
-	if t.Proxy = proxy; r.options.Session != "" {
+	if r.options.Session != "" {
+		defer t.Discard()
 		return login.Read(ctx, t, request, r.options.Session)
 	}
-	return t.Read(ctx, request)
+	if shown, err = t.Read(ctx, request); r.tools.Attaches || !r.spares.Keep(t, request, shown) {
+		t.Discard()
+	}
+	return shown, err
+}
+
+func (r *Renderer) openGuardedTab(ctx context.Context, request reader.RenderRequest) (*render.Tab, error) {
+	if r.tools.Attaches || launch.ProxyFor(request.URL, request.Proxy) != nil {
+		return r.openTab(ctx, request) // The network is not this machine's, or is guarded already.
+	}
+	proxy, err := guard.NewAddresses(guard.ForPage(request.URL, request.Served != nil)).StartProxy(nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Proxy = proxy.URL
+	t, err := r.openTab(ctx, request)
+	if err != nil {
+		proxy.Close()
+		return nil, err
+	}
+	t.Proxy, t.OwnProxy = proxy, proxy
+	return t, nil
 }
 
 func (r *Renderer) openTab(ctx context.Context, request reader.RenderRequest) (t *render.Tab, err error) {
 	var running *launch.Chromium
 	for range 2 { // The browser may have died too recently to be known dead.
 		dead := running
-		if running, err = pw.Await(ctx, func() (*launch.Chromium, error) { return r.browser(dead) }); err != nil {
+		if running, err = pw.Await(ctx, func() (*launch.Chromium, error) { return r.browser(ctx, dead) }); err != nil {
 			return nil, err
 		}
 		if t, err = render.Open(ctx, running, request); !pw.IsGone(err) {
@@ -95,7 +133,7 @@ func (r *Renderer) openTab(ctx context.Context, request reader.RenderRequest) (t
 }
 
 // browser returns one that runs and is not dead.
-func (r *Renderer) browser(dead *launch.Chromium) (_ *launch.Chromium, err error) {
+func (r *Renderer) browser(ctx context.Context, dead *launch.Chromium) (_ *launch.Chromium, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -107,7 +145,7 @@ func (r *Renderer) browser(dead *launch.Chromium) (_ *launch.Chromium, err error
 		r.running.Stop()
 	}
 	if r.tools.Attaches {
-		r.running, err = r.tools.Attach(r.options.CDPURL)
+		r.running, err = r.tools.Attach(ctx, r.options.CDPURL)
 	} else {
 		r.running, err = r.tools.Isolated(r.options.Stealth)
 	}
@@ -121,6 +159,7 @@ func (r *Renderer) Close() {
 	if r.closed = true; r.running != nil {
 		r.running.Stop()
 	}
+	r.spares.Drop()
 }
 
 // Install starts the browser. With [Browser.Render], it makes a Browser a [reader.Renderer].
@@ -155,11 +194,28 @@ func (b *Browser) Render(ctx context.Context, request reader.RenderRequest) (*re
 	return shown, nil
 }
 
+// ErrNoneStarts is within the error of browsers that are installed, and of which none starts.
+var ErrNoneStarts = launch.ErrNoneStarts
+
 // Setup is what a [Renderer] would use. A part that is missing is "".
-type Setup struct{ Browser, Node, Driver string }
+type Setup struct {
+	Browser, Node, Driver string
+	// NodeLack says why there is no Node.
+	NodeLack string
+}
 
 // FindSetup looks for the parts that rendering needs, and fetches none.
-func FindSetup() (setup Setup, err error) {
-	setup.Browser, setup.Node, setup.Driver, err = launch.Find()
-	return setup, err
+func FindSetup() (Setup, error) {
+	setup, err := launch.Find()
+	return Setup(setup), err
+}
+
+// Executable is the program of the browser that is running, or "".
+func (r *Renderer) Executable() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.running == nil {
+		return ""
+	}
+	return r.running.Executable
 }

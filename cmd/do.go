@@ -28,10 +28,10 @@ type doFlags struct {
 	model modelFlags
 	fence pilot.Fence
 
-	task, url, session, profile, collection, record, replay, schema string
-	settings                                                        []string
-	maxSteps                                                        int
-	yes, headless, json, data                                       bool
+	task, url, session, profile, cdpURL, collection, record, replay, schema string
+	settings                                                                []string
+	maxSteps                                                                int
+	yes, headless, json, data                                               bool
 }
 
 func newDo() *cobra.Command {
@@ -56,6 +56,7 @@ only the records that it extracted, as JSON.`,
 	flags.StringVar(&f.url, "url", "", "start at this `URL` (default: the current tab, or the recording's address)")
 	flags.StringVar(&f.session, "session", "", "use the login that 'awr login' saved for this `service`")
 	flags.StringVar(&f.profile, "profile", "", "use the browser of 'awr tab' with this profile `name`")
+	flags.StringVar(&f.cdpURL, "cdp-url", "", runningBrowserUsage)
 	flags.StringVarP(&f.collection, "collection", "c", "", "offer the API tools of the collection with this `name` only")
 	flags.IntVar(&f.maxSteps, "max-steps", pilot.DefaultMaxSteps, "give up after `N` decisions, each of which may hold several steps")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "agree to API writes, to steps that cannot be undone, and to the page's dialogs about them")
@@ -70,7 +71,7 @@ only the records that it extracted, as JSON.`,
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 	registerBrowserConfig(flags)
 	f.model.register(command)
-	command.MarkFlagsMutuallyExclusive("session", "profile")
+	command.MarkFlagsMutuallyExclusive("session", "profile", "cdp-url")
 	_ = command.RegisterFlagCompletionFunc("session", completeServices)
 	return command
 }
@@ -232,7 +233,7 @@ func (f *doFlags) openPage(command *cobra.Command) (page agentPage, release func
 	config.Headless, config.Progress = config.Headless || f.headless, command.ErrOrStderr()
 	options := config.BrowserOptions()
 	options.Session, options.PublicOnly, options.AllowedOrigins = f.session, !f.fence.AllowPrivate, origins
-	options.AllowPrivate = f.fence.AllowPrivate
+	options.AllowPrivate, options.CDPURL = f.fence.AllowPrivate, f.cdpURL
 	b := browser.New(options)
 	own, err := pilot.NewTabPage(command.Context(), b, "", f.url, f.fence)
 	if err != nil {
@@ -246,6 +247,8 @@ func (f *doFlags) leasePage(command *cobra.Command) (agentPage, func(), error) {
 	client := tabClient(command, f.profile)
 	if f.session != "" {
 		client.Profile = service.SessionProfile + f.session
+	} else if f.cdpURL != "" {
+		client.Profile = service.RunningProfile + f.cdpURL
 	}
 	if f.url == "" && !client.Running(command.Context()) {
 		return nil, nil, output.Usage.Errorf("no tab is open to work in").WithHint("Pass --url, or run 'awr tab open URL' first.")

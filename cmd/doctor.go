@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -42,6 +43,9 @@ func newDoctor() *cobra.Command {
 				installErr = renderer.Install(command.Context())
 			}
 			checks, err := checkBrowser(command.Context(), renderer)
+			if install && errors.Is(err, browser.ErrNoneStarts) && renderer.Download(command.Context()) == nil {
+				checks, err = checkBrowser(command.Context(), renderer)
+			}
 			checks = append(checks, checkModel(command, &model), checkKeychain(command.Context()), checkOCR(command.Context()))
 			if err = cmp.Or(installErr, err); asJSON {
 				// The report stands in for the error's own JSON.
@@ -55,7 +59,7 @@ func newDoctor() *cobra.Command {
 			return cmp.Or(table.Flush(), err)
 		},
 	}
-	command.Flags().BoolVar(&install, "install", false, "download whichever of the driver, Node.js and Chromium is missing")
+	command.Flags().BoolVar(&install, "install", false, "download whichever of the driver, Node.js and Chromium is missing or does not run")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
 	model.register(command)
 	return command
@@ -97,7 +101,7 @@ func checkBrowser(ctx context.Context, renderer *browser.Renderer) ([]check, err
 	setup, err := browser.FindSetup()
 	checks := []check{
 		{"browser", setup.Browser != "", cmp.Or(setup.Browser, "no Chrome, Chromium or Edge was found")},
-		{"node", setup.Node != "", cmp.Or(setup.Node, "no Node.js is on PATH")},
+		{"node", setup.Node != "", cmp.Or(setup.Node, setup.NodeLack)},
 		{"driver", setup.Driver != "", cmp.Or(setup.Driver, "the Playwright driver is not downloaded yet")},
 	}
 	if err != nil {
@@ -108,8 +112,12 @@ func checkBrowser(ctx context.Context, renderer *browser.Renderer) ([]check, err
 	}
 	const probe = `<script>document.title = navigator.userAgent.match(/Chrome.(\d+)/)[1]</script>`
 	page, err := reader.ConvertHTML(ctx, probe, "", reader.Options{Render: reader.RenderAlways, Renderer: renderer})
+	if errors.Is(err, browser.ErrNoneStarts) {
+		checks[0] = check{"browser", false, setup.Browser + " does not start"}
+	}
 	if err != nil {
 		return append(checks, check{"rendering", false, "a test page did not load"}), err
 	}
+	checks[0].Detail = renderer.Executable()
 	return append(checks, check{"rendering", true, "a test page ran in Chromium " + page.Title}), nil
 }

@@ -45,7 +45,7 @@ func (f *pageFlags) register(command *cobra.Command, defaultMode reader.RenderMo
 	flags.IntVar(&f.scrollWaitMS, "scroll-wait-ms", 800, "longest wait for new content after a scroll")
 	flags.IntVar(&o.Scroll.StableRounds, "stable-rounds", 2, "scrolls that must bring nothing new before scrolling stops")
 	flags.BoolVar(&f.browser.Stealth, "stealth", false, "render in the installed Chrome without its automation marks")
-	flags.StringArrayVar(&f.cdpURLs, "cdp-url", nil, "render in the running browser or Playwright server at this `URL`, and leave it running (repeatable)")
+	flags.StringArrayVar(&f.cdpURLs, "cdp-url", nil, "render in the running browser or Playwright server at this `URL`, or with auto in your everyday Chrome (repeatable)")
 	_ = command.RegisterFlagCompletionFunc("session", completeServices)
 	modes := []string{string(reader.RenderAuto), string(reader.RenderIfEmpty), string(reader.RenderAlways), string(reader.RenderNever)}
 	_ = command.RegisterFlagCompletionFunc("render", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))

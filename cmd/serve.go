@@ -42,6 +42,7 @@ the routes, and MCP clients connect to /mcp. With --stdio it speaks MCP alone, a
 	flags.StringVar(&f.given.BindAddress, "bind", "", "listen on this `address`; beyond loopback, a token is required (default 127.0.0.1)")
 	flags.StringVar(&f.given.Token, "token", "", "require this bearer `token`, and let in other users who have it; AWR_TOKEN keeps it out of the process list")
 	flags.BoolVar(&f.given.Headless, "headless", false, "show no window, even if there is a display")
+	flags.StringVar(&f.given.CDPURL, "cdp-url", "", runningBrowserUsage)
 	flags.BoolVar(&f.given.NoEvaluate, "no-evaluate", false, "refuse to run clients' JavaScript")
 	flags.StringVar(&f.given.FileDir, "file-dir", "", "the one `folder` for uploads, downloads, screenshots and PDFs (default AWR_HOME/files)")
 	flags.StringVar(&f.configPath, "config", "", "read settings from this `file`, and trust it (default browser-controller.json, not trusted)")
@@ -58,6 +59,7 @@ func (f *serveFlags) config(command *cobra.Command) (service.Config, error) {
 	override(command, "bind", &config.BindAddress, f.given.BindAddress)
 	override(command, "token", &config.Token, f.given.Token)
 	override(command, "headless", &config.Headless, f.given.Headless)
+	override(command, "cdp-url", &config.CDPURL, f.given.CDPURL)
 	override(command, "no-evaluate", &config.NoEvaluate, f.given.NoEvaluate)
 	override(command, "file-dir", &config.FileDir, f.given.FileDir)
 	if !command.Flags().Changed("token") {

@@ -63,12 +63,15 @@ func (f *tabFlags) registerChoice(command *cobra.Command) {
 	shared := command.PersistentFlags()
 	shared.Var(profileFlag{&f.profile, ""}, "profile", "use the browser with this `name`, which keeps its own cookies")
 	shared.Var(profileFlag{&f.profile, service.SessionProfile}, "session", "use a browser with the login that 'awr login' saved for this `service`")
+	shared.Var(profileFlag{&f.profile, service.RunningProfile}, "cdp-url", runningBrowserUsage)
 	_ = command.RegisterFlagCompletionFunc("session", completeServices)
 	shared.StringVar(&f.tab, "tab", "", "use the tab whose `ID` starts like this, and make it the current one")
 	registerBrowserConfig(shared)
 }
 
-// profileFlag is --profile or --session, which both choose the browser.
+const runningBrowserUsage = "use the running browser at this `URL`, or with auto your everyday Chrome"
+
+// profileFlag is --profile, --session or --cdp-url, which all choose the browser.
 type profileFlag struct {
 	profile *string
 	prefix  string
@@ -79,10 +82,12 @@ func (profileFlag) Type() string   { return "string" }
 
 func (p profileFlag) Set(name string) error {
 	if *p.profile != "" {
-		return errors.New("give one --profile or --session")
+		return errors.New("give one --profile, --session or --cdp-url")
 	}
-	if *p.profile = p.prefix + name; p.prefix != "" {
+	if *p.profile = p.prefix + name; p.prefix == service.SessionProfile {
 		return logins.CheckName(name)
+	} else if p.prefix != "" && name == "" {
+		*p.profile = "" // As for convert, an empty address is none.
 	}
 	return nil
 }

@@ -9,6 +9,9 @@ import (
 	"net/http/httptrace"
 	"net/netip"
 	"net/url"
+	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"awr/internal/base/web"
@@ -23,6 +26,12 @@ const maxRefreshes = 5
 
 // maxGrace is the most time past the limit in which what a browser captured is converted.
 const maxGrace = 2 * time.Second
+
+// warmDelay spares a browser for the fetches that are over before it would have helped.
+const warmDelay = 50 * time.Millisecond
+
+// pageEndings are those of addresses that seldom lead to anything but HTML.
+var pageEndings = []string{"", ".html", ".htm", ".php", ".asp", ".aspx", ".jsp"}
 
 // unplacedURL is where the browser shows HTML that has no address. It never resolves.
 const unplacedURL = "http://awr.invalid/"
@@ -93,10 +102,12 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 	limited = httptrace.WithClientTrace(limited, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
 		peer, _ = netip.ParseAddrPort(got.Conn.RemoteAddr().String())
 	}})
+	fetched := c.warmBrowser(address)
 	response, err := c.get(limited, fetch.Request{
 		URL: address, Header: c.Header, HeaderOrigin: c.headerOrigin, UserAgent: c.UserAgent, Proxy: c.proxy,
 		Admit: c.Admit, NoRetry: c.OnBusy != nil, Conditions: c.Known.conditions(),
 	})
+	fetched()
 	if errors.Is(err, fetch.ErrBrowserMaySucceed) && (c.Render == RenderAuto || c.Render == RenderAlways) {
 		if page, failed := c.render(ctx, address, nil, false); failed == nil || errors.As(failed, new(StatusError)) {
 			return page, "", failed
@@ -142,6 +153,17 @@ func (c *conversion) visit(ctx context.Context, address string) (page *Page, ref
 		}
 	}()
 	return c.convertResponse(ctx, s, response, peer.Addr())
+}
+
+// warmBrowser starts the browser during a fetch that is likely to end in it, unless the fetch ends
+// first. Most pages of the web have scripts.
+func (c *conversion) warmBrowser(address string) (fetched func() bool) {
+	warmer, ok := c.Renderer.(Warmer)
+	isLikely := c.Render == RenderAlways || c.Render == RenderAuto && c.Triage == nil
+	if !ok || !isLikely || !slices.Contains(pageEndings, strings.ToLower(path.Ext(pathOf(address)))) {
+		return func() bool { return false }
+	}
+	return time.AfterFunc(warmDelay, warmer.Warm).Stop
 }
 
 // convertResponse converts a page that its server has sent, in the browser if need be.

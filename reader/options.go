@@ -109,6 +109,12 @@ type Renderer interface {
 	Render(ctx context.Context, request RenderRequest) (*Rendering, error)
 }
 
+// Warmer is a [Renderer] that can start its browser while a page is still being fetched.
+type Warmer interface {
+	// Warm returns once the browser runs, or cannot be started. It downloads nothing.
+	Warm()
+}
+
 // RenderRequest is a page for a [Renderer] to load.
 type RenderRequest struct {
 	URL string

@@ -58,6 +58,8 @@ type Config struct {
 	ProfileDir string `json:"-"`
 	// AllowPrivate is as in [browser.Options].
 	AllowPrivate bool `json:"-"`
+	// CDPURL, as in [browser.Options], is the browser for all that names no profile and no login.
+	CDPURL string `json:"-"`
 	// NoCDP keeps every profile from opening a CDP port.
 	NoCDP bool `json:"-"`
 	// Private says that only this user can reach the server, so any Host is accepted.

@@ -27,18 +27,32 @@ func (s *Service) Visit(ctx context.Context, login, typed string, as browser.Emu
 		}
 	}
 	return s.inTurn(ctx, func() error {
-		options := s.config.BrowserOptions()
-		options.Session, options.Headless = login, true
-		b := newBrowser(oneOff, "", options)
-		s.locked(func() { s.pool = append(s.pool, b) })
-		defer s.locked(func() { s.remove(b) })
-		defer b.end()
+		b, release, err := s.browserForVisit(login)
+		if err != nil {
+			return err
+		}
+		defer release()
 		tab, _, err := b.Open(ctx, address, as)
 		if err != nil {
 			return err
 		}
+		if b.class == profile {
+			defer tab.Close()
+		}
 		return work(ctx, tab)
 	})
+}
+
+func (s *Service) browserForVisit(login string) (b *Browser, release func(), err error) {
+	if login == "" && s.config.CDPURL != "" { // The user's Chrome asks them about each new connection.
+		b, err = s.Profile("")
+		return b, func() {}, err
+	}
+	options := s.config.BrowserOptions()
+	options.Session, options.Headless = login, true
+	b = newBrowser(oneOff, "", options)
+	s.locked(func() { s.pool = append(s.pool, b) })
+	return b, func() { b.end(); s.locked(func() { s.remove(b) }) }, nil
 }
 
 // Fetched is a page with the HTML that a browser showed, which is empty if none was needed.

@@ -2,7 +2,9 @@ package service
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"net"
@@ -24,6 +26,10 @@ const longestProfileName = 64
 // keeps nothing else. Only a private server has these.
 const SessionProfile = "session:"
 
+// RunningProfile, before an address as in [browser.Options.CDPURL], names that browser. Only a
+// private server has these.
+const RunningProfile = "cdp:"
+
 // profileName returns a name in the form that is safe as a folder's on every system.
 func profileName(written string) (string, error) {
 	name := strings.ToLower(written)
@@ -38,6 +44,13 @@ func profileName(written string) (string, error) {
 func (s *Service) nameOf(written string) (string, error) {
 	if service, ok := strings.CutPrefix(written, SessionProfile); ok && s.config.Private {
 		return written, logins.CheckName(service)
+	}
+	if address, ok := strings.CutPrefix(written, RunningProfile); ok && s.config.Private {
+		// Names are shown, and services put their keys in addresses.
+		sum := sha256.Sum256([]byte(address))
+		name := fmt.Sprintf("%s%x", RunningProfile, sum[:4])
+		s.locked(func() { s.addresses[name] = address })
+		return name, nil
 	}
 	return profileName(cmp.Or(written, s.config.DefaultProfile))
 }
@@ -115,6 +128,10 @@ func (s *Service) optionsOf(name string) browser.Options {
 	switch {
 	case strings.HasPrefix(name, SessionProfile):
 		options.Session = strings.TrimPrefix(name, SessionProfile)
+	case strings.HasPrefix(name, RunningProfile):
+		options.CDPURL = s.addresses[name]
+	case name == c.DefaultProfile && c.CDPURL != "":
+		options.CDPURL = c.CDPURL
 	case own.CDPURL != "":
 		options.CDPURL = own.CDPURL
 	case c.AttachOnly || own.AttachOnly:

@@ -31,6 +31,8 @@ type Service struct {
 	// temporary has the open ones, and the last that closed, which can still say why.
 	temporary []*Temporary
 	inquiries []*Inquiry
+	// addresses are those of the profiles whose names start with [RunningProfile].
+	addresses map[string]string
 }
 
 // class says how long a browser lasts. Each has its own cap.
@@ -74,7 +76,7 @@ func New(config Config) (*Service, error) {
 	}
 	config.Clock = cmp.Or(config.Clock, Clock(systemClock{}))
 	renderer := browser.NewRenderer(browser.RendererOptions{Progress: config.Progress})
-	return &Service{config: config, calls: newScope(), renderer: renderer, turns: make(chan struct{}, mostOneOffs)}, nil
+	return &Service{config: config, calls: newScope(), renderer: renderer, turns: make(chan struct{}, mostOneOffs), addresses: map[string]string{}}, nil
 }
 
 // Config returns the settings, with their defaults filled in.

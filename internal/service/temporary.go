@@ -66,7 +66,9 @@ func (s *Service) OpenTemporary(ctx context.Context, login, address string, as b
 		return nil, Result{}, err
 	}
 	options, id := s.config.BrowserOptions(), "sess_"+cmp.Or(login, "anonymous")+"_"+strings.ToLower(rand.Text()[:6])
-	options.Session = login
+	if options.Session = login; login == "" {
+		options.CDPURL = s.config.CDPURL
+	}
 	t := &Temporary{
 		Browser: newBrowser(temporary, id, options), Opened: s.Now(), IdleLimit: idleLimit, Stopped: make(chan struct{}),
 		service: s, calls: newScope(), holds: 1, stopIdle: func() bool { return false },

@@ -57,6 +57,13 @@ func (b *Browsers) Install(ctx context.Context) error {
 	return nil
 }
 
+// Warm starts the first member's browser, if that can be done ahead.
+func (b *Browsers) Warm() {
+	if warmer, ok := b.members[0].Browser.(reader.Warmer); ok {
+		warmer.Warm()
+	}
+}
+
 // Render loads a page in one member after another, until the outcome is the page's own.
 func (b *Browsers) Render(ctx context.Context, request reader.RenderRequest) (shown *reader.Rendering, err error) {
 	var untried []*member

@@ -3,39 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"strings"
 )
 
 func init() { register("cold-render", coldRender) }
 
-// coldRenderTarget is the most of playwright-cli's time that awr may take.
-const coldRenderTarget = 0.7
-
-//go:embed testdata/article.html
-var article []byte
-
-// scriptedText is in the article only once its script has run.
-const scriptedText = "12 sailings a day"
-
-func serveArticle() *httptest.Server {
-	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		_, _ = w.Write(article)
-	}))
-}
-
-func checkArticle(t tool, page string) error {
-	if !strings.Contains(page, scriptedText) {
-		return fmt.Errorf("%s did not show the rendered article:\n%s", t.name, page)
-	}
-	return nil
-}
+// coldRenderTarget is the most of agent-browser's time that awr may take.
+const coldRenderTarget = 2.2
 
 // coldRender times reading an article with no browser running before or after.
 func coldRender(ctx context.Context, tools *toolbox) error {
@@ -44,12 +21,12 @@ func coldRender(ctx context.Context, tools *toolbox) error {
 	if err := cmp.Or(playwrightErr, agentErr); err != nil {
 		return err
 	}
-	server := serveArticle()
-	defer server.Close()
+	site := serveFerries("")
+	defer site.close()
 
 	reading := func(t tool, read func(context.Context, tool, string) (string, error)) contender {
 		return contender{t.name, func() error {
-			page, err := read(ctx, t, server.URL)
+			page, err := read(ctx, t, site.URL+plainPage)
 			return cmp.Or(err, checkArticle(t, page))
 		}}
 	}
@@ -57,13 +34,10 @@ func coldRender(ctx context.Context, tools *toolbox) error {
 	if err != nil {
 		return err
 	}
-	ratio := times[0].ratioTo(times[1])
-	fmt.Printf("awr takes %.2f× the time of playwright-cli (target: at most %.2f×) and %.2f× that of agent-browser.\n",
-		ratio, coldRenderTarget, times[0].ratioTo(times[2]))
-	if ratio > coldRenderTarget {
-		return errMissed
-	}
-	return nil
+	ratio := times[0].ratioTo(times[2])
+	fmt.Printf("awr takes %.2f× the time of agent-browser (target: at most %.1f×) and %.2f× that of playwright-cli.\n",
+		ratio, coldRenderTarget, times[0].ratioTo(times[1]))
+	return verdict(ratio <= coldRenderTarget)
 }
 
 func convert(ctx context.Context, awr tool, address string) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"mime"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,7 +46,7 @@ func (u Upload) Run(ctx context.Context, s *Step) error {
 	choose := func(chooser playwright.FileChooser) string {
 		ctx, cancel := context.WithTimeout(s.Traffic.Viable, page.ReadyLimit)
 		defer cancel()
-		if err := giveFiles(ctx, &view.Element{ElementHandle: chooser.Element(), Label: "it"}, paths); err != nil {
+		if err := giveFiles(ctx, s, &view.Element{ElementHandle: chooser.Element(), Label: "it"}, paths); err != nil {
 			return fmt.Sprintf("A file chooser opened, but took no file: %v.", pw.Explain(err))
 		}
 		return fmt.Sprintf("A file chooser opened, and was given %s.", files)
@@ -61,7 +62,7 @@ func (u Upload) Run(ctx context.Context, s *Step) error {
 	}
 	if inputs := s.related(ctx, e, "fileInputs", nil); len(inputs) > 0 {
 		s.remarkChange("%s was given %s.", e.Label, files)
-		return giveFiles(ctx, &view.Element{ElementHandle: inputs[0], Label: e.Label}, paths)
+		return giveFiles(ctx, s, &view.Element{ElementHandle: inputs[0], Label: e.Label}, paths)
 	}
 	s.Journal.ArmChooser(choose)
 	defer s.Journal.ArmChooser(nil)
@@ -74,7 +75,7 @@ func (u Upload) Run(ctx context.Context, s *Step) error {
 	return nil
 }
 
-func giveFiles(ctx context.Context, input *view.Element, paths []string) error {
+func giveFiles(ctx context.Context, s *Step, input *view.Element, paths []string) error {
 	switch state, err := inspect(ctx, input); {
 	case err != nil:
 		return err
@@ -83,7 +84,26 @@ func giveFiles(ctx context.Context, input *view.Element, paths []string) error {
 	case len(paths) > 1 && !state.Multiple:
 		return output.Usage.Errorf("%s takes one of paths, not %d", input.Label, len(paths))
 	}
-	return pw.Do(ctx, func() error { return input.SetInputFiles(paths) }) //nolint:staticcheck // A locator could come to mean another element.
+	var files any = paths
+	if s.IsConfined {
+		var err error
+		if files, err = contentsOf(paths); err != nil {
+			return err
+		}
+	}
+	return pw.Do(ctx, func() error { return input.SetInputFiles(files) }) //nolint:staticcheck // A locator could come to mean another element.
+}
+
+func contentsOf(paths []string) (files []playwright.InputFile, _ error) {
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
+		files = append(files, playwright.InputFile{Name: filepath.Base(path), MimeType: cmp.Or(kind, "application/octet-stream"), Buffer: content})
+	}
+	return files, nil
 }
 
 // Download clicks an element, if it names one, and waits for a file. Path is where that goes.

@@ -36,8 +36,10 @@ type Step struct {
 	*view.View
 	Journal *events.Journal
 	// Folder is the one that files come from and go to.
-	Folder  guard.Folder
-	Timeout time.Duration
+	Folder guard.Folder
+	// IsConfined is set if the browser cannot open that folder itself.
+	IsConfined bool
+	Timeout    time.Duration
 	// Secrets are those that the action names.
 	Secrets map[secret.Ref]secret.Secret
 	// Clipboard is what the browser's pages have copied, for an action that pastes.

@@ -44,5 +44,5 @@ func Program(t *testing.T, needsFull bool) string {
 	if err := tools.Install(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	return tools.Executable
+	return tools.Programs[0]
 }

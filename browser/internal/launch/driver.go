@@ -1,8 +1,8 @@
 package launch
 
 import (
-	"bytes"
 	"context"
+	"crypto/sha256"
 	_ "embed"
 	"fmt"
 	"io"
@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"time"
 
@@ -21,14 +22,16 @@ import (
 )
 
 //go:embed launcher.cjs
-var launcher []byte
+var launcher string
 
 // driver is Playwright's Node.js half, in the user's cache folder.
 type driver struct {
 	dir, version string
+	// node runs it. If there is none, nodeLack says why.
+	node, nodeLack string
 }
 
-// playwrightSetup serialises calls that read or set playwright-go's globals.
+// playwrightSetup serialises calls that read or set playwright-go's globals, or its variables.
 var playwrightSetup sync.Mutex
 
 func runOptions(dir string) *playwright.RunOptions {
@@ -51,12 +54,14 @@ func locateDriver() (driver, error) {
 	if err != nil {
 		return driver{}, err
 	}
-	return driver{filepath.Join(cache, "awr", "playwright-"+upstream.Version), upstream.Version}, nil
+	d := driver{dir: filepath.Join(cache, "awr", "playwright-"+upstream.Version), version: upstream.Version}
+	d.node, d.nodeLack = findNode(d.dir)
+	return d, nil
 }
 
 func (d driver) cli() string { return filepath.Join(d.dir, "package", "cli.js") }
 
-func (d driver) isInstalled() bool { return exists(d.cli()) && findNode(d.dir) != "" }
+func (d driver) isInstalled() bool { return d.node != "" && exists(d.cli()) }
 
 // browserRecord holds the path of the Chromium that awr downloaded, if it did.
 func (d driver) browserRecord() string { return filepath.Join(d.dir, "chromium.path") }
@@ -87,45 +92,65 @@ func (d driver) exclusively(ctx context.Context, isDone func() bool, install fun
 	return install()
 }
 
-// install fetches the driver, and Node.js if there is none. It appears whole or not at all.
-func (d driver) install(ctx context.Context, progress io.Writer) error {
-	return d.exclusively(ctx, d.isInstalled, func() error {
+// install fetches the driver, and Node.js if none will do. It appears whole or not at all.
+func (d *driver) install(ctx context.Context, progress io.Writer) error {
+	isDone := func() bool {
+		if d.node == "" {
+			d.node, d.nodeLack = findNode(d.dir)
+		}
+		return d.isInstalled()
+	}
+	return d.exclusively(ctx, isDone, func() error {
 		what := "the Playwright driver " + d.version
-		if node := findNode(d.dir); node == "" {
+		if d.node == "" {
 			what += " and Node.js"
-		} else if err := os.Setenv(nodeVariable, node); err != nil {
-			return err
 		}
 		fmt.Fprintf(progress, "Fetching %s (first use only)...\n", what)
-		staging := d.dir + ".partial"
-		upstream, err := newDriver(staging)
-		if err == nil {
-			err = os.RemoveAll(staging)
+		err := pw.Do(ctx, d.download)
+		switch {
+		case err != nil && d.node == "":
+			return output.NoBrowser.Errorf("%s, and the download failed: %w", d.nodeLack, err).
+				WithHint("Install Node.js %d or later, or name mirrors in NODE_MIRROR and PLAYWRIGHT_GO_NPM_REGISTRY.", oldestNode)
+		case err != nil:
+			return output.NoBrowser.Errorf("cannot fetch %s: %w", what, err).WithHint("Check the network, or name a mirror of npm in PLAYWRIGHT_GO_NPM_REGISTRY.")
+		case !isDone():
+			return output.NoBrowser.Errorf("%s", d.nodeLack).WithHint("Install your system's Node.js, %d or later.", oldestNode)
 		}
-		if err == nil {
-			err = pw.Do(ctx, upstream.DownloadDriver)
-		}
-		if err == nil {
-			err = os.RemoveAll(d.dir)
-		}
-		if err != nil {
-			return fmt.Errorf("cannot fetch %s: %w", what, err)
-		}
-		return os.Rename(staging, d.dir)
+		return nil
 	})
+}
+
+func (d driver) download() error {
+	staging := d.dir + ".partial"
+	upstream, err := newDriver(staging)
+	if err == nil {
+		err = os.RemoveAll(staging)
+	}
+	if err == nil { // It fetches Node.js unless this names one.
+		err = withEnvironment(map[string]string{nodeVariable: d.node}, upstream.DownloadDriver)
+	}
+	if err != nil {
+		return err
+	}
+	_ = os.Rename(d.browserRecord(), driver{dir: staging}.browserRecord()) // Most have none.
+	if err := os.RemoveAll(d.dir); err != nil {
+		return err
+	}
+	return os.Rename(staging, d.dir)
 }
 
 // installBrowser has Playwright download its own Chromium.
 func (d driver) installBrowser(ctx context.Context, progress io.Writer) error {
 	return d.exclusively(ctx, func() bool { return d.downloadedBrowser() != "" }, func() error {
-		fmt.Fprintln(progress, "No Chrome, Chromium or Edge is installed. Fetching Chromium (first use only)...")
-		download := exec.CommandContext(ctx, findNode(d.dir), d.cli(), "install", "--no-shell", "chromium")
+		fmt.Fprintln(progress, "No working Chrome, Chromium or Edge is installed. Fetching Chromium (first use only)...")
+		download := exec.CommandContext(ctx, d.node, d.cli(), "install", "--no-shell", "chromium")
 		download.Stdout, download.WaitDelay = progress, time.Second
 		if err := download.Run(); err != nil {
-			return output.NoBrowser.Errorf("no browser is installed and Chromium could not be downloaded").
-				WithHint("Install Chrome, Chromium or Edge, or point %s at one.", executableVariable)
+			release, _ := os.ReadFile("/etc/os-release") // Only Linux has it.
+			return output.NoBrowser.Errorf("no working browser is installed, and Chromium could not be downloaded").
+				WithHint("%s, or point %s at a browser.", browserRemedy(string(release)), executableVariable)
 		}
-		running, err := d.start()
+		running, err := d.start(launcherOptions{})
 		if err != nil {
 			return err
 		}
@@ -134,25 +159,62 @@ func (d driver) installBrowser(ctx context.Context, progress io.Writer) error {
 	})
 }
 
+// launcherOptions are the settings of launcher.cjs.
+type launcherOptions struct {
+	// scratch is the folder for temporary files, if not the system's.
+	scratch string
+	// disposable names the way to start a browser that keeps nothing, if that is what follows.
+	disposable string
+}
+
 // start runs the driver. It ends its browsers and itself when awr's end of its pipe
 // closes, so even a killed awr leaves nothing behind.
-func (d driver) start() (*playwright.Playwright, error) {
-	dir := filepath.Join(d.dir, "launcher")
-	if current, _ := os.ReadFile(filepath.Join(dir, "package", "cli.js")); !bytes.Equal(current, launcher) {
-		if output.WriteFiles(filepath.Join(dir, "package"), 0o666, output.File{Name: "cli.js", Data: launcher}) != nil {
-			dir = d.dir // A read-only cache only starts slower.
+func (d driver) start(o launcherOptions) (running *playwright.Playwright, err error) {
+	dir, program := d.dir, d.node
+	if own, err := d.writeLauncher(); err == nil { // A read-only cache only starts slower.
+		if dir = own; runtime.GOOS != "windows" && exists(shell) {
+			program = shell
 		}
 	}
-	playwrightSetup.Lock()
-	defer playwrightSetup.Unlock()
-	// playwright-go takes the path of Node.js from the environment alone.
-	if err := os.Setenv(nodeVariable, findNode(d.dir)); err != nil {
-		return nil, err
+	if runtime.GOOS == "windows" {
+		o.disposable = "" // It has no groups of processes to kill.
 	}
-	running, err := playwright.Run(runOptions(dir))
+	err = withEnvironment(map[string]string{nodeVariable: program, "AWR_NODE": d.node, "AWR_SCRATCH": o.scratch, "AWR_DISPOSABLE": o.disposable}, func() (err error) {
+		running, err = playwright.Run(runOptions(dir))
+		return err
+	})
 	if err != nil {
-		return nil, output.NoBrowser.Errorf("the Playwright driver did not start: %w", err).
-			WithHint("It needs Node.js 20 or later. If you have that, delete %s and run '%s'.", d.dir, output.Command("doctor %s", output.Setting("install")))
+		return nil, output.NoBrowser.Errorf("the Playwright driver did not start: %w", err).WithHint("Delete %s and run '%s'.", d.dir, installCommand())
 	}
 	return running, nil
+}
+
+const shell = "/bin/sh"
+
+// writeLauncher returns the folder of a cli.js that is also a shell script. playwright-go runs that
+// file twice, first only to ask its version, which a shell tells far sooner than Node.js.
+func (d driver) writeLauncher() (dir string, _ error) {
+	source := []byte(`":" //; test "$1" = --version && echo ` + d.version + ` && exit; exec "$AWR_NODE" "$0" "$@"` + "\n" + launcher)
+	sum := sha256.Sum256(source)
+	if dir = filepath.Join(d.dir, fmt.Sprintf("launcher-%x", sum[:4])); exists(driver{dir: dir}.cli()) {
+		return dir, nil
+	}
+	return dir, output.WriteFiles(filepath.Join(dir, "package"), 0o666, output.File{Name: "cli.js", Data: source})
+}
+
+// withEnvironment sets variables for a call of playwright-go, which takes them in no other way.
+func withEnvironment(variables map[string]string, call func() error) error {
+	playwrightSetup.Lock()
+	defer playwrightSetup.Unlock()
+	for name, value := range variables {
+		if before, wasSet := os.LookupEnv(name); wasSet {
+			defer os.Setenv(name, before) //nolint:errcheck // It was set before.
+		} else {
+			defer os.Unsetenv(name) //nolint:errcheck // The name is sound.
+		}
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	return call()
 }

@@ -36,7 +36,7 @@ type Profile struct {
 }
 
 // openProfile claims a folder and readies it for a browser. It returns nil for "".
-func openProfile(dir string) (*Profile, error) {
+func openProfile(dir string, isForSnap bool) (*Profile, error) {
 	if dir == "" {
 		return nil, nil
 	}
@@ -46,6 +46,9 @@ func openProfile(dir string) (*Profile, error) {
 	p, err := lockProfile(dir)
 	if err != nil {
 		return nil, err
+	}
+	if isForSnap {
+		p.dir = snapProfile(dir)
 	}
 	return p, cmp.Or(p.scrub(), p.stopRemembering())
 }
@@ -78,7 +81,7 @@ func RemoveProfile(dir string) (existed bool, err error) {
 			err = cmp.Or(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
 		}
 	}
-	if err = cmp.Or(err, p.lock.Close()); err != nil {
+	if err = cmp.Or(err, os.RemoveAll(snapProfile(dir)), p.lock.Close()); err != nil {
 		return true, err
 	}
 	return true, os.RemoveAll(dir)

@@ -7,19 +7,11 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
 
 	"awr/output"
 )
 
-const (
-	executableVariable = "BROWSER_EXECUTABLE_PATH"
-	nodeVariable       = "PLAYWRIGHT_NODEJS_PATH"
-)
-
-// Tools are the driver and the program from which a browser is started.
+// Tools are the driver and the programs from which a browser is started.
 type Tools struct {
 	// Attaches is set if the browser runs already, and NeedsFull if the headless shell will not do.
 	Attaches, NeedsFull bool
@@ -28,8 +20,8 @@ type Tools struct {
 	Progress io.Writer
 
 	driver driver
-	// Executable is the program to start, once it is installed.
-	Executable string
+	// Programs are the browsers to try in turn, once they are installed.
+	Programs []string
 	// Unavailable remembers a failed download, so that a batch tries it once.
 	Unavailable error
 }
@@ -49,93 +41,76 @@ func (t *Tools) Install(ctx context.Context) error {
 	return t.Unavailable
 }
 
-func (t *Tools) fetch(ctx context.Context) (err error) {
-	progress := cmp.Or(t.Progress, io.Discard)
-	if !t.Attaches {
-		if t.Executable, err = findBrowser(t.Chosen, !t.NeedsFull); err != nil {
+// IsInstalled reports whether [Tools.Install] would fetch nothing.
+func (t *Tools) IsInstalled() bool {
+	return t.Unavailable == nil && t.find() == nil && t.driver.isInstalled() && (t.Attaches || len(t.Programs) > 0)
+}
+
+func (t *Tools) find() (err error) {
+	if !t.driver.isInstalled() {
+		if t.driver, err = locateDriver(); err != nil {
 			return err
 		}
 	}
-	if t.driver, err = locateDriver(); err != nil {
-		return err
+	if !t.Attaches {
+		t.Programs, err = t.driver.findBrowsers(t.Chosen, !t.NeedsFull)
 	}
-	if err := t.driver.install(ctx, progress); err != nil || t.Attaches || t.Executable != "" {
-		return err
-	}
-	err = t.driver.installBrowser(ctx, progress)
-	t.Executable = t.driver.downloadedBrowser()
 	return err
 }
 
-// findBrowser returns the path of the chosen or else an installed Chrome, Chromium or Edge, or "".
-// The headless shell starts fastest, but is easily told from a visitor's browser.
-func findBrowser(chosen string, allowShell bool) (string, error) {
-	if program := cmp.Or(chosen, os.Getenv(executableVariable)); program != "" {
-		if path, err := exec.LookPath(program); err == nil {
-			return path, nil
-		}
-		if chosen != "" {
-			return "", output.NoBrowser.Errorf("%s is not a program", chosen).WithHint("Name a Chrome, Chromium or Edge, or leave the choice to awr.")
-		}
-		return "", output.NoBrowser.Errorf("%s names no program", executableVariable).WithHint("Point it at Chrome, Chromium or Edge, or unset it.")
+func (t *Tools) fetch(ctx context.Context) error {
+	if err := t.find(); err != nil {
+		return err
 	}
-	candidates := browserCandidates()
-	if allowShell {
-		candidates = append([]string{"chromium-headless-shell", "chrome-headless-shell"}, candidates...)
+	if err := t.driver.install(ctx, t.progress()); err != nil || t.Attaches || len(t.Programs) > 0 {
+		return err
 	}
-	return firstProgram(candidates...), nil
+	return t.Download(ctx)
 }
 
-// firstProgram returns the path of the first of the candidates that can be run, or "".
-func firstProgram(candidates ...string) string {
-	for _, candidate := range candidates {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path
-		}
+// Download fetches a Chromium, unless the user has chosen a browser. The driver is installed.
+func (t *Tools) Download(ctx context.Context) error {
+	if !t.mayDownload() {
+		return nil
 	}
-	return ""
+	err := t.driver.installBrowser(ctx, t.progress())
+	if err == nil {
+		t.Programs = append(t.Programs, t.driver.downloadedBrowser())
+	}
+	return err
 }
 
-func browserCandidates() []string {
-	var paths []string
-	switch runtime.GOOS {
-	case "darwin":
-		for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge"} {
-			program := filepath.Join("/Applications", app+".app", "Contents", "MacOS", app)
-			paths = append(paths, program, filepath.Join(os.Getenv("HOME"), program))
-		}
-	case "windows":
-		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
-			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-				paths = append(paths, filepath.Join(os.Getenv(root), program))
-			}
-		}
-	}
-	return append(paths, "google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge")
+func (t *Tools) mayDownload() bool {
+	return t.Chosen+os.Getenv(executableVariable) == "" && (len(t.Programs) == 0 || t.driver.downloadedBrowser() == "")
 }
 
-// findNode returns the Node.js that will run the driver in dir, or "".
-func findNode(dir string) string {
-	return firstProgram(os.Getenv(nodeVariable), filepath.Join(dir, "node"), "node")
-}
+func (t *Tools) progress() io.Writer { return cmp.Or(t.Progress, io.Discard) }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-// Find returns the browser, the Node.js and the driver that would be used, and fetches none. One
-// that is missing is "".
-func Find() (browser, node, driverDir string, err error) {
+// Setup is what would be used. A part that is missing is "".
+type Setup struct {
+	Browser, Node, Driver string
+	// NodeLack says why there is no Node.
+	NodeLack string
+}
+
+// Find looks for the parts that rendering needs, and fetches none.
+func Find() (Setup, error) {
 	d, err := locateDriver()
 	if err != nil {
-		return "", "", "", err
+		return Setup{}, err
 	}
+	setup := Setup{Node: d.node, NodeLack: d.nodeLack}
 	if exists(d.cli()) {
-		driverDir = d.dir
+		setup.Driver = d.dir
 	}
-	if browser, err = findBrowser("", true); err == nil && browser == "" {
-		browser = d.downloadedBrowser()
+	browsers, err := d.findBrowsers("", true)
+	if len(browsers) > 0 {
+		setup.Browser = browsers[0]
 	}
-	return browser, findNode(d.dir), driverDir, err
+	return setup, err
 }

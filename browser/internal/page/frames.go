@@ -9,6 +9,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"awr/browser/internal/script"
 	"awr/internal/base/weburl"
 )
 
@@ -76,4 +77,21 @@ func OpenerOf(raw playwright.Page) playwright.Page {
 // ShowsOrigin reports whether any frame of a page can use the documents of an origin.
 func ShowsOrigin(raw playwright.Page, origin string) bool {
 	return slices.ContainsFunc(raw.Frames(), func(frame playwright.Frame) bool { return ReachOf(frame) == origin })
+}
+
+// In is the quickest way into a frame. Playwright would first load helpers of its own into each new document.
+func (p *Page) In(frame playwright.Frame) script.Document {
+	if frame != p.MainFrame() {
+		return frame
+	}
+	return mainDocument{p.Session}
+}
+
+type mainDocument struct{ session playwright.CDPSession }
+
+func (d mainDocument) Evaluate(expression string, _ ...any) (any, error) {
+	reply, err := d.session.Send("Runtime.evaluate", map[string]any{"expression": expression, "awaitPromise": true, "returnByValue": true})
+	fields, _ := reply.(map[string]any)
+	result, _ := fields["result"].(map[string]any)
+	return result["value"], err
 }

@@ -38,6 +38,8 @@ type Page struct {
 	Mask *secret.Mask
 	// Proxy, if the browser has the guard's, knows why it dropped a request.
 	Proxy *guard.Proxy
+	// WaitsForAll is set if all pictures and frames are wanted, however slow their sites are.
+	WaitsForAll bool
 
 	ready   chan struct{}
 	unready error

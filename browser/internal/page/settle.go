@@ -24,6 +24,8 @@ const (
 type activity struct {
 	Changes int  `json:"changes"`
 	Pending bool `json:"pending"`
+	// events is as in [Traffic.Sample].
+	events int
 }
 
 // Settle waits until no request, short timer or DOM change is pending, and reports
@@ -64,7 +66,7 @@ func (p *Page) sample(ctx context.Context) (activity, error) {
 		found, err := script.Call[struct {
 			activity
 			Workers []string
-		}](limited, frame, "sample", nil)
+		}](limited, p.In(frame), "sample", nil)
 		cancel()
 		p.Traffic.forget(found.Workers)
 		if isMain && pw.IsGone(err) {
@@ -76,8 +78,9 @@ func (p *Page) sample(ctx context.Context) (activity, error) {
 		// The main frame fails to answer while it navigates.
 		total.Pending = total.Pending || found.Pending || isMain && err != nil
 	}
+	p.leaveThirdParties(ctx)
 	events, pending := p.Traffic.Sample()
-	return activity{total.Changes + events, total.Pending || pending}, nil
+	return activity{total.Changes, total.Pending || pending, events}, nil
 }
 
 // settled is how a tab's latest wait for quiet ended.
@@ -138,17 +141,33 @@ func (p *Page) settleBesideOpenRequests(ctx context.Context) (activity, bool, er
 	return p.awaitQuiet(ctx, 4*QuietPeriod)
 }
 
-// plainlyDone spares the quiet period of a new document that has nothing left to wait for.
+// plainlyDone spares the quiet period of a page that has nothing left to wait for: a new document,
+// or one that has answered an input by itself.
 func (p *Page) plainlyDone(ctx context.Context) (activity, bool) {
 	arrival := p.Traffic.Document().Number
-	if arrival == p.settled.document {
-		return activity{}, false
+	isNew := arrival != p.settled.document
+	seen, err := script.Call[struct {
+		activity
+		Scripts int
+		IsDone  bool
+	}](ctx, p.In(p.MainFrame()), "finish", isNew)
+	events, pending := p.Traffic.Sample()
+	latest := p.Traffic.Document()
+	// A module that was imported later runs some time after its request has ended.
+	hasAll := isNew && seen.Scripts >= latest.scripts || !isNew && events == p.settled.activity.events
+	isDone := err == nil && seen.IsDone && !seen.Pending && !pending && hasAll && arrival == latest.Number && len(p.Frames()) == 1
+	if isDone {
+		p.busySince = time.Time{}
 	}
-	if done, _ := script.Call[bool](ctx, p.MainFrame(), "isPlainlyDone", nil); !done || len(p.Frames()) > 1 {
-		return activity{}, false
-	}
-	last, err := p.sample(ctx)
-	return last, err == nil && !last.Pending && arrival == p.Traffic.Document().Number
+	return activity{Changes: seen.Changes, events: events}, isDone
+}
+
+// IsPlainlyDone reports whether a document that has just arrived needs no [Page.Settle].
+func (p *Page) IsPlainlyDone(ctx context.Context) bool {
+	limited, cancel := context.WithTimeout(ctx, FrameTimeout)
+	defer cancel()
+	_, isDone := p.plainlyDone(limited)
+	return isDone
 }
 
 func (p *Page) isRestless() bool {

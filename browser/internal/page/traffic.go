@@ -22,6 +22,8 @@ const shortBody, shortBodyTime = 16 << 10, 500 * time.Millisecond
 type Traffic struct {
 	mu      sync.Mutex
 	pending map[playwright.Request]struct{}
+	// unanswered has when each began, until its headers have come.
+	unanswered map[playwright.Request]time.Time
 	// polls are requests that are not waited for: true if a wait gave up on one, and false if it
 	// carries on another. pollEnds has when the last to each address ended, since the next follows at once.
 	polls    map[playwright.Request]bool
@@ -40,6 +42,8 @@ type Document struct {
 	// Number counts the documents that have arrived so far.
 	Number, Status int
 	Header         http.Header
+	// scripts counts those that it has asked for.
+	scripts int
 	// Failure is why FailedURL did not load.
 	Failure   error
 	FailedURL string
@@ -49,6 +53,7 @@ type Document struct {
 func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 	viable, giveUp := context.WithCancelCause(context.Background())
 	t := &Traffic{pending: map[playwright.Request]struct{}{}, polls: map[playwright.Request]bool{}, pollEnds: map[string]time.Time{}, Viable: viable}
+	t.unanswered = map[playwright.Request]time.Time{}
 	raw.OnCrash(func(playwright.Page) { giveUp(pw.ErrCrashed) })
 	raw.OnClose(func(playwright.Page) { giveUp(pw.ErrCrashed) })
 	isDocument := func(request playwright.Request) bool {
@@ -59,6 +64,9 @@ func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 		case "eventsource", "websocket", "ping", "media": // These may never end, or add no text.
 		default:
 			t.update(func() {
+				if t.unanswered[request] = time.Now(); request.ResourceType() == "script" {
+					t.latest.scripts++
+				}
 				if time.Since(t.pollEnds[pollKey(request)]) < time.Second {
 					t.polls[request] = false
 				} else if t.pending[request] = struct{}{}; isDocument(request) {
@@ -88,9 +96,8 @@ func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 		}
 		t.update(func() {
 			// The requests of the document before this one may never be reported as ended.
-			t.pending = map[playwright.Request]struct{}{request: {}}
-			clear(t.polls)
-			clear(t.pollEnds)
+			t.forgetRequests()
+			t.pending[request] = struct{}{}
 			t.latest = Document{Number: t.latest.Number + 1, Status: status, Header: pw.Header(response.Headers())}
 			if t.latest.Number > mostDocuments {
 				giveUp(output.Network.Errorf("redirect loop: the page moved on more than %d times", mostDocuments))
@@ -114,6 +121,7 @@ func (t *Traffic) end(request playwright.Request) {
 		}
 		delete(t.pending, request)
 		delete(t.polls, request)
+		delete(t.unanswered, request)
 	})
 }
 
@@ -208,7 +216,21 @@ func (p *Page) AwaitedDocument() string {
 func (t *Traffic) answer(request playwright.Request) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.awaited == request {
+	if delete(t.unanswered, request); t.awaited == request {
 		t.awaited = nil
 	}
+}
+
+// Restart forgets all documents so far, for a page that is blank again.
+func (p *Page) Restart() {
+	t := p.Traffic
+	t.update(func() { t.forgetRequests(); t.latest, t.awaited = Document{}, nil })
+	p.settled = settled{}
+}
+
+func (t *Traffic) forgetRequests() {
+	clear(t.pending)
+	clear(t.unanswered)
+	clear(t.polls)
+	clear(t.pollEnds)
 }

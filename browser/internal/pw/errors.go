@@ -39,7 +39,7 @@ const (
 var wordings = sync.OnceValue(func() map[Cause]*regexp.Regexp {
 	return map[Cause]*regexp.Regexp{
 		Gone:      regexp.MustCompile(`^(Protocol error \([\w.]+\): )?(Target crashed|Page crashed|Navigation failed because page crashed)`),
-		Left:      regexp.MustCompile(`^(Protocol error \([\w.]+\): )?Execution context was destroyed`),
+		Left:      regexp.MustCompile(`^(Protocol error \([\w.]+\): )?(Execution context was destroyed|Inspected target navigated|Cannot find default execution context)`),
 		Download:  regexp.MustCompile(`^Download is starting`),
 		Overtaken: regexp.MustCompile(`^Navigation to "\S*" is interrupted by another navigation`),
 		NoSandbox: regexp.MustCompile(`Chromium sandboxing failed`),

@@ -4,9 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"net/http"
-	"sync/atomic"
-
-	"github.com/mxschmitt/playwright-go"
 
 	"awr/browser/internal/pw"
 	"awr/internal/base/web"
@@ -23,7 +20,7 @@ var blankImage = &reader.Served{
 
 // intercept is the one gate that a tab's requests pass. It uses CDP directly, because
 // Playwright's routes carry added headers along redirects to any origin.
-func intercept(ctx context.Context, session playwright.CDPSession, request reader.RenderRequest) error {
+func (t *Tab) intercept(ctx context.Context, request reader.RenderRequest) error {
 	patterns := []map[string]any{{"resourceType": "Document"}}
 	if !request.Screenshot {
 		patterns = append(patterns, map[string]any{"resourceType": "Image"}, map[string]any{"resourceType": "Font"}, map[string]any{"resourceType": "Media"})
@@ -31,11 +28,14 @@ func intercept(ctx context.Context, session playwright.CDPSession, request reade
 	if len(request.Header) > 0 {
 		patterns = append(patterns, map[string]any{"urlPattern": request.HeaderOrigin + "/*"})
 	}
-	var wasServed atomic.Bool
-	return pw.Intercept(ctx, session, patterns, func(paused pw.Paused) {
+	return pw.Intercept(ctx, t.Session, patterns, func(paused pw.Paused) {
+		var served *reader.Served
+		if paused.ResourceType == "Document" {
+			served = t.served.Swap(nil)
+		}
 		switch kind := paused.ResourceType; {
-		case kind == "Document" && request.Served != nil && !wasServed.Swap(true):
-			fulfil(paused, request.Served)
+		case served != nil:
+			fulfil(paused, served)
 		case kind == "Image" && !request.Screenshot:
 			fulfil(paused, blankImage)
 		case (kind == "Font" || kind == "Media") && !request.Screenshot:

@@ -13,6 +13,7 @@ import (
 	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
 	"awr/browser/internal/script"
+	"awr/internal/base/text"
 	"awr/internal/base/web"
 	"awr/output"
 	"awr/reader"
@@ -45,6 +46,7 @@ func (t *Tab) Read(ctx context.Context, request reader.RenderRequest) (*reader.R
 
 // follow captures the document at which the page's own redirects end.
 func (t *Tab) follow(ctx context.Context, request reader.RenderRequest) (*reader.Rendering, error) {
+	t.WaitsForAll = request.Screenshot
 	hasPage, err := t.navigate(ctx, request.URL, !request.NoRetry)
 	if latest := t.Traffic.Document(); err != nil || !hasPage {
 		return &reader.Rendering{URL: request.URL, Status: latest.Status, Header: latest.Header}, err
@@ -102,6 +104,9 @@ func (t *Tab) navigate(ctx context.Context, address string, retry bool) (hasPage
 func (t *Tab) letLoad(ctx context.Context, selector string) (settled bool, err error) {
 	for {
 		before := t.Traffic.Document()
+		if selector == "" && t.IsPlainlyDone(ctx) {
+			return true, nil
+		}
 		t.letParse(ctx)
 		if selector != "" && before.Status < http.StatusBadRequest {
 			if err := t.waitFor(ctx, selector); err != nil {
@@ -120,7 +125,7 @@ func (t *Tab) letLoad(ctx context.Context, selector string) (settled bool, err e
 // reveal scrolls the page until patient ends at the latest, and returns notes on what may
 // be missing from it.
 func (t *Tab) reveal(ctx, patient context.Context, limits reader.Scroll, settled bool) (notes []reader.Note) {
-	if !settled && t.StopIfHung(ctx) {
+	if t.wasStopped = !settled && t.StopIfHung(ctx); t.wasStopped {
 		return []reader.Note{hungNote}
 	}
 	scroll := scrolling{Page: t.Page, Scroll: limits, restless: !settled}
@@ -130,13 +135,23 @@ func (t *Tab) reveal(ctx, patient context.Context, limits reader.Scroll, settled
 	if _, loading := t.Traffic.Sample(); loading && scroll.moved && !scroll.restless {
 		settled, _ = t.Settle(patient, page.SettleLimit)
 	}
-	if settled && patient.Err() != nil && t.StopIfHung(ctx) {
+	if t.wasStopped = settled && patient.Err() != nil && t.StopIfHung(ctx); t.wasStopped {
 		return append(notes, hungNote)
 	}
 	if !settled || scroll.restless {
-		notes = append(notes, StillLoadingNote)
+		return append(notes, StillLoadingNote)
 	}
-	return notes
+	return append(notes, SilenceNotes(t.Page)...)
+}
+
+// SilenceNotes name the other sites that a page was read without.
+func SilenceNotes(p *page.Page) []reader.Note {
+	hosts := p.Traffic.SilentHosts()
+	if len(hosts) == 0 {
+		return nil
+	}
+	named := text.Clip(text.Line(p.Mask.Apply(strings.Join(hosts, ", "))), 200)
+	return []reader.Note{reader.NoteUnread.Notef("The page was read without scripts or frames from %s, which had not answered.", named)}
 }
 
 func (t *Tab) waitFor(ctx context.Context, selector string) error {
@@ -158,7 +173,7 @@ func (t *Tab) letParse(ctx context.Context) {
 	limited, cancel := pw.WithShare(ctx, 1.0/3)
 	defer cancel()
 	for {
-		parsed, _ := script.Call[bool](limited, t.MainFrame(), "isParsed", nil)
+		parsed, _ := script.Call[bool](limited, t.In(t.MainFrame()), "isParsed", nil)
 		if parsed || web.Sleep(limited, page.QuietPeriod/4) != nil {
 			return
 		}
@@ -170,7 +185,7 @@ func (t *Tab) capture(ctx context.Context, screenshot bool) (*reader.Rendering, 
 	for _, frame := range t.LoadedFrames() {
 		children[frame.ParentFrame()] = append(children[frame.ParentFrame()], frame)
 	}
-	shown, err := captureFrame(ctx, t.MainFrame(), children)
+	shown, err := t.captureFrame(ctx, t.MainFrame(), children)
 	if err == nil && screenshot {
 		shown.Screenshot, err = t.Conceal(ctx, t.screenshot)
 	}
@@ -179,18 +194,18 @@ func (t *Tab) capture(ctx context.Context, screenshot bool) (*reader.Rendering, 
 
 // captureFrame flattens a frame and those within it. A frame's content is spliced in here
 // and not in the page, so that no origin is shown another's.
-func captureFrame(ctx context.Context, frame playwright.Frame, children map[playwright.Frame][]playwright.Frame) (*reader.Rendering, error) {
+func (t *Tab) captureFrame(ctx context.Context, frame playwright.Frame, children map[playwright.Frame][]playwright.Frame) (*reader.Rendering, error) {
 	var splices []string
 	for _, child := range children[frame] {
 		limited, cancel := pw.WithShare(ctx, 0.25)
 		marker := "<!--" + rand.Text() + "-->"
 		// A frame that cannot be read stays a frame, which the reader notes.
-		if inner, err := captureFrame(limited, child, children); err == nil && inner.HTML != "" && script.MarkFrame(limited, child, marker) == nil {
+		if inner, err := t.captureFrame(limited, child, children); err == nil && inner.HTML != "" && script.MarkFrame(limited, child, marker) == nil {
 			splices = append(splices, marker, inner.HTML)
 		}
 		cancel()
 	}
-	own, err := script.Call[struct{ HTML, Charset string }](ctx, frame, "capture", nil)
+	own, err := script.Call[struct{ HTML, Charset string }](ctx, t.In(frame), "capture", nil)
 	return &reader.Rendering{HTML: strings.NewReplacer(splices...).Replace(own.HTML), Charset: own.Charset}, err
 }
 

@@ -29,14 +29,21 @@ type scrolling struct {
 
 // run scrolls until ctx ends at the latest, and returns a note if content may be missing.
 func (s *scrolling) run(ctx context.Context) (note reader.Note) {
-	for _, frame := range s.LoadedFrames() {
+	frames := s.LoadedFrames()
+	for _, frame := range frames {
 		limited, cancel := s.FrameContext(ctx, frame, page.FrameTimeout)
-		panes, _ := script.Call[int](limited, frame, "countPanes", nil)
+		panes, _ := script.Call[struct {
+			Count  int
+			Reacts bool
+		}](limited, s.In(frame), "countPanes", nil)
 		cancel()
-		if s.Off && panes > 0 {
+		if s.Off && panes.Count > 0 {
 			return reader.NoteMoreOnScroll.Notef("The page was not scrolled. More may load on scroll.")
 		}
-		for pane := range panes {
+		if !panes.Reacts && len(frames) == 1 && !s.WaitsForAll {
+			break // Nothing would notice.
+		}
+		for pane := range panes.Count {
 			// An error is a frame that went away, or a failure that the capture will report.
 			if exhausted, err := s.scrollPane(ctx, frame, pane); err == nil && !exhausted {
 				note = reader.NoteMoreOnScroll.Notef("More may load on scroll: stopped at the limit of %d scrolls.", s.Max).WithAdvice("Raise it with %s.", output.Setting("max-scrolls"))
@@ -51,7 +58,7 @@ func (s *scrolling) run(ctx context.Context) (note reader.Note) {
 
 // scrollPane reports whether it reached an end that stayed the end.
 func (s *scrolling) scrollPane(ctx context.Context, frame playwright.Frame, pane int) (exhausted bool, err error) {
-	if _, err := script.Call[bool](ctx, frame, "choosePane", pane); err != nil {
+	if _, err := script.Call[bool](ctx, s.In(frame), "choosePane", pane); err != nil {
 		return false, err
 	}
 	for stable := 0; stable < s.StableRounds; {
@@ -79,13 +86,14 @@ func (s *scrolling) scrollPane(ctx context.Context, frame playwright.Frame, pane
 func (s *scrolling) step(ctx context.Context, frame playwright.Frame) (atEnd bool, err error) {
 	limited, cancel := s.FrameContext(ctx, frame, page.FrameTimeout)
 	defer cancel()
-	step, err := script.Call[struct{ AtEnd, Waiting bool }](limited, frame, "step", nil)
+	before, _ := s.Traffic.Sample()
+	step, err := script.Call[struct{ AtEnd, Waiting, IsIdle bool }](limited, s.In(frame), "step", nil)
 	if err != nil {
 		return false, err
 	}
 	s.moved = true
-	switch _, loading := s.Traffic.Sample(); {
-	case !step.AtEnd && !step.Waiting && !loading:
+	switch events, loading := s.Traffic.Sample(); {
+	case !loading && (!step.AtEnd && !step.Waiting || step.IsIdle && events == before && len(s.Frames()) == 1):
 	case s.restless && !step.AtEnd:
 		_, err = s.Settle(ctx, min(s.Wait, restlessWait))
 	default:
@@ -105,7 +113,7 @@ type review struct{ Rewound, Grew, GrewMuch, Changing bool }
 func (s *scrolling) review(ctx context.Context, frame playwright.Frame) (review, error) {
 	var total review
 	for {
-		seen, err := script.Call[review](ctx, frame, "review", nil)
+		seen, err := script.Call[review](ctx, s.In(frame), "review", nil)
 		if err != nil {
 			return total, err
 		}

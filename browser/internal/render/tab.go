@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -15,18 +17,28 @@ import (
 	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
 	"awr/browser/internal/script"
+	"awr/internal/base/guard"
 	"awr/internal/base/secret"
 	"awr/internal/base/weburl"
 	"awr/reader"
 )
 
-// Tab is a page that is loaded once, read and closed.
+// Tab is a page that is loaded, read and closed, or else left to [Spares].
 type Tab struct {
 	*page.Page
 	// Conceal takes a picture. A browser that was given secrets sets one that hides them.
 	Conceal func(context.Context, func() ([]byte, error)) ([]byte, error)
+	// OwnProxy, if it is set, is closed with the tab.
+	OwnProxy *guard.Proxy
 	// isolated is the tab's own context, or nil.
 	isolated playwright.BrowserContext
+	isShared bool
+	opened   time.Time
+	// setUp is as in [setUpOf], and served is the document that is yet to be handed to the browser.
+	setUp  string
+	served atomic.Pointer[reader.Served]
+	// wasStopped is set once its scripts have been switched off.
+	wasStopped bool
 }
 
 // Open makes a blank tab that is set up for request. It is in a context of its own, unless the
@@ -40,7 +52,8 @@ func Open(ctx context.Context, in *launch.Chromium, request reader.RenderRequest
 			return nil, err
 		}
 		opened <- t
-		return t, t.prepare(ctx, request, t.isolated == nil || in.IsAttached)
+		t.isShared = t.isolated == nil || in.IsAttached
+		return t, t.prepare(ctx, request)
 	})
 	if err != nil {
 		go func() { // ctx may have ended before the tab was there.
@@ -54,7 +67,7 @@ func Open(ctx context.Context, in *launch.Chromium, request reader.RenderRequest
 }
 
 func newTab(in *launch.Chromium, request reader.RenderRequest) (_ *Tab, err error) {
-	t, home := &Tab{Conceal: pw.Await[[]byte]}, in.Context
+	t, home := &Tab{Conceal: pw.Await[[]byte], opened: time.Now()}, in.Context
 	if home == nil || request.Proxy != nil {
 		options := playwright.BrowserNewContextOptions{
 			Viewport: &playwright.Size{Width: 1280, Height: 900}, AcceptDownloads: new(false), Proxy: launch.ProxyFor(request.URL, request.Proxy),
@@ -78,6 +91,7 @@ func newTab(in *launch.Chromium, request reader.RenderRequest) (_ *Tab, err erro
 
 // Discard closes the tab, and its context unless that is the user's.
 func (t *Tab) Discard() {
+	defer t.closeProxy()
 	if t.isolated != nil {
 		_ = pw.Within(pw.CloseTimeout, func() error { return t.isolated.Close() }) // At worst, it goes with the browser.
 	} else if t.Page != nil {
@@ -85,37 +99,42 @@ func (t *Tab) Discard() {
 	}
 }
 
-func (t *Tab) prepare(ctx context.Context, request reader.RenderRequest, isShared bool) (err error) {
+func (t *Tab) closeProxy() {
+	if t.OwnProxy != nil {
+		t.OwnProxy.Close()
+	}
+}
+
+func (t *Tab) prepare(ctx context.Context, request reader.RenderRequest) (err error) {
 	t.SetDefaultTimeout(0) // Contexts set the deadlines.
 	t.OnPopup(func(popup playwright.Page) { go popup.Close() })
-	if err := t.AddInitScript(playwright.Script{Content: new(script.Page())}); err != nil {
+	if err := t.AddInitScript(playwright.Script{Content: new(`window === top && location.href === "about:blank" || ` + script.Page())}); err != nil {
 		return err
 	}
 	if t.Session, err = t.Context().NewCDPSession(t.Page.Page); err != nil {
 		return err
 	}
-	if isShared && request.UserAgent != "" {
+	if t.isShared && request.UserAgent != "" {
 		if _, err := t.Session.Send("Emulation.setUserAgentOverride", map[string]any{"userAgent": request.UserAgent}); err != nil {
 			return err
 		}
 	}
-	if request.Served != nil {
-		t.standInForServer(request, isShared)
-	}
-	return intercept(ctx, t.Session, request)
-}
-
-// standInForServer gives the tab what it would have gained by requesting the page itself.
-// Whatever the browser rejects here, it would not have given the page either.
-func (t *Tab) standInForServer(request reader.RenderRequest, isShared bool) {
-	origin := weburl.Origin(request.URL)
-	for _, cookie := range request.Served.Cookies {
-		_, _ = t.Session.Send("Network.setCookie", cookieParameters(cookie, origin))
-	}
 	// Chromium takes a page that came over no connection for a public one, and keeps
 	// those away from local servers.
-	if isLoopback(request.URL) && !isShared {
+	if origin := weburl.Origin(request.URL); request.Served != nil && isLoopback(request.URL) && !t.isShared {
 		_ = t.Context().GrantPermissions([]string{"local-network-access"}, playwright.BrowserContextGrantPermissionsOptions{Origin: &origin})
+	}
+	t.serve(request)
+	return t.intercept(ctx, request)
+}
+
+// serve gives the tab what it would have gained by requesting the page itself.
+// Whatever the browser rejects here, it would not have given the page either.
+func (t *Tab) serve(request reader.RenderRequest) {
+	if t.served.Store(request.Served); request.Served != nil {
+		for _, cookie := range request.Served.Cookies {
+			_, _ = t.Session.Send("Network.setCookie", cookieParameters(cookie, weburl.Origin(request.URL)))
+		}
 	}
 }
 

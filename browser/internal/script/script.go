@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -26,20 +27,35 @@ const pinGlobals = "const {Map, Set, WeakMap, Node, Element, Promise, Proxy, Ref
 // every document before the page's own.
 var Page = sync.OnceValue(func() string { return "void (() => {\n" + pinGlobals + Source("page/*.js") + "install();\n})()" })
 
-// actSource declares the functions of act/. It is sent with each call, so it leaves nothing in the page
-// and costs a load nothing.
-var actSource = sync.OnceValue(func() string { return pinGlobals + Source("act/*.js") })
+// actKey is where a document keeps the functions of act/. They are sent with the first call that needs
+// them, so they cost a load nothing.
+const actKey = `Symbol.for("awr.act")`
 
-// Source joins the files that match a pattern, without the lines that are only comment.
-func Source(pattern string) string {
+var installAct = sync.OnceValue(func() string {
+	source := Source("act/*.js")
+	var names []string
+	for _, declared := range regexp.MustCompile(`(?m)^/\* exported (.*) \*/`).FindAllStringSubmatch(rawSource("act/*.js"), -1) {
+		names = append(names, declared[1])
+	}
+	return fmt.Sprintf("%s in window || Object.defineProperty(window, %[1]s, {value: (() => {%s\nreturn Object.freeze({%s}) })()});", actKey, pinGlobals+source, strings.Join(names, ", "))
+})
+
+func rawSource(pattern string) string {
 	var joined strings.Builder
 	names, _ := fs.Glob(files, pattern)
 	for _, name := range names {
 		source, _ := files.ReadFile(name) // Embedded files are always there.
-		for line := range strings.Lines(string(source)) {
-			if line = strings.TrimLeft(line, " "); !isComment(strings.TrimSpace(line)) {
-				joined.WriteString(line)
-			}
+		joined.Write(source)
+	}
+	return joined.String()
+}
+
+// Source joins the files that match a pattern, without the lines that are only comment.
+func Source(pattern string) string {
+	var joined strings.Builder
+	for line := range strings.Lines(rawSource(pattern)) {
+		if line = strings.TrimLeft(line, " "); !isComment(strings.TrimSpace(line)) {
+			joined.WriteString(line)
 		}
 	}
 	return joined.String()
@@ -68,8 +84,13 @@ func decode[T any](reply any, err error) (result T, _ error) {
 	return result, json.Unmarshal([]byte(encoded), &result)
 }
 
+// Document is a frame, or whatever else runs an expression in one.
+type Document interface {
+	Evaluate(expression string, argument ...any) (any, error)
+}
+
 // Call runs a method of install.js in a frame and returns its result as a T.
-func Call[T any](ctx context.Context, frame playwright.Frame, method string, argument any) (T, error) {
+func Call[T any](ctx context.Context, frame Document, method string, argument any) (T, error) {
 	literal, _ := json.Marshal(argument) // Arguments are plain data.
 	expression := fmt.Sprintf(`window[Symbol.for("awr")]?.call(%q, %s).catch(() => %q)`, method, literal, thrown)
 	return pw.Await(ctx, func() (T, error) {
@@ -83,25 +104,32 @@ func Call[T any](ctx context.Context, frame playwright.Frame, method string, arg
 
 // Scope is where a function of act/ runs: on an element, on a value, or on the root of a frame.
 type Scope interface {
-	Evaluate(expression string, argument ...any) (any, error)
+	Document
 	EvaluateHandle(expression string, argument ...any) (playwright.JSHandle, error)
 }
 
-// actCall is a script that calls a function of act/, and passes its result through wrap.
-func actCall(wrap, function string, argument any) string {
+// lacksAct is the reply of a document that has yet to be given the functions of act/.
+const lacksAct = "awr.act?"
+
+// callAct has evaluate run a function of act/, and pass its result through wrap.
+func callAct[T any](evaluate func(string, ...any) (T, error), wrap, function string, argument any) (T, error) {
 	literal, _ := json.Marshal(argument) // Arguments are plain data.
-	return fmt.Sprintf("async (subject) => {%s\ntry { return %s(await %s(subject ?? document.documentElement, %s) ?? null) } catch { return %q }}",
-		actSource(), wrap, function, literal, thrown)
+	call := fmt.Sprintf("try { return %s(await window[%s].%s(subject ?? document.documentElement, %s) ?? null) } catch { return %q }}", wrap, actKey, function, literal, thrown)
+	reply, err := evaluate(fmt.Sprintf("async (subject) => { if (!(%s in window)) return %q; %s", actKey, lacksAct, call))
+	if err == nil && fmt.Sprint(reply) == lacksAct {
+		return evaluate("async (subject) => {" + installAct() + call)
+	}
+	return reply, err
 }
 
 // Ask calls a function of act/ and returns its result as a T.
 func Ask[T any](ctx context.Context, in Scope, function string, argument any) (T, error) {
-	return pw.Await(ctx, func() (T, error) { return decode[T](in.Evaluate(actCall("JSON.stringify", function, argument))) })
+	return pw.Await(ctx, func() (T, error) { return decode[T](callAct(in.Evaluate, "JSON.stringify", function, argument)) })
 }
 
 // Handle calls a function of act/ and leaves its result in the page. It must be disposed of.
 func Handle(ctx context.Context, in Scope, function string, argument any) (playwright.JSHandle, error) {
-	return pw.Await(ctx, func() (playwright.JSHandle, error) { return in.EvaluateHandle(actCall("", function, argument)) })
+	return pw.Await(ctx, func() (playwright.JSHandle, error) { return callAct(in.EvaluateHandle, "", function, argument) })
 }
 
 // MarkFrame has a frame's parent write a marker in its place, for its content to be spliced in.

@@ -50,7 +50,7 @@ func (v *View) Arrival(ctx context.Context) (title string, messages []string) {
 	reply, _ := script.Call[struct { // A page that has moved on again has none.
 		Title string
 		frameReply
-	}](ctx, v.MainFrame(), "arrival", nil)
+	}](ctx, v.In(v.MainFrame()), "arrival", nil)
 	return text.Clip(text.Line(v.Mask.Apply(reply.Title)), 200), v.tidied(reply.frameReply, v.MainFrame()).Messages
 }
 

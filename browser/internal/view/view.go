@@ -91,7 +91,7 @@ func (v *View) askFrames(ctx context.Context, method string, argument func(*fram
 	})
 	answers, failures := make([]frameReply, len(frames)), make([]error, len(frames))
 	v.EachFrame(ctx, frames, func(ctx context.Context, i int, frame playwright.Frame) {
-		answers[i], failures[i] = script.Call[frameReply](ctx, frame, method, argument(known[frame]))
+		answers[i], failures[i] = script.Call[frameReply](ctx, v.In(frame), method, argument(known[frame]))
 	})
 	all := &replies{byMarker: map[string]frameReply{}}
 	for i, frame := range frames {

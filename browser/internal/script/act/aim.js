@@ -125,7 +125,7 @@ function coverOf(element, point) {
  */
 async function aim(target, { forKeys }) {
   const element = forKeys ? controlOf(target) : target;
-  await nextFrame();
+  if (pageScript()?.mayMove() ?? true) await nextFrame();
   if (!element.isConnected) return { state: "gone" };
   const [surface] = surfacesOf(element).toReversed();
   if (!surface) return { state: "hidden" };
@@ -137,6 +137,7 @@ async function aim(target, { forKeys }) {
   for (const block of /** @type {const} */ (["center", "end", "start", "center"])) {
     if (point) break;
     surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    pageScript()?.expectFrame(); // The page answers a scroll in its next one.
     point = clearPoint(element);
   }
   // In quirks mode, a bare :hover matches only links.

@@ -58,6 +58,9 @@ function createCapture(isSecret) {
   let annotator;
   const frameScope = window === window.top ? "" : "frame-";
 
+  // A form's field may be named nextSibling.
+  const nextSiblingOf = /** @type {() => ChildNode | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, "nextSibling")?.get);
+
   const escape = (/** @type {string} */ text) => text.replace(/[&<"]/g, (character) => ENTITIES[character]);
 
   /**
@@ -74,24 +77,28 @@ function createCapture(isSecret) {
    * @param {Context} around
    */
   function isUnseen(element, style, around) {
-    if (style.display === "none") return !element.matches("area, script, meta, title, head, base, source");
-    if (!around.laidOut || style.display === "contents" || element.matches("html, body")) return false;
+    // Each look at a computed style costs, and this runs for every element.
+    const { display } = style;
+    if (display === "none") return !element.matches("area, script, meta, title, head, base, source");
+    if (!around.laidOut || display === "contents" || element.localName === "html" || element.localName === "body") return false;
+    const { position } = style;
+    const transform = display === "inline" && element.firstChild ? "none" : style.transform; // None applies to a run of text.
     // What fades or slides is on its way in, or is a control's to reveal.
-    const animates = parseFloat(style.transitionDuration) > 0 || style.animationName !== "none";
-    if (style.opacity === "0" && !animates && style.transform === "none" && style.willChange === "auto") {
+    const animates = () => parseFloat(style.transitionDuration) > 0 || style.animationName !== "none";
+    if (style.opacity === "0" && !animates() && style.transform === "none" && style.willChange === "auto") {
       return !element.matches("img, input, select");
     }
     if (style.contentVisibility === "hidden") return element.getAttribute("hidden") !== "until-found";
-    if (/^inset\((50|100)%/.test(style.clipPath) || (style.transform.startsWith("matrix(0, 0, 0, 0") && !animates)) return true;
-    if (style.position === "absolute" || style.position === "fixed") {
+    if (/^inset\((50|100)%/.test(style.clipPath) || (transform.startsWith("matrix(0, 0, 0, 0") && !animates())) return true;
+    if (position === "absolute" || position === "fixed") {
       if (/^rect\([01]px, [01]px, [01]px, [01]px\)$/.test(style.clip)) return true;
       const box = element.getBoundingClientRect();
       if ((parseFloat(style.left) < -900 && box.right < 0) || (parseFloat(style.top) < -900 && box.bottom < 0)) return true;
     }
-    if (!animates && !around.clipped && isOffScreen(element, style)) return true;
-    const clips = style.overflowY === "hidden" || style.overflowY === "clip";
+    const isMoved = () => position !== "static" || transform !== "none" || parseFloat(style.marginLeft) < 0;
+    if (!around.clipped && isMoved() && !animates() && isOffScreen(element, style)) return true;
     const isFlat = () => element.clientHeight <= 1 || element.clientWidth <= 1;
-    return clips && !animates && style.display !== "inline" && isFlat() && Boolean(element.textContent?.trim()) && !letsAllEscape(element, style);
+    return display !== "inline" && /hidden|clip/.test(style.overflowY) && !animates() && isFlat() && Boolean(element.textContent?.trim()) && !letsAllEscape(element, style);
   }
 
   /**
@@ -112,8 +119,7 @@ function createCapture(isSecret) {
    * @param {CSSStyleDeclaration} style
    */
   function isOffScreen(element, style) {
-    const isMoved = style.position !== "static" || style.transform !== "none" || parseFloat(style.marginLeft) < 0;
-    if (!isMoved || style.direction === "rtl") return false;
+    if (style.direction === "rtl") return false;
     const { left, right, width } = element.getBoundingClientRect();
     const isOut = right + scrollX < -1 || (style.position === "fixed" && left > innerWidth + 1);
     const fitsItsContent = () => width > 0 && element.scrollWidth <= width + 1;
@@ -129,10 +135,11 @@ function createCapture(isSecret) {
   function hidesItsText({ style, backdrop, laidOut }) {
     if (!style || !laidOut) return false;
     if (parseFloat(style.fontSize) < 2 || parseFloat(style.textIndent) < -900) return true;
-    const isPainted = style.backgroundClip === "text" || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
+    const { color } = style;
+    const isPainted = () => style.backgroundClip === "text" || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
     // Document viewers lay clear text over a picture of the same words.
-    const isClear = /^rgba\(.*, 0\)$/.test(style.color) && (backdrop !== null || style.position === "relative");
-    return !isPainted && (style.color === backdrop || isClear);
+    const isClear = /^rgba\(.*, 0\)$/.test(color) && (backdrop !== null || style.position === "relative");
+    return (color === backdrop || isClear) && !isPainted();
   }
 
   /**
@@ -142,14 +149,15 @@ function createCapture(isSecret) {
    */
   function backdropOf(element, style, behind) {
     if (style.backgroundImage !== "none") return null;
-    const isOpaque = style.backgroundColor.startsWith("rgb(");
+    const { backgroundColor } = style;
+    const isOpaque = backgroundColor.startsWith("rgb(");
     // Layers may put a picture behind the text.
     if (style.position !== "static" || style.display === "grid") {
-      const isSolid = isOpaque && element.childElementCount === 0 && style.color === style.backgroundColor;
-      return isSolid && getComputedStyle(element, "::before").content === "none" ? style.backgroundColor : null;
+      const isSolid = isOpaque && element.childElementCount === 0 && style.color === backgroundColor;
+      return isSolid && getComputedStyle(element, "::before").content === "none" ? backgroundColor : null;
     }
-    if (isOpaque) return style.backgroundColor;
-    return style.backgroundColor.endsWith(", 0)") ? behind : null;
+    if (isOpaque) return backgroundColor;
+    return backgroundColor.endsWith(", 0)") ? behind : null;
   }
 
   /**
@@ -160,19 +168,20 @@ function createCapture(isSecret) {
    * @param {CSSStyleDeclaration | null} parent
    */
   function displayOf(element, style, parent) {
+    const [{ display }, outer] = [style, parent?.display];
     const isWrapper = element.localName === "div";
-    const inRow = parent?.display.endsWith("flex") && parent.flexDirection.startsWith("row");
+    const inRow = outer?.endsWith("flex") && parent?.flexDirection.startsWith("row");
     // A grid's row may have no box of its own.
-    const grid = parent?.display === "contents" && element.parentElement?.parentElement;
-    if (inRow || (grid && getComputedStyle(grid).display === "grid") || style.display === "table-cell" || style.float !== "none") {
+    const grid = outer === "contents" && element.parentElement?.parentElement;
+    if (inRow || (grid && getComputedStyle(grid).display === "grid") || display === "table-cell" || style.float !== "none") {
       if (element.childElementCount === 0 && element.textContent?.length === 1 && !isWrapper) return "";
       return isWrapper && element.clientHeight > 60 ? "" : "inline-flex";
     }
-    if (style.display === "contents" || style.display === "none" || style.display.startsWith("ruby")) return "";
-    if (!style.display.startsWith("inline")) return isWrapper ? "" : "block";
+    if (display === "contents" || display === "none" || display.startsWith("ruby")) return "";
+    if (!display.startsWith("inline")) return isWrapper ? "" : "block";
     if (parseFloat(style.marginLeft) + parseFloat(style.marginRight) > 2) return "inline-flex";
-    if (style.display === "inline-block" && (element.textContent?.length ?? 0) > 1) return "inline-flex";
-    return isWrapper ? (style.display === "inline" ? "inline" : "inline-flex") : "";
+    if (display === "inline-block" && (element.textContent?.length ?? 0) > 1) return "inline-flex";
+    return isWrapper ? (display === "inline" ? "inline" : "inline-flex") : "";
   }
 
   /**
@@ -202,9 +211,8 @@ function createCapture(isSecret) {
     const field = element instanceof HTMLInputElement ? element : null;
     const secret = field !== null && isSecret(field);
     let written = secret ? ' type="password"' : "";
-    for (const attribute of element.attributes) {
-      const { name } = attribute;
-      let { value } = attribute;
+    for (const name of element.getAttributeNames()) {
+      let value = element.getAttribute(name) ?? "";
       if (DROPPED_ATTRIBUTES.has(name) || (field && name === "value") || name.startsWith("awr-") || !/^[\w:-]+$/.test(name)) continue;
       if (value.length > LONGEST_ATTRIBUTE && (name !== "href" || value.startsWith("data:"))) value = "";
       if (scope && ID_ATTRIBUTES.has(name)) value = value.replace(/\S+/g, (id) => scope + id);
@@ -231,21 +239,17 @@ function createCapture(isSecret) {
     if (element.localName === "iframe") return "";
     const rows = recordedRows.get(element)?.();
     if (rows) return rows;
-    let children = Array.from(/** @type {NodeListOf<Node>} */ (element.childNodes));
     const shadow = shadowOf(element);
-    if (shadow) {
-      if (!scopes.has(shadow)) scopes.set(shadow, `${frameScope}s${++scopeCount}-`);
-      children = Array.from(shadow.childNodes);
-    } else if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) {
-      children = element.assignedNodes();
-    }
+    if (shadow && !scopes.has(shadow)) scopes.set(shadow, `${frameScope}s${++scopeCount}-`);
+    const children = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    if (children.length === 0) for (let child = (shadow ?? element).firstChild; child; child = nextSiblingOf.call(child)) children.push(child);
     let written = gridRows.map((row) => writeRow(row, inside)).join("");
     for (const child of children) {
       if (moved.has(child)) continue;
       if (child instanceof HTMLFormElement || child.nodeType === Node.ELEMENT_NODE) {
         const root = child.parentNode === element ? null : child.getRootNode();
         const scope = root ? (scopes.get(/** @type {ShadowRoot} */ (root)) ?? frameScope) : inside.scope;
-        written += writeElement(/** @type {Element} */ (child), { ...inside, scope });
+        written += writeElement(/** @type {Element} */ (child), scope === inside.scope ? inside : { ...inside, scope });
       } else if (child.nodeType === Node.TEXT_NODE) {
         written += writeText(child.nodeValue ?? "", inside);
       }
@@ -345,8 +349,8 @@ function createCapture(isSecret) {
     depth: around.depth,
     scope: around.scope,
     style: tag === "slot" ? around.style : style,
-    backdrop: backdropOf(element, style, around.backdrop),
-    laidOut: around.laidOut && !hidden && !element.matches("head, details:not([open])"),
+    backdrop: around.verbatim || !around.laidOut ? null : backdropOf(element, style, around.backdrop),
+    laidOut: around.laidOut && !hidden && tag !== "head" && !(tag === "details" && !element.hasAttribute("open")),
     clipped: around.clipped || (style.overflowX !== "visible" && tag !== "html" && tag !== "body"),
     verbatim: around.verbatim || VERBATIM.has(tag),
   });
@@ -364,8 +368,9 @@ function createCapture(isSecret) {
     const hidden = annotator ? annotator.look(node).hidden : isHidden(element, style, around);
     const marks = annotator?.attributesOf(node) ?? "";
     const isBare = tag === "slot" || around.depth > (WRAPPERS.has(tag) && !hidden && !marks ? DEEPEST_WRAPPER : DEEPEST_ELEMENT);
-    const content =
-      frames.get(element) ?? contentOf(element, { ...enter(element, tag, style, hidden, around), depth: around.depth + (isBare ? 0 : 1) });
+    const inside = enter(element, tag, style, hidden, around);
+    inside.depth += isBare ? 0 : 1;
+    const content = frames.get(element) ?? contentOf(element, inside);
     if (isBare) {
       if (hidden || tag === "script") return "";
       return style.display.startsWith("inline") || tag === "slot" ? content : `<br>${content}<br>`;

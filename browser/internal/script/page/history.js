@@ -60,7 +60,8 @@ function watchHistory(activity) {
   const observer = new MutationObserver(takeIn);
   /** @param {Node} root */
   const observe = (root) => observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
-  observe(document);
+  observer.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+  activity.onceParsedOrUsed(() => (version++, observe(document)));
   activity.rootListeners.add((root) => {
     version++;
     observe(root);
@@ -90,7 +91,7 @@ function watchHistory(activity) {
     /** Returns a number that stays the same for as long as nothing is known to have happened. */
     version() {
       takeIn(observer.takeRecords());
-      if (document.getAnimations().some((animation) => animation.playState === "running")) version++;
+      if (document.readyState === "loading" || document.getAnimations().some((animation) => animation.playState === "running")) version++;
       return version;
     },
   };

@@ -12,20 +12,25 @@ function install() {
   activity.rootListeners.add((root) => capture.closedRoots.set(root.host, root));
   const clipboard = createClipboard(activity, history.isSecret);
   const view = createView(capture, history, ticks, clipboard);
+  const downloads = watchDownloads();
+  const unheard = watchUnheard(activity);
   const { stringify } = JSON;
   /** @type {Record<string, (argument: any) => unknown>} */
   const methods = {
     isParsed: () => document.readyState !== "loading",
     sample: activity.sample,
-    isPlainlyDone: activity.isPlainlyDone,
+    finish: activity.finish,
+    needs: () => ({ isWhole: activity.isWhole(), wasTouched: downloads.wasTouched(), unheard: unheard(downloads.wasTouched()) }),
     looksUnfinished: activity.looksUnfinished,
     capture: () => capture.page(),
+    leave: () => (location.replace("about:blank"), true),
     storage: useStorage,
     ...view.methods,
     signInState,
-    ...watchDownloads(),
+    ...downloads,
     ...createScroller(activity, capture),
   };
+  activity.deferrals.begin();
   Object.defineProperty(window, key, {
     value: {
       call: async (/** @type {string} */ name, /** @type {unknown} */ argument) => stringify(await methods[name](argument)),
@@ -34,6 +39,8 @@ function install() {
       describeAll: view.describeAll,
       sight: view.sight,
       isOwnCover,
+      mayMove: activity.mayMove,
+      expectFrame: activity.deferrals.expectFrame,
       clipboard,
       isSecret: history.isSecret,
       markSecret: history.markSecret,

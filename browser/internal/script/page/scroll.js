@@ -50,9 +50,11 @@ function createScroller(activity, capture) {
     countPanes() {
       const page = document.scrollingElement;
       const area = (/** @type {Element} */ element) => element.clientWidth * element.clientHeight;
+      const isHeard = () => panes.some((element) => /** @type {HTMLElement} */ (element).onscroll);
       const inner = panesIn(document).filter((element) => element !== page);
       panes = [...(page && overflows(page) && page.clientHeight >= SMALLEST_PANE_PX ? [page] : []), ...inner.sort((a, b) => area(b) - area(a))];
-      return Math.min(panes.length, MAX_PANES);
+      const reacts = activity.watchesScroll() || isHeard() || document.querySelector("iframe[loading=lazy i]") !== null;
+      return { count: Math.min(panes.length, MAX_PANES), reacts };
     },
 
     /** @param {number} index */
@@ -68,12 +70,13 @@ function createScroller(activity, capture) {
     /** Moves one screen down, or at the end nudges the page into noticing that it is there. */
     async step() {
       const before = activity.sample().changes;
-      const top = pane.scrollTop;
+      const [top, stirs] = [pane.scrollTop, activity.deferrals.stirs()];
       if (atEnd()) await scrollTo(top - pane.clientHeight / 2);
       await scrollTo(quietSteps > QUIET_STEPS ? pane.scrollHeight : top + pane.clientHeight * 0.9);
       const { changes, pending, imminent } = activity.sample();
       quietSteps = changes === before ? quietSteps + 1 : 0;
-      return { atEnd: atEnd() || pane.scrollTop === top, waiting: imminent || (pending && recorder.hasLists()) };
+      const isIdle = changes === before && !pending && !activity.deferrals.isUnfollowed() && activity.deferrals.stirs() === stirs;
+      return { atEnd: atEnd() || pane.scrollTop === top, isIdle, waiting: imminent || (pending && recorder.hasLists()) };
     },
 
     /** Takes in what the last step brought. */

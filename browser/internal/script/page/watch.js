@@ -26,7 +26,10 @@ function watchActivity(isClock) {
   const LOOP_GAP_MS = 50;
   const LONGEST_REFRESH_S = 3;
   const LOAD_WAIT_MS = 100;
-  const SHORT_QUIET_MS = 5;
+  const MOST_TURNS = 4;
+  const OWN_TEXT_LENGTH = 60;
+  const AROUND = "nav, header, footer, aside, a, [role=navigation]";
+  const MOUNTS = "main, #root, #app, #__next, #__nuxt, app-root";
   // What opens or closes is waited for this long after the input that set it off.
   const MOTION_MS = 1500;
   const MOTION = /opacity|transform|translate|scale|height|visibility/i;
@@ -91,7 +94,13 @@ function watchActivity(isClock) {
   /** @param {Node} root */
   const observe = (root) =>
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "hidden", "open"] });
-  observe(document);
+  // The parser's own changes are many, and the page counts as pending until it ends.
+  /** @type {(begin: () => void) => void} */
+  function onceParsedOrUsed(begin) {
+    if (document.readyState !== "loading") return begin();
+    for (const type of ["readystatechange", "pointerdown", "keydown", "scroll"]) addEventListener(type, begin, { capture: true, once: true });
+  }
+  onceParsedOrUsed(() => ((changedAt = now()), observe(document)));
 
   /**
    * Intercepts calls through a proxy, which still prints as native code.
@@ -174,18 +183,13 @@ function watchActivity(isClock) {
     },
   });
 
-  // Work that is put off in these ways cannot be followed, so only a quiet period shows its end.
-  let defersWork = false;
-  /** @type {ProxyHandler<any>} */
-  const noticeDeferral = {
-    apply: (original, self, args) => ((defersWork = true), Reflect.apply(original, self, args)),
-    construct: (original, args, newTarget) => ((defersWork = true), Reflect.construct(original, args, newTarget)),
-  };
-  for (const name of ["requestAnimationFrame", "requestIdleCallback", "MessageChannel", "IntersectionObserver", "ResizeObserver"]) {
-    intercept(window, name, noticeDeferral);
-  }
-  intercept(IDBFactory.prototype, "open", noticeDeferral);
-  /** @type {any} */ (window).navigation?.addEventListener("navigate", () => (defersWork = true));
+  const deferrals = watchDeferrals(intercept);
+  let hasBegun = false;
+  addEventListener("DOMContentLoaded", () => (hasBegun = true), true);
+
+  // An input that changed nothing at once may be answered in a way that nothing here sees.
+  let changesAtInput = Infinity;
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (changesAtInput = changes), true);
 
   const isBlank = () =>
     window === window.top && isYoung() && (document.body?.innerText.length ?? 0) < BLANK_TEXT_LENGTH;
@@ -212,51 +216,84 @@ function watchActivity(isClock) {
     return link.protocol.startsWith("http") && link.href.split("#")[0] !== location.href.split("#")[0];
   }
 
+  /** @returns {Activity} */
+  function sample() {
+    let live = [...timers.values()].filter((timer) => !timer.recurring || now() - Math.max(changedAt, timer.since) < RECURRING_GRACE_MS);
+    const certain = live.filter((timer) => timer.delay <= LONGEST_TIMER_MS || timer.since >= firstScroll);
+    if (certain.length > 0 || (live.length > 0 && !isBlank() && !(isYoung() && showsPlaceholder()))) live = certain;
+    return {
+      changes,
+      pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh() || isInMotion() || now() - sentAt < IMMINENT_MS,
+      workers,
+      imminent: live.some((timer) => !timer.recurring && timer.delay <= IMMINENT_MS),
+    };
+  }
+
+  /** @returns {Promise<void>} */
+  const afterFrame = () =>
+    new Promise((resolve) => {
+      deferrals.requestFrame(() => startTimer(() => startTimer(resolve)));
+      startTimer(resolve, 100); // A frame that is out of sight draws nothing.
+    });
+
+  const isAnimated = () => [document, ...stirredRoots].some((root) => /** @type {Document} */ (root).getAnimations?.().some(({ playState }) => playState === "running"));
+
+  /** Gives the page the turns that it has asked for, and reports whether it then has nothing left to do. */
+  async function comesToRest() {
+    for (let turn = 0; turn < MOST_TURNS && !deferrals.isUnfollowed(); turn++) {
+      const before = changes + deferrals.stirs();
+      await (deferrals.usesFrames() ? afterFrame() : new Promise((resolve) => startTimer(() => startTimer(resolve))));
+      if (before === changes + deferrals.stirs()) return !deferrals.isUnfollowed() && !isAnimated();
+    }
+    return false;
+  }
+
   return {
     listeners,
     rootListeners,
     intercept,
-
-    /** @returns {Activity} */
-    sample() {
-      let live = [...timers.values()].filter(
-        (timer) => !timer.recurring || now() - Math.max(changedAt, timer.since) < RECURRING_GRACE_MS,
-      );
-      const certain = live.filter((timer) => timer.delay <= LONGEST_TIMER_MS || timer.since >= firstScroll);
-      if (certain.length > 0 || (live.length > 0 && !isBlank() && !(isYoung() && showsPlaceholder()))) live = certain;
-      return {
-        changes,
-        pending: live.length > 0 || document.readyState === "loading" || isAboutToRefresh() || isInMotion() || now() - sentAt < IMMINENT_MS,
-        workers,
-        imminent: live.some((timer) => !timer.recurring && timer.delay <= IMMINENT_MS),
-      };
-    },
+    onceParsedOrUsed,
+    sample,
+    deferrals,
 
     /** Reports whether the page is empty, or shows that it waits. */
     looksUnfinished: () => !document.body?.innerText.trim() || showsPlaceholder(),
 
-    /** Reports whether a new document is so plain that it is finished as soon as it has loaded. */
-    async isPlainlyDone() {
-      await new Promise((resolve) => {
-        addEventListener("load", resolve, { once: true });
-        startTimer(resolve, document.readyState === "complete" ? 0 : LOAD_WAIT_MS);
-      });
-      const before = changes;
-      await new Promise((resolve) => startTimer(resolve, SHORT_QUIET_MS));
-      const hasOutsideScripts = document.querySelector("script[src], script[type=module]") !== null;
-      const isWaiting = isBlank() || (timers.size > 0 && showsPlaceholder());
-      return document.readyState === "complete" && changes === before && !defersWork && !hasOutsideScripts && !isWaiting;
+    /** Reports whether the page has words of its own, beyond its menus, and no place that waits for more. */
+    isWhole() {
+      const lengthOf = (/** @type {Element} */ part) => /** @type {HTMLElement} */ (part).innerText?.trim().length ?? 0;
+      const around = [...document.querySelectorAll(`:is(${AROUND}):not(:is(${AROUND}) *)`)].filter((part) => part.checkVisibility());
+      const own = lengthOf(document.body ?? document.documentElement) - around.reduce((sum, part) => sum + lengthOf(part), 0);
+      return hasBegun && own >= OWN_TEXT_LENGTH && [...document.querySelectorAll(MOUNTS)].every(lengthOf) && !showsPlaceholder();
     },
 
     /**
-     * Resolves, after a scroll, once handlers and intersection observers have had their turn.
-     * @returns {Promise<void>}
+     * Reports whether the page is finished without a quiet period.
+     * @param {boolean} isNew Whether it has just arrived. Otherwise it may have had an input.
      */
-    nextFrame: () =>
-      new Promise((resolve) => {
-        firstScroll = Math.min(firstScroll, now());
-        requestAnimationFrame(() => startTimer(() => startTimer(resolve)));
-        startTimer(resolve, 100); // A frame that is out of sight draws nothing.
-      }),
+    async finish(isNew) {
+      const wasAnswered = changes > changesAtInput && now() - inputAt < MOTION_MS;
+      changesAtInput = Infinity;
+      if (isNew && document.readyState !== "complete") {
+        await new Promise((resolve) => {
+          addEventListener("load", resolve, { once: true });
+          startTimer(resolve, LOAD_WAIT_MS);
+        });
+      }
+      const isAtRest = (isNew || wasAnswered) && document.readyState === "complete" && (await comesToRest());
+      return { ...sample(), scripts: deferrals.scripts(), isDone: isAtRest && !isBlank() && !(timers.size > 0 && showsPlaceholder()) };
+    },
+
+    /** Reports whether anything on the page may be on the move. */
+    mayMove: () => timers.size > 0 || deferrals.isFrameDue() || isAnimated(),
+
+    /** Reports whether scrolling may run any of the page's code. */
+    watchesScroll: () => deferrals.watchesScroll() || timers.size > 0 || Boolean(window.onscroll ?? document.onscroll) || document.getAnimations().length > 0,
+
+    /** Resolves, after a scroll, once handlers and intersection observers have had their turn. */
+    nextFrame() {
+      firstScroll = Math.min(firstScroll, now());
+      return afterFrame();
+    },
   };
 }
