@@ -1,18 +1,21 @@
 package chat
 
 import (
+	"bytes"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	east "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer/html"
 	source "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"awr/internal/base/text"
 	"awr/internal/base/weburl"
 )
 
@@ -27,7 +30,7 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 	}
 	inlines := []util.PrioritizedValue{
 		util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewLinkParser(), 200),
-		util.Prioritized(parser.NewAutoLinkParser(), 300), util.Prioritized(parser.NewEmphasisParser(), 500),
+		util.Prioritized(parser.NewAutoLinkParser(), 300), util.Prioritized(emphasis{parser.NewEmphasisParser()}, 500),
 	}
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...))),
@@ -65,12 +68,8 @@ func drawn(answer string) string {
 			if !isWeb(n.URL(written)) {
 				n.Parent().ReplaceChild(n.Parent(), n, ast.NewString(n.Label(written)))
 			}
-		case *ast.Emphasis:
-			before, _ := n.PreviousSibling().(*ast.Text)
-			after, _ := n.NextSibling().(*ast.Text)
-			if before != nil && after != nil && !before.SoftLineBreak() && betweenOperands().Match(append(append(before.Segment.Value(written)[:before.Segment.Len():before.Segment.Len()], 0), after.Segment.Value(written)...)) {
-				unwrap(n, strings.Repeat("*", n.Level))
-			}
+		case *east.TableRow:
+			keepExtraCells(n, written)
 		}
 	}
 	var out strings.Builder
@@ -78,27 +77,66 @@ func drawn(answer string) string {
 	return out.String()
 }
 
-// betweenOperands recognises the text around stars that multiply, as in 2*3*4, with a zero byte for them.
-var betweenOperands = text.Pattern(`[\w)]\x00[\w(]`)
+// emphasis departs from CommonMark where that would drop a sign of the answer's, as in 2*3*4 and
+// __init__, or would show the stars of bold Korean, Japanese or Chinese, as in **50%**입니다.
+type emphasis struct{ parser.InlineParser }
+
+func (e emphasis) Parse(parent ast.Node, block source.Reader, pc parser.Context) ast.Node {
+	before := block.PrecendingCharacter()
+	line, _ := block.PeekLine()
+	node := e.InlineParser.Parse(parent, block, pc)
+	run, isRun := node.(*parser.Delimiter)
+	if !isRun {
+		return node
+	}
+	after, _ := utf8.DecodeRune(line[run.Length:])
+	switch {
+	case run.Char == '_':
+		run.CanOpen = run.CanOpen && run.Length == 1 && before != ')'
+	case unicode.IsDigit(before) && unicode.IsDigit(after):
+		run.CanOpen, run.CanClose = false, false
+	case run.Length > 1 && isUnspaced(before) && !unicode.IsSpace(after):
+		run.CanOpen = true
+	case run.Length > 1 && isUnspaced(after) && !unicode.IsSpace(before):
+		run.CanClose = true
+	case unicode.IsLetter(before) || unicode.IsDigit(before) || before == ')':
+		run.CanOpen = false
+	}
+	return node
+}
+
+func isUnspaced(r rune) bool {
+	return unicode.In(r, unicode.Hangul, unicode.Hiragana, unicode.Katakana, unicode.Han)
+}
+
+// keepExtraCells adds to a row's last cell those that the table has no column for.
+func keepExtraCells(row *east.TableRow, written []byte) {
+	last := row.LastChild()
+	if last == nil || last.Lines().Len() == 0 {
+		return
+	}
+	rest, _, _ := bytes.Cut(written[last.Lines().At(0).Stop:], []byte("\n"))
+	if rest = bytes.Trim(rest, "| \t\r"); len(rest) > 0 {
+		last.AppendChild(last, ast.NewString([]byte(" | "+string(rest))))
+	}
+}
 
 func isWeb(address []byte) bool {
 	return strings.HasPrefix(strings.ToLower(string(address)), "http") && weburl.IsWeb(strings.ToLower(string(address)))
 }
 
+// keepIfWeb leaves any other link as it was written, since it may be none, as in handlers[0](event).
 func keepIfWeb(link *ast.Link) {
-	if !isWeb(link.Destination) {
-		unwrap(link, "")
-	} else if !link.HasChildren() {
-		link.AppendChild(link, ast.NewString(link.Destination))
+	if isWeb(link.Destination) {
+		if !link.HasChildren() {
+			link.AppendChild(link, ast.NewString(link.Destination))
+		}
+		return
 	}
-}
-
-// unwrap puts a node's content in its place, between two marks.
-func unwrap(n ast.Node, mark string) {
-	parent := n.Parent()
-	parent.InsertBefore(parent, n, ast.NewString([]byte(mark)))
-	for n.HasChildren() {
-		parent.InsertBefore(parent, n, n.FirstChild())
+	parent := link.Parent()
+	parent.InsertBefore(parent, link, ast.NewString([]byte("[")))
+	for link.HasChildren() {
+		parent.InsertBefore(parent, link, link.FirstChild())
 	}
-	parent.ReplaceChild(parent, n, ast.NewString([]byte(mark)))
+	parent.ReplaceChild(parent, link, ast.NewString([]byte("]("+string(link.Destination)+")")))
 }
