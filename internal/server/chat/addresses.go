@@ -11,11 +11,21 @@ import (
 	"awr/internal/base/weburl"
 )
 
+// unspaced are the scripts that write a word straight after an address.
+const unspaced = `\p{Hangul}\p{Hiragana}\p{Han}`
+
 var (
 	// candidate matches from a scheme or a host to where no address goes on.
-	candidate = text.Pattern(`(?i)(?:https?://|(?:^|[^\w@./\\-])((?:localhost|[a-z\d][a-z\d-]*(?:\.[a-z\d-]+)+)(?::\d+)?))[^\s<>"` + "`" + `|，。、！？（）「」“”‘’]*`)
-	// particle matches what Korean, Japanese and Chinese write straight after a word.
-	particle = text.Pattern(`([A-Za-z\d)])[\p{Hangul}\p{Hiragana}\p{Han}][^/?=&]*$|(\p{Hangul}|/)(?:에서|에는|으로)[는도의]?$`)
+	candidate = text.Pattern(`(?i)(?:https?://|(?:^|[^\w\p{Latin}@./\\-])((?:localhost|[\p{Latin}\d][\p{Latin}\d-]*(?:\.[a-z\d-]+)+)(?::\d+)?))[^\s\p{Z}<>"` + "`" + `|，。、！？；：（）「」『』【】《》〈〉«»“”‘’—…]*`)
+	// nextAddress matches up to one that follows without a space, and is in no query.
+	nextAddress = text.Pattern(`(?i)^([^?]*?[,;` + unspaced + `])https?://`)
+	// wordAfter matches the words that may follow an address's last Latin letter.
+	wordAfter = text.Pattern(`[A-Za-z\d)*']([` + unspaced + `][^/?=&_]*)$`)
+	// inName matches the start of an address that goes on with a title or a query, which may be in any script.
+	inName = text.Pattern(`(?:/wiki/|[?&](?:q|query|keyword|search)=|[` + unspaced + `])[^/&]*[A-Za-z\d]$`)
+	// particle matches words that begin with one, and lastParticle one that no name is likely to end with.
+	particle     = text.Pattern(`^(?:에|으로|[을를은는이가의와과로도랑]$|[をでにのはへとがも]|から|的)`)
+	lastParticle = text.Pattern(`([\p{Hangul}/])(?:(?:에서|에는|으로)[는도의]?|를)$|(/)(?:[을에로]|[をにでへ]\p{Han}[^/?=&_]*|を.*)$`)
 )
 
 // addressesIn returns the web addresses in a message. isBare is set if none has a scheme or a path,
@@ -32,6 +42,9 @@ func addressesIn(message string) (addresses []string, isBare bool) {
 			start, host = at[2], message[at[2]:at[3]]
 		}
 		written := trimmed(message[start:at[1]])
+		if strings.HasSuffix(message[:start], "_") { // It is in italics.
+			written = strings.TrimRight(written, "_")
+		}
 		rest := message[start+len(host):]
 		if host != "" && !isHost(host, strings.HasPrefix(rest, "/")) || host != "" && strings.HasPrefix(rest, "@") {
 			message = rest
@@ -47,6 +60,9 @@ func addressesIn(message string) (addresses []string, isBare bool) {
 
 // trimmed ends an address at a bracket that it did not open, and drops the sentence's own ending.
 func trimmed(written string) string {
+	if first := nextAddress().FindStringSubmatch(written); first != nil {
+		written = first[1]
+	}
 	depth := 0
 	for i, r := range written {
 		if r == '(' || r == '[' {
@@ -59,7 +75,11 @@ func trimmed(written string) string {
 		}
 	}
 	const marks = `.,;:!?*'~`
-	return strings.TrimRight(particle().ReplaceAllString(strings.TrimRight(written, marks), "$1$2"), marks)
+	written = strings.TrimRight(written, marks)
+	if at := wordAfter().FindStringSubmatchIndex(written); at != nil && (!inName().MatchString(written[:at[2]]) || particle().MatchString(written[at[2]:])) {
+		written = written[:at[2]]
+	}
+	return strings.TrimRight(lastParticle().ReplaceAllString(written, "$1$2"), marks)
 }
 
 // isHost tells a site from a file's name or a version, where no scheme does.

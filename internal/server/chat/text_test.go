@@ -33,15 +33,22 @@ func TestMarkdownKeepsWhatTheAnswerSays(t *testing.T) {
 
 func TestAddressesInAMessage(t *testing.T) {
 	for message, want := range map[string]string{
-		"See https://a.example/Ferry_(boat).":                     "https://a.example/Ferry_(boat)",
-		"(see https://a.example/x) or `https://b.example/y`":      "https://a.example/x https://b.example/y",
-		"[https://a.example/](https://b.example/F_(b)), please":   "https://a.example/ https://b.example/F_(b)",
-		"https://a.example/ferry에서 찾아줘":                           "https://a.example/ferry",
-		"https://a.example/wiki/서울에서 찾아줘":                         "https://a.example/wiki/%EC%84%9C%EC%9A%B8",
-		"ferries.comを開いて、https://a.example/xを見て。":                 "https://ferries.com/ https://a.example/x",
-		"Open ferries.example/times?d=1, then localhost:3000!":    "https://ferries.example/times?d=1 http://localhost:3000/",
-		"Mail kim.lee@shop.com about main.py, Node.js and v1.2.3": "",
-		"**www.ferries.no** and 127.0.0.1:8080/x":                 "https://www.ferries.no/ http://127.0.0.1:8080/x",
+		"See https://a.example/Ferry_(boat).":                                    "https://a.example/Ferry_(boat)",
+		"(see https://a.example/x) or `https://b.example/y`":                     "https://a.example/x https://b.example/y",
+		"[https://a.example/](https://b.example/F_(b)), please":                  "https://a.example/ https://b.example/F_(b)",
+		"https://a.example/ferry에서 찾아줘":                                          "https://a.example/ferry",
+		"https://a.example/wiki/서울에서 찾아줘":                                        "https://a.example/wiki/%EC%84%9C%EC%9A%B8",
+		"ferries.comを開いて、https://a.example/xを見て。":                                "https://ferries.com/ https://a.example/x",
+		"Open ferries.example/times?d=1, then localhost:3000!":                   "https://ferries.example/times?d=1 http://localhost:3000/",
+		"Mail kim.lee@shop.com about main.py, Node.js and v1.2.3":                "",
+		"https://a.example/제2차_대전":                                               "https://a.example/%EC%A0%9C2%EC%B0%A8_%EB%8C%80%EC%A0%84",
+		"https://a.example/wiki/JR東 https://a.example/wiki/JRを見て":                "https://a.example/wiki/JR%E6%9D%B1 https://a.example/wiki/JR",
+		"https://a.example/?q=TV대 https://a.example/를 열어":                        "https://a.example/?q=TV%EB%8C%80 https://a.example/",
+		"**https://a.example/x**에서 'https://a.example/y'로 _https://a.example/z_": "https://a.example/x https://a.example/y https://a.example/z",
+		"https://a.example/x,https://b.example/y와https://c.example/に行って":         "https://a.example/x https://b.example/y https://c.example/",
+		"【https://a.example/x】https://a.example/y—or https://a.example/z\u3000と": "https://a.example/x https://a.example/y https://a.example/z",
+		"https://a.example/go?to=1,https://b.example/":                           "https://a.example/go?to=1,https://b.example/",
+		"**www.ferries.no** and 127.0.0.1:8080/x":                                "https://www.ferries.no/ http://127.0.0.1:8080/x",
 	} {
 		if got, _ := addressesIn(message); strings.Join(got, " ") != want {
 			t.Errorf("%q has %q, want %q", message, got, want)
