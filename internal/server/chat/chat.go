@@ -37,6 +37,8 @@ type Server struct {
 	// saving is held while a conversation's file changes.
 	saving  sync.Mutex
 	running running
+	// masks has the [secret.Mask] of each conversation, since a later turn may repeat an earlier one's password.
+	masks sync.Map
 
 	screensMu sync.Mutex
 	screens   map[*browser.Tab]*screen

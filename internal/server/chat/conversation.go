@@ -74,9 +74,6 @@ func loadConversation(id string) (*conversation, error) {
 	return &c, nil
 }
 
-// statedSecret matches a value that a message calls one.
-var statedSecret = text.Pattern(`(?i)((?:pass(?:word|phrase|code)|\bpin|\btoken|api[ _-]?key|비밀번호[는은]?|パスワードは?)(?:(?: is)? ?[:=] ?|(?: is)? )["'` + "`" + `]?)([!#-&(-_a-~]*[\d!#-&*+@^_][!#-&(-+\-/-_a-~]*)`)
-
 // save writes the conversation for its owner alone, without the secrets that a mask knows or that it shows.
 func (c *conversation) save(mask *secret.Mask) error {
 	path, err := conversationPath(c.ID)
@@ -85,7 +82,7 @@ func (c *conversation) save(mask *secret.Mask) error {
 	}
 	c.Version, c.UpdatedAt = conversationVersion, time.Now().UTC()
 	clean := func(s string) string {
-		return statedSecret().ReplaceAllString(risk.MaskCards(mask.Apply(s)), "${1}"+secret.Hidden)
+		return withoutStated(risk.MaskCards(mask.Apply(s)))
 	}
 	hidden := *c
 	hidden.URL, hidden.Turns = new(secret.Fields).Address(clean(c.URL)), slices.Clone(c.Turns)
@@ -155,6 +152,7 @@ func (s *Server) deleteConversation(r *http.Request) (any, error) {
 	}
 	s.saving.Lock()
 	defer s.saving.Unlock()
+	s.masks.Delete(r.PathValue("id"))
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 type keeper struct {
 	server *Server
 	id     string
-	mask   secret.Mask
+	mask   *secret.Mask
 	turn   keptTurn
 	// sites, tab and url are as in [conversation].
 	sites    []string
@@ -33,6 +33,13 @@ func (s *Server) newKeeper(ctx context.Context, t *turn) (*keeper, error) {
 		return nil, err
 	}
 	k := &keeper{server: s, id: t.Conversation, turn: keptTurn{ID: t.id, Message: t.latest, Mode: t.Mode}, sites: c.Sites, tab: c.Tab, url: c.URL}
+	mask, _ := s.masks.LoadOrStore(k.id, new(secret.Mask))
+	k.mask = mask.(*secret.Mask)
+	for _, message := range t.Messages {
+		if message.Role == "user" {
+			learnStated(k.mask, message.Content)
+		}
+	}
 	names, _ := secret.Names()
 	for _, name := range names {
 		if found, err := secret.Lookup(ctx, secret.Ref{Name: name}); err == nil {
@@ -81,7 +88,7 @@ func (k *keeper) save() error {
 		c.Turns = append(c.Turns, k.turn)
 	}
 	c.Sites, c.Tab, c.URL, k.isStored = k.sites, k.tab, k.url, true
-	return c.save(&k.mask)
+	return c.save(k.mask)
 }
 
 // running has a channel for each conversation with a turn under way, which is closed at its end.
