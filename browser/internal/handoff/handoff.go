@@ -46,6 +46,7 @@ type Browser struct {
 type Handoff struct {
 	Browser
 	url, message string
+	given        *page.Page
 	// bystanders are the tabs that were open already, and are not the person's.
 	bystanders []*page.Page
 	remote     *remoteView
@@ -65,7 +66,7 @@ type Handoff struct {
 // when they press Done or close those pages.
 func Start(b Browser, t *page.Page, message string) (live.Handoff, error) {
 	h := &Handoff{
-		Browser: b, ended: make(chan struct{}), lastURL: t.Address(),
+		Browser: b, given: t, ended: make(chan struct{}), lastURL: t.Address(),
 		message:    cmp.Or(text.Clip(text.Line(t.Mask.Apply(message)), 1000), "Please take over, and press Done when you have finished."),
 		bystanders: slices.DeleteFunc(b.Pages(), func(other *page.Page) bool { return other == t }),
 	}
@@ -171,7 +172,7 @@ func (h *Handoff) current(theirs []*page.Page) *page.Page {
 	return h.chosen
 }
 
-// turnTo shows or closes one of the person's tabs. Their last stays open.
+// turnTo shows or closes one of the person's tabs. The one that they were given stays open, as does their last.
 func (h *Handoff) turnTo(ctx context.Context, id string, closes bool) {
 	theirs := h.theirs()
 	switch at := slices.IndexFunc(theirs, func(t *page.Page) bool { return t.ID == id }); {
@@ -180,7 +181,7 @@ func (h *Handoff) turnTo(ctx context.Context, id string, closes bool) {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.chosen = theirs[at]
-	case len(theirs) > 1:
+	case len(theirs) > 1 && theirs[at] != h.given:
 		_ = pw.Do(ctx, func() error { return theirs[at].Close() }) // The person sees whether it went.
 	}
 }
@@ -228,7 +229,7 @@ func (h *Handoff) noteTabs(theirs []*page.Page, shown *page.Page) {
 	}
 	var tabs []liveview.Tab
 	for _, t := range theirs {
-		tabs = append(tabs, liveview.Tab{ID: t.ID, URL: t.Address(), IsShown: t == shown})
+		tabs = append(tabs, liveview.Tab{ID: t.ID, URL: t.Address(), IsShown: t == shown, CanClose: t != h.given})
 	}
 	if scene, _ := h.remote.Scene(); !slices.Equal(scene.Tabs, tabs) {
 		h.remote.Update(func(s *liveview.Scene) { s.URL, s.Tabs = address, tabs })

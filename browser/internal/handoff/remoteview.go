@@ -137,8 +137,8 @@ func (v *remoteView) sit(ctx context.Context, t *page.Page, session playwright.C
 
 func (s *seat) pass(ctx context.Context, input liveview.Input) (err error) {
 	switch keyboard := s.Keyboard(); input.Kind {
-	case "back":
-		_, err = s.Evaluate("history.back()")
+	case "back", "forward":
+		_, err = s.Evaluate("history." + input.Kind + "()")
 	case "reload":
 		err = pw.Tell(ctx, s.session, "Page.reload", nil)
 	case "go":

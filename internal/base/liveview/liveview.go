@@ -54,6 +54,8 @@ type Tab struct {
 	ID      string `json:"id"`
 	URL     string `json:"url"`
 	IsShown bool   `json:"isShown"`
+	// CanClose is not set for the tab that they were given, in which the work goes on after them.
+	CanClose bool `json:"canClose"`
 }
 
 // Dialog is what a browser draws outside the page, and so is in no picture.
@@ -76,8 +78,8 @@ type Option struct {
 
 // Input is one thing that the person did.
 type Input struct {
-	// Kind is "move", "down", "up", "wheel", "key", "text" or "compose" in the page; "back", "reload",
-	// "go", "show", "close" or "size" around it; "file", "accept" or "dismiss" in a dialog; or "done".
+	// Kind is "move", "down", "up", "wheel", "key", "text" or "compose" in the page; "back", "forward",
+	// "reload", "go", "show", "close" or "size" around it; "file", "accept" or "dismiss" in a dialog; or "done".
 	Kind                 string
 	X, Y, DeltaX, DeltaY float64
 	Button, Clicks       int

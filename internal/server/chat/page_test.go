@@ -275,3 +275,18 @@ func TestResearchAndImportInTheChat(t *testing.T) {
 		p.waits(`collection.value === "` + name + `"`)
 	})
 }
+
+func TestAPopupOutlivesTheTabThatWasTakenOver(t *testing.T) {
+	o := newOffice(t, service.Config{}, hasty(""))
+	o.openTill(`<a href=/popup target=_blank style="position: fixed; inset: 0">Help</a>`)
+	first := must(must(o.api.Service.Profile("")).Tab(t.Context(), ""))
+	p := o.visit(1280)
+	p.click("#control")
+	p.sees("The page is yours")
+	p.click("#screen")
+	p.waits(`address.value.endsWith("/popup")`)
+	first.Close()
+	p.waits(`document.querySelector(".tabs").hidden`)
+	p.click("#control")
+	p.sees("This tab has closed")
+}

@@ -56,11 +56,27 @@ func (s *Server) screenFor(r *http.Request) (*screen, error) {
 	if id == "" {
 		return nil, output.Usage.Errorf("missing targetId")
 	}
+	if lent := s.lentScreen(id); lent != nil {
+		return lent, nil
+	}
 	tab, err := b.FindTab(id)
 	if err != nil {
 		return nil, err
 	}
 	return s.screenOf(tab), nil
+}
+
+// lentScreen finds a tab's screen while a person has it. They may go on in a popup after that tab has closed.
+func (s *Server) lentScreen(id string) (lent *screen) {
+	s.screensMu.Lock()
+	defer s.screensMu.Unlock()
+	for tab, known := range s.screens {
+		if known.mu.Lock(); known.isLent && tab.ID() == id {
+			lent = known
+		}
+		known.mu.Unlock()
+	}
+	return lent
 }
 
 // change applies a change, and then starts or stops the watch to fit.

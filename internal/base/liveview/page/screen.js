@@ -28,7 +28,7 @@ export class Screen {
   veil = make("p", { className: "veil" });
   stage = make("div", { className: "stage", tabIndex: 0, role: "group", ariaLabel: "Live page" }, this.frame, this.veil);
   address = make("input", { id: "address", className: "address grow", ariaLabel: "Address", readOnly: true, autocomplete: "off", spellcheck: false });
-  tools = [tool("Back", "←", () => this.send({ kind: "back" })), tool("Reload", "↻", () => this.send({ kind: "reload" }))];
+  tools = [["Back", "←"], ["Forward", "→"], ["Reload", "↻"]].map(([label, sign]) => tool(label, sign, () => this.send({ kind: label.toLowerCase() })));
   zoom = make("button", { type: "button", className: "quiet", hidden: true }, "Fit");
   tabs = make("nav", { className: "row tabs", ariaLabel: "Tabs", hidden: true });
 
@@ -44,7 +44,7 @@ export class Screen {
     passPointer(this);
     passKeys(this, exit);
     this.address.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.isComposing || !this.scene.isYours) return;
+      if (event.key !== "Enter" || event.isComposing || event.keyCode === 229 || !this.scene.isYours) return;
       this.send({ kind: "go", text: this.address.value });
       this.keys.focus({ preventScroll: true });
     });
@@ -100,15 +100,16 @@ export class Screen {
   }
 
   showTabs() {
-    /** @type {{id: string, url: string, isShown: boolean}[]} */
+    /** @type {{id: string, url: string, isShown: boolean, canClose: boolean}[]} */
     const tabs = this.scene.tabs ?? [];
     this.tabs.hidden = tabs.length < 2;
     this.tabs.replaceChildren(
-      ...tabs.map(({ id, url, isShown }) => {
+      ...tabs.map(({ id, url, isShown, canClose }) => {
         const name = url.replace(/^https?:\/\/|[?#].*/g, "") || "Blank";
         const show = Object.assign(tool(`Show ${name}`, name, () => this.send({ kind: "show", text: id })), { ariaCurrent: String(isShown) });
-        return make("span", {}, show, tool(`Close ${name}`, "×", () => this.send({ kind: "close", text: id })));
+        return make("span", {}, show, canClose ? tool(`Close ${name}`, "×", () => this.send({ kind: "close", text: id })) : "");
       }),
     );
+    this.tabs.querySelector('[aria-current="true"]')?.parentElement?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 }
