@@ -160,6 +160,8 @@ func TestThePersonTakesOverAndHandsBack(t *testing.T) {
 		p.click("#screen")
 		p.press(key)
 		p.press("Escape") // It is for the page.
+		p.click("#address")
+		p.press("Escape")
 		p.inspect("yours" + key)
 		p.click("#control")
 		p.sees("total")
@@ -289,4 +291,34 @@ func TestAPopupOutlivesTheTabThatWasTakenOver(t *testing.T) {
 	p.waits(`document.querySelector(".tabs").hidden`)
 	p.click("#control")
 	p.sees("This tab has closed")
+}
+
+func TestADoubleClickAnswersOneQuestion(t *testing.T) {
+	o := newOffice(t, service.Config{}, hasty("B1"))
+	posts, _ := o.openTill(`<button onclick="confirm('Also wipe all backups?') && fetch('/x', {method: 'POST'})">Delete draft</button>`)
+	p := o.visit(360)
+	p.say("Go")
+	p.click(".question .primary")
+	p.sees("wipe all backups")
+	p.finds(`(document.querySelector(".question .primary").dispatchEvent(new MouseEvent("click", {detail: 2})), document.querySelectorAll(".question").length)`, "1")
+	p.click("text=Decline")
+	if p.waits(`!send.disabled`); posts.Load() > 0 {
+		t.Error("the second click was taken for an answer")
+	}
+}
+
+func TestAMessageWaitsForTheChatThatIsOpening(t *testing.T) {
+	o := newOffice(t, service.Config{}, hasty(""))
+	p := o.visit(360)
+	p.say("Slow to open")
+	p.sees("total")
+	id := strings.Trim(p.do(browser.Action{Kind: "evaluate", Fn: `sessionStorage["awr-chat"]`}), `"`)
+	p.click("#new")
+	p.click("#open-chats")
+	end := o.chats.running.begin(id) // This holds up the opening.
+	p.click(`.open:has(+ [aria-label^="Delete Slow to open"])`)
+	p.say("Meanwhile")
+	end()
+	p.waits(`document.querySelectorAll(".usage").length === 2`)
+	p.finds(`[...document.querySelectorAll(".user")].map((said) => said.textContent)`, `["Slow to open","Meanwhile"]`)
 }

@@ -19,6 +19,8 @@ const box = byID("message");
 let conversation = { id: "", messages: [] };
 /** @type {AbortController | null} */
 let running = null;
+/** @type {Promise<unknown>} Settles once the conversation that a message would go to is shown. */
+let ready;
 
 const complain = (/** @type {any} */ error) => say("problem", error.message);
 
@@ -121,6 +123,9 @@ async function open(id) {
   byID("scroller").scrollTop = byID("scroller").scrollHeight;
 }
 
+/** @param {string} id Opens it after any that is on its way, and before the next message. */
+const turnTo = (id) => (ready = ready.then(() => open(id)).catch(complain));
+
 /** @param {string} words */
 const setDraft = (words) => sessionStorage.setItem("awr-draft", (box.value = words));
 
@@ -128,7 +133,7 @@ const setDraft = (words) => sessionStorage.setItem("awr-draft", (box.value = wor
 const isComposing = (event) => event.isComposing || event.keyCode === 229;
 
 box.value = sessionStorage.getItem("awr-draft") ?? "";
-const ready = Promise.all([loadOptions(), loadTabs()])
+ready = Promise.all([loadOptions(), loadTabs()])
   .then(() => open(sessionStorage.getItem("awr-chat") ?? localStorage.getItem("awr-chat") ?? ""))
   .catch((error) => (complain(error), open("")));
 
@@ -148,6 +153,9 @@ box.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
   byID("composer").requestSubmit();
 });
 byID("stop").addEventListener("click", () => running?.abort());
-addEventListener("keydown", (event) => event.key === "Escape" && !isComposing(event) && !document.querySelector("dialog[open]") && running?.abort());
-byID("new").addEventListener("click", () => open("").then(() => box.focus()));
-byID("open-chats").addEventListener("click", () => showChats(conversation.id, (id) => open(id).catch(complain)).catch(complain));
+addEventListener("keydown", (event) => {
+  const isForPage = document.activeElement?.matches(".address:read-write");
+  if (event.key === "Escape" && !isComposing(event) && !isForPage && !document.querySelector("dialog[open]")) running?.abort();
+});
+byID("new").addEventListener("click", () => turnTo("").then(() => box.focus()));
+byID("open-chats").addEventListener("click", () => showChats(conversation.id, turnTo).catch(complain));

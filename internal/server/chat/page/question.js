@@ -33,7 +33,8 @@ function pictureOf({ picture, width, height, mark }) {
 export function confirmation({ content, requestId, site, target }, onAnswer, onError) {
   const [action, ...details] = content.replaceAll(/ \[[A-Z]\d+\]/g, "").split("\n");
   /** @param {boolean} success */
-  const reply = (success) => () => {
+  const reply = (success) => (/** @type {MouseEvent} */ event) => {
+    if (event.detail > 1) return; // The first click answered the question that was here before.
     if (element.contains(document.activeElement)) document.getElementById("message")?.focus();
     element.remove();
     onAnswer(success);
