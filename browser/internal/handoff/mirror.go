@@ -46,8 +46,13 @@ func mirror(ctx context.Context, t *page.Page, session playwright.CDPSession, vi
 		picture, _ := event["data"].(string)
 		size, _ := pw.Recode[struct{ DeviceWidth, DeviceHeight float64 }](event["metadata"])
 		isPlain := masked == nil || !t.Mask.HasSecrets()
+		// A masked picture brings its own size, since a frame that is drawn while one is taken may have an old one.
+		givesSize := isPlain || t.ViewportSize() == nil
 		view.Update(func(s *liveview.Scene) {
-			if s.Width, s.Height = size.DeviceWidth, size.DeviceHeight; isPlain {
+			if givesSize {
+				s.Width, s.Height = size.DeviceWidth, size.DeviceHeight
+			}
+			if isPlain {
 				s.Picture, s.Veil = picture, ""
 			}
 		})
@@ -81,8 +86,12 @@ func mirror(ctx context.Context, t *page.Page, session playwright.CDPSession, vi
 func showMasked(ctx context.Context, t *page.Page, view *liveview.View, masked Masked) {
 	// Once begun it is seen through, or the dots would stay.
 	picture, err := masked(context.WithoutCancel(ctx), t)
+	size := t.ViewportSize()
 	view.Update(func(s *liveview.Scene) {
 		if err == nil {
+			if size != nil {
+				s.Width, s.Height = float64(size.Width), float64(size.Height)
+			}
 			s.Picture, s.Veil = base64.StdEncoding.EncodeToString(picture), ""
 		} else if errors.Is(err, output.Forbidden) {
 			s.Picture, s.Veil = "", "The page is hidden, since it shows a secret that cannot be masked."

@@ -232,4 +232,21 @@ func TestAWatchedTabShowsNoSecret(t *testing.T) {
 		}
 	}
 	bt.Must[any](t)(nil, <-typed)
+
+	// A click is placed by the scene's size, which so has to be its picture's.
+	bt.Act(t, tab, browser.Action{Kind: "resize", Width: 360, Height: 500})
+	for deadline := time.After(time.Minute); ; {
+		scene, changed := view.Scene()
+		if picture, _ := jpeg.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(scene.Picture))); picture.Width == 360 {
+			if scene.Width != 360 || scene.Height != 500 {
+				t.Errorf("the scene is %v by %v", scene.Width, scene.Height)
+			}
+			return
+		}
+		select {
+		case <-changed:
+		case <-deadline:
+			t.Fatal("the new size was never shown")
+		}
+	}
 }
