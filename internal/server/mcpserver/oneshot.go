@@ -3,8 +3,6 @@ package mcpserver
 import (
 	"context"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"awr/browser"
 	"awr/internal/base/weburl"
 	"awr/internal/server/wire"
@@ -125,19 +123,4 @@ func (s *Server) readDocument(ctx context.Context, p place, view reader.View) (s
 	}
 	page.ID = livePageID
 	return page.View(view)
-}
-
-type screenshotArguments struct {
-	place
-	FullPage bool   `json:"full_page"`
-	Labels   bool   `json:"labels"`
-	Selector string `json:"selector"`
-	Ref      string `json:"ref"`
-}
-
-func (s *Server) browseScreenshot(ctx context.Context, a screenshotArguments) (any, error) {
-	return s.at(ctx, a.place, func(ctx context.Context, tab service.Tab) (any, error) {
-		picture, err := tab.Screenshot(ctx, browser.ScreenshotOptions{FullPage: a.FullPage, Labels: a.Labels, Selector: a.Selector, Ref: a.Ref})
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.ImageContent{Data: picture, MIMEType: "image/png"}}}, err
-	})
 }

@@ -26,7 +26,7 @@ func (s *Server) addTools() {
 	add(s, "browse_action", changes, s.browseAction,
 		"Run actions in order. With url (and service, for a saved login): in a one-off browser, then return the page. With browser_id: in that browser. No actions just reads the page.")
 	add(s, "browse_screenshot", reads, s.browseScreenshot,
-		"Take a picture of url (with service, signed in), or of a live browser. labels draws the IDs on it.")
+		"Take a picture of url (with service, signed in), or of a live browser. labels draws the IDs on it. A large one comes in parts.")
 	add(s, "browse_status", reads, s.browseStatus,
 		"Describe a saved login, or without service list them. With url, check that it still opens that page.")
 	add(s, "browse_login", adds, s.browseLogin,
