@@ -3,14 +3,12 @@
 package cmd
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -20,9 +18,6 @@ import (
 	"awr/internal/base/text"
 	"awr/output"
 )
-
-// version is set by 'make dist'.
-var version string
 
 // Main runs awr with the process's arguments and returns its exit code.
 func Main() int {
@@ -91,7 +86,8 @@ func adaptBuiltins(root *cobra.Command) {
 	for _, command := range root.Commands() {
 		switch command.Name() {
 		case "help":
-			command.Example = "  awr help convert"
+			command.Example = "  awr help convert\n  awr help agents --skill > SKILL.md"
+			addSkillFlag(command)
 			command.Args = func(_ *cobra.Command, args []string) error {
 				topic, rest, err := root.Find(args)
 				if err == nil && topic.HasSubCommands() {
@@ -120,13 +116,6 @@ func showHelp(command *cobra.Command, _ []string) error {
 func wantsJSON(command *cobra.Command) bool {
 	wanted, _ := command.Flags().GetBool("json")
 	return wanted
-}
-
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
-		return cmp.Or(version, info.Main.Version, "dev")
-	}
-	return cmp.Or(version, "dev")
 }
 
 // failure is an error as --json shows it.
