@@ -1,10 +1,18 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test test-apps lint dist bench train eval test-model soak
+.PHONY: build install docs test test-apps lint dist bench train eval test-model soak
 
 build:
 	go build .
+
+# Names the commit even where Go is told not to, or cannot find it.
+install:
+	go install -ldflags '-X awr/cmd.version=$(VERSION)' .
+
+# Writes docs/flags.md from the commands' own help.
+docs:
+	go test ./cmd -run '^TestFlagReference$$' -count 1 -update
 
 test: build
 	scripts/install-test-deps.sh

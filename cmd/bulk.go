@@ -43,7 +43,7 @@ type bulkFlags struct {
 func (b *bulkFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringArrayVar(&b.lists, "from", nil, "read sources from this `file`, one a line, or - for standard input (repeatable)")
-	flags.IntVarP(&b.jobs, "jobs", "j", max(4, runtime.GOMAXPROCS(0)), "most pages in progress at once")
+	registerJobs(command, &b.jobs)
 	flags.IntVar(&b.perHost, "per-host", 2, "most pages in progress from one host")
 	flags.BoolVar(&b.resume, "resume", false, "keep the pages that an earlier run saved in --out, and convert the rest")
 	flags.BoolVar(&b.prune, "prune", false, "remove from --out the pages of sources that are no longer listed")
@@ -208,4 +208,10 @@ func shortfall(job site.Batch, tally site.Tally) error {
 		return err
 	}
 	return err.WithHint("%s has the causes. Run again with --resume to retry them.", filepath.Join(job.Dir, site.IndexFile))
+}
+
+// registerJobs words the default, so that the help is the same on every machine.
+func registerJobs(command *cobra.Command, jobs *int) {
+	command.Flags().IntVarP(jobs, "jobs", "j", 0, "most pages in progress at once (default: the number of cores, at least 4)")
+	*jobs = max(4, runtime.GOMAXPROCS(0))
 }

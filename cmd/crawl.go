@@ -47,7 +47,7 @@ Run it again to fetch only what changed, or to go on after it was stopped. It ob
 	flags.BoolVar(&f.list, "list", false, "print the addresses of the pages, and save nothing")
 	flags.BoolVar(&f.job.IgnoreRobots, "ignore-robots", false, "ignore robots.txt and noindex, on a site of your own")
 	flags.BoolVar(&f.job.Prune, "prune", false, "remove the pages that are gone")
-	flags.IntVarP(&f.job.Jobs, "jobs", "j", max(4, runtime.GOMAXPROCS(0)), "most pages in progress at once")
+	registerJobs(command, &f.job.Jobs)
 	flags.IntVar(&f.perHost, "per-host", 2, "most pages in progress from the site")
 	f.register(command, "out", "`folder` to write to", "", "")
 	_, _ = flags.MarkHidden("page-id"), flags.MarkHidden("base-url")

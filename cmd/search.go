@@ -56,7 +56,7 @@ func (f *searchFlags) register(command *cobra.Command) {
 	flags.StringVarP(&f.query, "query", "q", "", "the `question` to research")
 	flags.StringArrayVar(&o.URLs, "url", nil, "start from this `URL`, and search only if --engine or --corpus is given (repeatable)")
 	flags.StringVar(&o.Engine, "engine", "", "the `engine` to search with: auto (the default chain), "+strings.Join(websearch.Names(), ", "))
-	flags.StringVar(&o.Corpus, "corpus", "", "search the pages of a bulk convert in this `folder`, offline")
+	flags.StringVar(&o.Corpus, "corpus", "", "search the pages of a crawl or a batch in this `folder`, offline")
 	flags.BoolVar(&o.AllowPrivate, "allow-private", false, "let links and results lead to loopback and private addresses")
 	flags.StringVar(&f.config, "config", "llm-search.config.json", "JSON `file` with the limits of a run")
 	flags.StringVarP(&f.out, "out", "o", "", "keep the answer and every page read in this `folder`")

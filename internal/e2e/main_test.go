@@ -27,7 +27,7 @@ type suite struct{ *testing.M }
 
 func (s suite) Run() int {
 	if flag.Parse(); testing.Short() {
-		_ = flag.Set("test.run", "TestImport|TestReaderLinks|TestEveryHelp")
+		_ = flag.Set("test.run", "TestImport|TestReaderLinks|TestEveryHelp|TestDocs")
 	}
 	return s.M.Run()
 }
