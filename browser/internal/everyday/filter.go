@@ -113,6 +113,8 @@ func (f *filter) place(raw []byte) bool {
 		f.own[target.TargetID] = true
 		// A tab in the background would otherwise draw nothing, and run its timers late.
 		f.call(session, "Emulation.setFocusEmulationEnabled", map[string]any{"enabled": true})
+		// It would give no screenshot either, unless it is being filmed.
+		f.call(session, "Page.startScreencast", map[string]any{"format": "jpeg", "maxWidth": 16, "maxHeight": 16})
 		f.toClient(raw)
 	case target.Type == "page" && len(f.creating) > 0:
 		return false
