@@ -3,7 +3,9 @@ package launch
 import (
 	"context"
 	"crypto/sha256"
+	"crypto/tls"
 	_ "embed"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -108,6 +110,9 @@ func (d *driver) install(ctx context.Context, progress io.Writer) error {
 		fmt.Fprintf(progress, "Fetching %s (first use only)...\n", what)
 		err := pw.Do(ctx, d.download)
 		switch {
+		case errors.As(err, new(*tls.CertificateVerificationError)):
+			return output.NoBrowser.Errorf("cannot fetch %s: %w", what, err).
+				WithHint("Install this system's certificates, as with 'sudo apt-get install ca-certificates', or name your network's own in SSL_CERT_FILE.")
 		case err != nil && d.node == "":
 			return output.NoBrowser.Errorf("%s, and the download failed: %w", d.nodeLack, err).
 				WithHint("Install Node.js %d or later, or name mirrors in NODE_MIRROR and PLAYWRIGHT_GO_NPM_REGISTRY.", oldestNode)
@@ -142,9 +147,9 @@ func (d driver) download() error {
 // installBrowser has Playwright download its own Chromium.
 func (d driver) installBrowser(ctx context.Context, progress io.Writer) error {
 	return d.exclusively(ctx, func() bool { return d.downloadedBrowser() != "" }, func() error {
-		fmt.Fprintln(progress, "No working Chrome, Chromium or Edge is installed. Fetching Chromium (first use only)...")
+		fmt.Fprintln(progress, "No working Chrome, Chromium or Edge is installed. Fetching Chromium (first use only, which may take minutes)...")
 		download := exec.CommandContext(ctx, d.node, d.cli(), "install", "--no-shell", "chromium")
-		download.Stdout, download.WaitDelay = progress, time.Second
+		download.WaitDelay = time.Second // What it prints is mostly retries and stack traces.
 		if err := download.Run(); err != nil {
 			release, _ := os.ReadFile("/etc/os-release") // Only Linux has it.
 			return output.NoBrowser.Errorf("no working browser is installed, and Chromium could not be downloaded").

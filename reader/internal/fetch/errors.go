@@ -49,7 +49,7 @@ func explain(ctx context.Context, err error) error {
 	}
 	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		untrusted := output.Network.Errorf("the TLS certificate is not trusted: %w", invalid.Err).
-			WithHint("If a private authority issued it, add that authority to the system's trust store.")
+			WithHint("If a private authority issued it, add that authority to the system's trust store. A bare system needs the package ca-certificates.")
 		if chain := invalid.UnverifiedCertificates; len(chain) > 0 && len(chain[len(chain)-1].IssuingCertificateURL) > 0 && errors.As(err, new(x509.UnknownAuthorityError)) {
 			return forBrowser{untrusted}
 		}
