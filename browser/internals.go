@@ -108,7 +108,7 @@ func (t internals) Watch(ctx context.Context, in *liveview.View) error {
 func (t internals) masked(ctx context.Context, at *page.Page) ([]byte, error) {
 	tab := t.process.tabOf(at.Page)
 	if tab == nil {
-		return nil, t.gone()
+		return nil, pw.ErrCrashed // It may be a popup that has just closed.
 	}
 	// This ends before the tab's own limit, at which a page that waits for an answer would be taken for hung.
 	ctx, cancel := context.WithTimeout(ctx, page.ReadyLimit)

@@ -97,3 +97,15 @@ func TestRunningBrowserIsLeftAsItWas(t *testing.T) {
 		bt.Expect(t, bt.Read(t, theirTab), "Signed in")
 	}
 }
+
+func TestALatePictureOfAClosedPopupSparesItsOpener(t *testing.T) {
+	t.Parallel()
+	opener, _ := bt.Open(t, bt.Routes{"/": "<p>Still here"})
+	popup, _ := bt.Open(t, bt.Routes{"/": "<p>Help"})
+	popup.Close()
+	if _, err := opener.MaskedPictureOf(t.Context(), popup); err == nil {
+		t.Error("a closed tab gave a picture")
+	}
+	bt.Must[*browser.Tab](t)(bt.Shared().Tab(t.Context(), opener.ID()))
+	bt.Expect(t, bt.Read(t, opener), "Still here")
+}

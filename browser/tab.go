@@ -10,6 +10,7 @@ import (
 
 	"awr/browser/internal/emulate"
 	"awr/browser/internal/events"
+	"awr/browser/internal/everyday"
 	"awr/browser/internal/page"
 	"awr/browser/internal/pw"
 	"awr/browser/internal/script"
@@ -87,7 +88,7 @@ func (t *Tab) Focus(ctx context.Context) error {
 // Close closes the tab without waiting for its turn, so it also ends a hung page.
 func (t *Tab) Close() {
 	// A browser with windows ends with its last one.
-	if p := t.process; !t.options().Headless && len(p.openTabs()) == 1 {
+	if p := t.process; !t.options().Headless && !everyday.IsMeant(t.options().CDPURL) && len(p.openTabs()) == 1 {
 		_ = pw.Within(pw.CloseTimeout, p.openSpare) // It fails only if the browser is gone.
 	}
 	t.page.Discard()

@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"awr/internal/llm/llmtest"
 )
 
 func runTool(t *testing.T, dir string, env []string, line ...string) {
@@ -49,7 +51,9 @@ func (d *desk) startEverydayChrome(address string) {
 }
 
 func TestTheEverydayChrome(t *testing.T) {
-	t.Parallel()
+	d := deskWith(t, func(call llmtest.Call) llmtest.Response {
+		return llmtest.Decide("done", map[string]any{"answer": fmt.Sprint("Signed in: ", strings.Contains(call.Text(), "user=Mina"))})
+	})
 	var beats, intrusions atomic.Int32
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
@@ -66,7 +70,6 @@ func TestTheEverydayChrome(t *testing.T) {
 		}
 	}))
 	defer site.Close()
-	d := newDesk(t)
 	d.env = append(d.env, "XDG_CONFIG_HOME="+filepath.Join(d.dir, "config"), startDisplay(t))
 	convert := []string{"convert", site.URL + "/account", "--cdp-url", "auto", "--out", "-"}
 	wantAll(t, d.start(convert...).exits(1).stderr.String(), "chrome://inspect")
@@ -92,6 +95,8 @@ func TestTheEverydayChrome(t *testing.T) {
 	wantAll(t, tab("screenshot"), ".png")
 	wantNone(t, tab("list"), "Private mail")
 	tab("stop")
+
+	wantAll(t, d.start("do", "Who am I?", "--url", site.URL+"/account", "--cdp-url", "auto").exits(0).stdout.String(), "Signed in: true")
 
 	c := d.connectMCP("--cdp-url", "auto")
 	wantAll(t, c.says("browse_action", `{"url": "%s/account", "actions": []}`, site.URL), "user=Mina")

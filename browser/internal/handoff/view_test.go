@@ -131,6 +131,7 @@ func TestNoLinkOrPopupIsADeadEnd(t *testing.T) {
 	for _, typed := range []string{"file:///etc/hostname", strings.Replace(address, "#start", "terms", 1)} {
 		p.check(p.Locator("#address").Fill(typed))
 		p.check(p.Keyboard().Press("Enter"))
+		p.until(fmt.Sprintf(`address.validity.valid === %t`, strings.HasPrefix(typed, "http")))
 	}
 	p.isAt("/terms#3")
 	p.press("Back")

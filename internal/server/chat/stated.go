@@ -11,11 +11,14 @@ import (
 // shortestStated keeps a count, as in "pin 3 posts", from being taken for a secret.
 const shortestStated = 4
 
+// letters are of the scripts that part their words with spaces.
+const letters = `\p{Latin}\p{Cyrillic}\p{Greek}`
+
 var (
 	// statement matches a word for a secret, what joins it to a value, and that value: in quotes or bare.
 	statement = text.Pattern(`(?i)(?:pass(?:word|phrase|code|wd)|\bpwd?|\bpin|\btoken|api[ _-]?key|비밀번호[는은]?|비번[는은]?|パスワードは?|密码是?)` +
 		`((?: (?:for|at|on) \S+ is| is)?[*"']*[ \t]*[:=：]\**\s*|(?: (?:for|at|on) \S+ is| is)?\**[ \t]+|\b)\**` +
-		`(?:"([^"\n]+)"|'([^'\n]+)'|` + "`([^`\n]+)`" + `|([!#-&(-_a-~]*[!#-&+\-/-9=-_a-z~]))`)
+		`(?:"([^"\n]+)"|'([^'\n]+)'|` + "`([^`\n]+)`" + `|([!#-&(-_a-~` + letters + `]*[!#-&+\-/-9=-_a-z~` + letters + `]))`)
 	// inAddress matches the password before an address's host.
 	inAddress = text.Pattern(`(://[^\s/:@]*:)([^\s/]+)@`)
 )
@@ -37,7 +40,7 @@ func statedIn(written string) (found []stated) {
 		isPlain, isQuoted := !strings.ContainsAny(value, "0123456789!#$%&*+@^_"), at[10] < 0
 		isIntroduced := isQuoted || strings.ContainsAny(joint, ":=：") && !strings.Contains(joint, "\n")
 		isApart := joint != "" || written[from+at[2]-1] >= utf8.RuneSelf
-		if isApart && len(value) >= shortestStated && !strings.Contains(value, "://") && (isIntroduced || !isPlain) {
+		if isApart && utf8.RuneCountInString(value) >= shortestStated && !strings.Contains(value, "://") && (isIntroduced || !isPlain) {
 			found, from = append(found, stated{start, end, isPlain}), end
 		} else {
 			from += at[3] // The value may itself be a word for a secret.

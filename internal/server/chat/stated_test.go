@@ -13,6 +13,7 @@ import (
 func TestAValueThatIsCalledASecretIsMasked(t *testing.T) {
 	for written, want := range map[string]string{
 		"password: swordfish":               "password: #",
+		"password: größe12, pw: пароль7":    "password: #, pw: #",
 		"**Password:** abc123":              "**Password:** #",
 		"My password is abc1.def.":          "My password is #.",
 		"password:\nabc123, pw  hunter22!":  "password:\n#, pw  #",

@@ -45,9 +45,13 @@ export class Screen {
     passKeys(this, exit);
     this.address.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.isComposing || event.keyCode === 229 || !this.scene.isYours) return;
+      const isWeb = /^(?:https?:\/\/)?[^\s/:]+(?::\d+)?(?:[/?#]|$)|^https?:\/\/\S/i.test(this.address.value.trim());
+      this.address.setCustomValidity(isWeb ? "" : "Type a web address, such as https://example.com.");
+      if (!this.address.reportValidity()) return;
       this.send({ kind: "go", text: this.address.value });
       this.keys.focus({ preventScroll: true });
     });
+    this.address.addEventListener("input", () => this.address.setCustomValidity(""));
     this.zoom.addEventListener("click", () => (this.zoom.textContent = root.classList.toggle("is-whole") ? "Zoom" : "Fit"));
     new ResizeObserver(() => this.sendSize()).observe(this.stage);
   }
