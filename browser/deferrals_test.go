@@ -7,6 +7,7 @@ import (
 
 	"awr/browser"
 	bt "awr/browser/internal/browsertest"
+	"awr/output"
 	"awr/reader"
 )
 
@@ -19,6 +20,7 @@ func TestWorkThatIsPutOff(t *testing.T) {
 		"an observer":     `new ResizeObserver(done).observe(m)`,
 		"a digest":        `crypto.subtle.digest("SHA-256", new Uint8Array(1e5)).then(done)`,
 		"a file":          `new Blob(["x"]).text().then(done)`,
+		"a signal":        `AbortSignal.timeout(20).onabort = done`,
 		"a module":        `import("/module.js?" + Math.random()).then(done)`,
 		"a window's post": `onmessage = done; postMessage(0)`,
 	} {
@@ -37,10 +39,9 @@ func TestWorkThatIsPutOff(t *testing.T) {
 	}
 }
 
-func TestAnArticleKeepsItsIDsWhenALineChanges(t *testing.T) {
+func TestALongRecordIsAnotherOnceItsNameChanges(t *testing.T) {
 	t.Parallel()
-	tab, _ := bt.Open(t, bt.Routes{"/": `<article><h1>Winter</h1><p>` + strings.Repeat("The ferries run to a shorter timetable. ", 20) +
-		`<p><button onclick="basket.textContent = 'In the basket: ' + ++n">Add</button> <span id=basket>No tickets yet.</span></article><script>n = 0</script>`})
-	add := browser.Action{Kind: "click", Ref: (&bt.User{T: t, Tab: tab}).ID(`button#@: Add`)}
-	bt.Run(t, tab, bt.OK(add, "basket: 1"), bt.OK(add, "basket: 2"))
+	tab, _ := bt.Open(t, bt.Routes{"/": `<article><h1>Booking</h1><p id=who>Ada Lovelace<p>` + strings.Repeat("The timetable may change. ", 40) + `<p><button>Cancel</button></article>`})
+	cancel := browser.Action{Kind: "click", Ref: (&bt.User{T: t, Tab: tab}).ID(`button#@: Cancel`)}
+	bt.Run(t, tab, bt.OK(browser.Action{Kind: "evaluate", Fn: `who.textContent = "Kim Minsu"`}), bt.Fails(cancel, output.StaleRef))
 }

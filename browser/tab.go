@@ -46,7 +46,7 @@ func newTab(p *process, raw playwright.Page) *Tab {
 		if p.guard != nil {
 			p.guard.WatchSockets(raw, t.page.Session)
 		}
-		t.journal.Listen()
+		t.journal.Listen(p.IsAttached)
 	})
 	return t
 }

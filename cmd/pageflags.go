@@ -35,6 +35,7 @@ func (f *pageFlags) register(command *cobra.Command, defaultMode reader.RenderMo
 	flags.SortFlags = false
 	flags.StringVar((*string)(&o.Render), "render", string(defaultMode), "when to use the browser: `mode` is auto, if-empty, always or never")
 	flags.Var((*seconds)(&o.Timeout), "timeout", "time limit for a page, as 45s or 2m (default 30s, and more for a long PDF)")
+	flags.Lookup("timeout").DefValue = "0" // Help prints any other.
 	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send `'Name: value'` to the page's own origin (repeatable)")
 	flags.StringVar(&o.Session, "session", "", "use the login that 'awr login' saved for this `service`")
 	flags.StringVar(&o.UserAgent, "user-agent", "", "User-Agent `text` to send")

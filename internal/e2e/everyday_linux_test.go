@@ -3,11 +3,13 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -33,10 +35,17 @@ func (d *desk) startEverydayChrome(address string) {
 		d.Fatal(err)
 	}
 	d.write("config/chromium/Local State", `{"devtools": {"remote_debugging": {"user-enabled": true}}}`)
+	// It takes the port that it had last, or else 9222, which the machine may be using.
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil || listener.Close() != nil {
+		d.Fatal(err)
+	}
+	last := fmt.Sprintf("%d\n/devtools/browser/old", listener.Addr().(*net.TCPAddr).Port)
+	d.write("config/chromium/DevToolsActivePort", last)
 	chrome := exec.CommandContext(context.WithoutCancel(d.Context()), "chromium", "--no-sandbox", "--test-type", "--no-first-run", "--password-store=basic",
 		"--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 		"--window-position=0,0", "--window-size=1200,900", address)
-	chrome.Env, chrome.SysProcAttr = append(d.env, "TMPDIR="+d.dir), &syscall.SysProcAttr{Setpgid: true}
+	chrome.Env, chrome.SysProcAttr = slices.Concat(d.env, []string{"TMPDIR=" + d.dir, "HOME=" + d.dir}), &syscall.SysProcAttr{Setpgid: true}
 	if err := chrome.Start(); err != nil {
 		d.Fatal(err)
 	}
@@ -44,10 +53,8 @@ func (d *desk) startEverydayChrome(address string) {
 		_ = syscall.Kill(-chrome.Process.Pid, syscall.SIGKILL)
 		_ = chrome.Wait()
 	})
-	waitUntil(d.T, "Chromium listens", func() bool {
-		_, err := os.Stat(filepath.Join(profile, "DevToolsActivePort"))
-		return err == nil
-	})
+	waitUntil(d.T, "Chromium listens", func() bool { return d.read("config/chromium/DevToolsActivePort") != last })
+	d.Log(d.read("config/chromium/DevToolsActivePort"))
 }
 
 func TestTheEverydayChrome(t *testing.T) {
@@ -66,7 +73,7 @@ func TestTheEverydayChrome(t *testing.T) {
 		case "/intrusion":
 			intrusions.Add(1)
 		default:
-			fmt.Fprint(w, `<title>Account</title><p id=m></p><button onclick="m.textContent = 'Saved'">Save</button><script>m.textContent = "Signed in as " + document.cookie</script>`)
+			fmt.Fprint(w, `<title>Account</title><p id=m></p><button onclick="m.textContent = 'Saved'">Save</button><a href="data:text/plain,7" download=fares.txt>Fares</a><script>m.textContent = "Signed in as " + document.cookie</script>`)
 		}
 	}))
 	defer site.Close()
@@ -92,6 +99,7 @@ func TestTheEverydayChrome(t *testing.T) {
 	}
 	wantAll(t, tab("open", "--read", site.URL+"/account"), "user=Mina")
 	wantAll(t, tab("click", "B1"), "Saved")
+	wantAll(t, tab("click", "a"), `took "fares.txt" into its own downloads`)
 	wantAll(t, tab("screenshot"), ".png")
 	wantNone(t, tab("list"), "Private mail")
 	tab("stop")

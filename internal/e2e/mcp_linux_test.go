@@ -70,7 +70,7 @@ func playPerson(t *testing.T, liveView, message string) {
 	defer person.Stop()
 	tab, _, err := person.OpenTab(t.Context(), liveView)
 	for _, action := range []browser.Action{
-		{Kind: "wait", Text: message}, {Kind: "click", Selector: "#screen[src]"}, {Kind: "wait", Text: "/complete"}, {Kind: "click", Selector: "#done"},
+		{Kind: "wait", Text: message}, {Kind: "click", Selector: "#screen[src]"}, {Kind: "wait", Fn: `address.value.includes("/complete")`}, {Kind: "click", Selector: "#done"},
 	} {
 		if action.TimeoutMS = 60_000; err == nil {
 			_, err = tab.Do(t.Context(), action)

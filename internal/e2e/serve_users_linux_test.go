@@ -39,7 +39,10 @@ func TestServeRefusesOtherUsers(t *testing.T) {
 		if owner := statusOf(http.DefaultClient, s.base+"/tabs", test.token); owner != test.owner {
 			t.Errorf("%s, the owner got %d, want %d", name, owner, test.owner)
 		}
-		paths := []string{"/tabs", "/chat"}
+		paths := []string{"/tabs", "/api/ai-chat/conversations"}
+		if test.stranger != http.StatusUnauthorized { // There the chat's page asks for the token.
+			paths = append(paths, "/chat")
+		}
 		if test.stranger != http.StatusOK {
 			paths = append(paths, "/cookies", "/mcp", "/openapi.json")
 		}

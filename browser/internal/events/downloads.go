@@ -76,6 +76,17 @@ func (j *Journal) receive(raw playwright.Download) {
 	})
 }
 
+// leaveToBrowser tells of a download in a browser that awr did not start, whose settings stay the user's.
+func (j *Journal) leaveToBrowser(name string) {
+	name = j.page.Quote(name)
+	d := &Download{Name: name, done: make(chan struct{})}
+	d.err = output.Conflict.Errorf("the running browser took %s into its own downloads", name).WithHint("Take it from there. Another try would make a copy.")
+	d.isEnding.Store(true)
+	close(d.done)
+	j.Notice("The browser took %s into its own downloads.", name)
+	j.update(func() { j.arrived, j.unclaimed = true, d })
+}
+
 func (j *Journal) offer(d *Download) {
 	ctx, cancel := context.WithTimeout(context.Background(), page.FrameTimeout)
 	defer cancel()

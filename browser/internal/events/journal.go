@@ -78,13 +78,19 @@ func Watch(p *page.Page, folder guard.Folder, hasPerson func(context.Context) bo
 
 // Listen hears of popups and downloads when the connected page asks for them. Playwright tells of
 // them only once their server has answered.
-func (j *Journal) Listen() {
+func (j *Journal) Listen(isAttached bool) {
 	session := j.page.Session
 	announce := func(inBackground bool) {
 		j.update(func() { j.announced, j.inBackground = true, j.inBackground || inBackground })
 	}
 	session.On("Page.windowOpen", func(map[string]any) { announce(false) })
-	session.On("Page.downloadWillBegin", func(map[string]any) { announce(false) })
+	session.On("Page.downloadWillBegin", func(event map[string]any) {
+		if name, _ := event["suggestedFilename"].(string); isAttached {
+			j.leaveToBrowser(name)
+		} else {
+			announce(false)
+		}
+	})
 	session.On("Page.frameRequestedNavigation", func(event map[string]any) {
 		if where := event["disposition"]; where != "currentTab" {
 			announce(where != "download")

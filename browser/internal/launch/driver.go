@@ -175,6 +175,9 @@ type launcherOptions struct {
 // start runs the driver. It ends its browsers and itself when awr's end of its pipe
 // closes, so even a killed awr leaves nothing behind.
 func (d driver) start(o launcherOptions) (running *playwright.Playwright, err error) {
+	if _, err := os.Stat(os.TempDir()); err != nil {
+		return nil, output.NoBrowser.Errorf("the browser needs a temporary folder: %w", err).WithHint("Make it, or name another in TMPDIR.")
+	}
 	dir, program := d.dir, d.node
 	if own, err := d.writeLauncher(); err == nil { // A read-only cache only starts slower.
 		if dir = own; runtime.GOOS != "windows" && exists(shell) {
@@ -204,7 +207,8 @@ func (d driver) writeLauncher() (dir string, _ error) {
 	if dir = filepath.Join(d.dir, fmt.Sprintf("launcher-%x", sum[:4])); exists(driver{dir: dir}.cli()) {
 		return dir, nil
 	}
-	return dir, output.WriteFiles(filepath.Join(dir, "package"), 0o666, output.File{Name: "cli.js", Data: source})
+	// A package.json further up could have Node.js take the launcher for a module.
+	return dir, output.WriteFiles(filepath.Join(dir, "package"), 0o666, output.File{Name: "package.json", Data: []byte("{}")}, output.File{Name: "cli.js", Data: source})
 }
 
 // withEnvironment sets variables for a call of playwright-go, which takes them in no other way.
@@ -213,9 +217,9 @@ func withEnvironment(variables map[string]string, call func() error) error {
 	defer playwrightSetup.Unlock()
 	for name, value := range variables {
 		if before, wasSet := os.LookupEnv(name); wasSet {
-			defer os.Setenv(name, before) //nolint:errcheck // It was set before.
+			defer os.Setenv(name, before)
 		} else {
-			defer os.Unsetenv(name) //nolint:errcheck // The name is sound.
+			defer os.Unsetenv(name)
 		}
 		if err := os.Setenv(name, value); err != nil {
 			return err

@@ -51,7 +51,7 @@ function startBrowserEarly(record, scratch) {
   const start = ([program, ...rest]) =>
     spawn(program, [`--user-data-dir=${profile}`, ...rest], { detached: true, stdio: ["ignore", "pipe", "pipe", "pipe", "pipe"] }).on("error", () => {});
   const last = fs.existsSync(record) ? fs.readFileSync(record, "utf8") : "";
-  let browser = last ? start(JSON.parse(last)) : undefined;
+  let browser = last.endsWith('"]') ? start(JSON.parse(last)) : undefined;
 
   function kill() {
     try {

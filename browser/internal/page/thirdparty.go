@@ -15,8 +15,13 @@ import (
 	"awr/internal/base/weburl"
 )
 
-// thirdPartyPatience is how long another site has to begin its answer, unless the page shows that it needs it.
-const thirdPartyPatience = time.Second
+// How long another site has to begin its answer, unless the page shows that it needs it. Only a
+// script or a frame could still add to the page.
+const beaconPatience, contentPatience = time.Second, 2 * time.Second
+
+func mayAddContent(request playwright.Request) bool {
+	return request.ResourceType() == "script" || request.ResourceType() == "document"
+}
 
 // siteOf is the registered domain of an address, or else its host and port.
 func siteOf(address string) string {
@@ -28,47 +33,68 @@ func siteOf(address string) string {
 	return host
 }
 
-// overdue returns the requests that other sites have left unanswered for too long.
+// overdue returns the requests that other sites have left unanswered for too long. It has the
+// fetches that were left for that reason too, since the page may come to want them.
 func (t *Traffic) overdue(site string) (requests []playwright.Request) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for request, began := range t.unanswered {
-		if _, isPending := t.pending[request]; isPending && request != t.awaited && time.Since(began) > thirdPartyPatience && siteOf(request.URL()) != site {
+		_, isPending := t.pending[request]
+		isLate := time.Since(began) > contentPatience || time.Since(began) > beaconPatience && !mayAddContent(request)
+		if t.unheard[request] || isPending && isLate && request != t.awaited && siteOf(request.URL()) != site {
 			requests = append(requests, request)
 		}
 	}
 	return requests
 }
 
-// leaveThirdParties stops waiting for trackers and adverts that hang. An answer that the page will
-// read is still waited for, and so is all that an input has asked for, but for pictures and beacons.
+// needs is what a frame tells of itself. One that does not answer is taken to need everything.
+type needs struct {
+	IsWhole, WasTouched bool
+	// Unheard are the addresses of its requests and scripts whose ends it does not wait for.
+	Unheard []string
+}
+
+// leaveThirdParties stops waiting for trackers and adverts that hang. An answer that the page waits
+// for is still waited for, and so is all that an input has asked for, but for pictures and beacons.
 func (p *Page) leaveThirdParties(ctx context.Context) {
-	site := siteOf(p.URL())
-	overdue := p.Traffic.overdue(site)
+	overdue := p.Traffic.overdue(siteOf(p.URL()))
 	if len(overdue) == 0 || p.WaitsForAll {
 		return
 	}
-	needs, _ := script.Call[struct { // A page that does not answer is waited for.
-		IsWhole, WasTouched bool
-		Unheard             []string
-	}](ctx, p.MainFrame(), "needs", nil)
-	left := map[playwright.Request]struct{}{}
+	frames := p.LoadedFrames()
+	told, wasTouched := make([]needs, len(frames)), false
+	p.EachFrame(ctx, frames, func(ctx context.Context, i int, frame playwright.Frame) {
+		told[i], _ = script.Call[needs](ctx, p.In(frame), "needs", nil)
+	})
+	of := map[playwright.Frame]needs{}
+	for i, frame := range frames {
+		of[frame], wasTouched = told[i], wasTouched || told[i].WasTouched
+	}
 	for _, request := range overdue {
-		frame, isNeedless := request.Frame(), false
+		isWhole, isUnheard := of[p.MainFrame()].IsWhole, slices.Contains(of[request.Frame()].Unheard, request.URL())
 		switch kind := request.ResourceType(); {
-		case kind == "image" || kind == "font":
-			isNeedless = needs.IsWhole
-		case kind == "script" || frame != nil && frame != p.MainFrame() && (kind == "document" || siteOf(ReachOf(frame)) != site):
-			isNeedless = needs.IsWhole && !needs.WasTouched
 		case isFetch(request):
-			isNeedless = slices.Contains(needs.Unheard, request.URL())
-		}
-		if isNeedless {
-			left[request] = struct{}{}
+			p.Traffic.setUnheard(request, isUnheard)
+		case isWhole && (kind == "image" || kind == "font" || !wasTouched && (kind == "document" || kind == "script" && isUnheard)):
+			p.Traffic.leaveOpen(map[playwright.Request]struct{}{request: {}})
 		}
 	}
-	if len(left) > 0 {
-		p.Traffic.leaveOpen(left)
+}
+
+// setUnheard stops waiting for a fetch, or begins again.
+func (t *Traffic) setUnheard(request playwright.Request, isUnheard bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, isOpen := t.unanswered[request]; !isOpen || t.unheard[request] == isUnheard {
+		return
+	}
+	if t.events++; isUnheard {
+		delete(t.pending, request)
+		t.unheard[request] = true
+	} else {
+		delete(t.unheard, request)
+		t.pending[request] = struct{}{}
 	}
 }
 
@@ -78,7 +104,7 @@ func (t *Traffic) SilentHosts() []string {
 	defer t.mu.Unlock()
 	hosts := map[string]bool{}
 	for request, wasGivenUp := range t.polls {
-		if kind := request.ResourceType(); wasGivenUp && (kind == "script" || kind == "document") {
+		if wasGivenUp && mayAddContent(request) {
 			hosts[weburl.Host(request.URL())] = true
 		}
 	}

@@ -24,6 +24,8 @@ type Traffic struct {
 	pending map[playwright.Request]struct{}
 	// unanswered has when each began, until its headers have come.
 	unanswered map[playwright.Request]time.Time
+	// unheard are the fetches to other sites that the page does not wait for either.
+	unheard map[playwright.Request]bool
 	// polls are requests that are not waited for: true if a wait gave up on one, and false if it
 	// carries on another. pollEnds has when the last to each address ended, since the next follows at once.
 	polls    map[playwright.Request]bool
@@ -53,7 +55,7 @@ type Document struct {
 func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 	viable, giveUp := context.WithCancelCause(context.Background())
 	t := &Traffic{pending: map[playwright.Request]struct{}{}, polls: map[playwright.Request]bool{}, pollEnds: map[string]time.Time{}, Viable: viable}
-	t.unanswered = map[playwright.Request]time.Time{}
+	t.unanswered, t.unheard = map[playwright.Request]time.Time{}, map[playwright.Request]bool{}
 	raw.OnCrash(func(playwright.Page) { giveUp(pw.ErrCrashed) })
 	raw.OnClose(func(playwright.Page) { giveUp(pw.ErrCrashed) })
 	isDocument := func(request playwright.Request) bool {
@@ -122,6 +124,7 @@ func (t *Traffic) end(request playwright.Request) {
 		delete(t.pending, request)
 		delete(t.polls, request)
 		delete(t.unanswered, request)
+		delete(t.unheard, request)
 	})
 }
 
@@ -150,7 +153,7 @@ func (t *Traffic) leaveOpen(requests map[playwright.Request]struct{}) {
 func (t *Traffic) WasGivenUp(request playwright.Request) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.polls[request]
+	return t.polls[request] || t.unheard[request]
 }
 
 func (t *Traffic) forgetRequest(request playwright.Request) {
@@ -231,6 +234,7 @@ func (p *Page) Restart() {
 func (t *Traffic) forgetRequests() {
 	clear(t.pending)
 	clear(t.unanswered)
+	clear(t.unheard)
 	clear(t.polls)
 	clear(t.pollEnds)
 }

@@ -79,8 +79,8 @@ func (s *Spares) Keep(t *Tab, request reader.RenderRequest, shown *reader.Render
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	origin := weburl.Origin(request.URL)
-	// A redirect may have left storage at origins that nothing here knows.
-	isPlain := shown != nil && shown.Status == http.StatusOK && t.Traffic.Document().Number == 1 && weburl.Origin(shown.URL) == origin && !t.wasStopped
+	// A redirect or a frame may have left storage at other origins.
+	isPlain := shown != nil && shown.Status == http.StatusOK && t.Traffic.Document().Number == 1 && weburl.Origin(shown.URL) == origin && !t.wasStopped && !t.traces.hasStrangers()
 	if !isPlain || t.isolated == nil || len(s.tabs) >= mostSpares || time.Since(t.opened) > longestReuse {
 		return false
 	}
@@ -114,9 +114,14 @@ func (s *Spares) Drop() {
 func (t *Tab) wipe(origin string) error {
 	ctx, cancel := context.WithTimeout(t.Traffic.Viable, page.HangLimit)
 	defer cancel()
+	// A file from the cache would not set its cookie again.
+	setCookies, err := pw.Await(ctx, t.traces.filesSetCookies)
+	if err != nil {
+		return err
+	}
 	// A blank page that the old one opens has its origin, and so its session storage.
 	_, _ = script.Call[any](ctx, t.In(t.MainFrame()), "leave", nil) // Its reply may be lost with it.
-	err := pw.Do(ctx, func() error { return t.WaitForURL(page.BlankURL) })
+	err = pw.Do(ctx, func() error { return t.WaitForURL(page.BlankURL) })
 	for _, call := range []struct {
 		method     string
 		parameters map[string]any
@@ -124,10 +129,14 @@ func (t *Tab) wipe(origin string) error {
 		{"Runtime.evaluate", map[string]any{"expression": `name = "", sessionStorage.clear(), localStorage.clear()`}},
 		{"Storage.clearDataForOrigin", map[string]any{"origin": origin, "storageTypes": "all"}},
 		{"Network.clearBrowserCookies", nil},
+		{"Page.resetNavigationHistory", nil},
 	} {
 		if err == nil {
 			err = pw.Tell(ctx, t.Session, call.method, call.parameters)
 		}
+	}
+	if err == nil && setCookies {
+		err = pw.Tell(ctx, t.Session, "Network.clearBrowserCache", nil)
 	}
 	t.Restart()
 	return err

@@ -40,3 +40,20 @@ func TestPagesOfASiteShareItsScriptsAndNothingElse(t *testing.T) {
 		t.Error("a page with other headers was given the same tab")
 	}
 }
+
+func TestAPageReadsTheSameAfterAnother(t *testing.T) {
+	t.Parallel()
+	s := bt.Serve(t, bt.Routes{
+		"/session":    `<script src=/session.js></script>` + bt.Shell + `show(` + "`Cookie: ${document.cookie}, history: ${history.length < 3}`" + `)</script>`,
+		"/session.js": bt.Reply(http.StatusOK, "", "Content-Type", "text/javascript", "Cache-Control", "max-age=600", "Set-Cookie", "id=7"),
+		"/embeds":     `<p>Timetable</p><iframe src="{other}/counter"></iframe>`,
+		"/counter":    bt.Shell + `show("Visit " + (localStorage.n = Number(localStorage.n ?? 0) + 1))</script>`,
+	})
+	own := browser.NewRenderer(browser.RendererOptions{})
+	defer own.Close()
+	for path, want := range map[string]string{"/session": "Cookie: id=7, history: true", "/embeds": "Visit 1"} {
+		for range 3 {
+			bt.Expect(t, bt.MarkdownOf(t, s.URL+path, reader.Options{Renderer: own}), want)
+		}
+	}
+}

@@ -93,3 +93,16 @@ func TestVirtualisedLists(t *testing.T) {
 		})
 	}
 }
+
+func TestEveryWayOfNoticingAScroll(t *testing.T) {
+	cases := map[string]bt.PageCase{}
+	for name, end := range map[string]string{
+		"a lazy picture":                `<img loading=lazy src=/picture onload="show('Arrived')">`,
+		"a lazy frame in a shadow root": `<div id=host></div><script>host.attachShadow({mode: "open"}).innerHTML = "<iframe loading=lazy src=/frame></iframe>"</script>`,
+		"a handler":                     `<script>onscrollend = () => show("Arrived")</script>`,
+		"content visibility":            `<p id=last style="content-visibility: auto">End</p><script>last.addEventListener("contentvisibilityautostatechange", (e) => e.skipped || show("Arrived"))</script>`,
+	} {
+		cases[name] = bt.PageCase{HTML: bt.Shell + `show("Start")</script><div style="height: 20000px"></div>` + end, More: bt.Routes{"/frame": "Arrived"}, Want: []string{"Arrived"}}
+	}
+	bt.RunPages(t, cases)
+}

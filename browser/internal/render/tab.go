@@ -34,6 +34,7 @@ type Tab struct {
 	isolated playwright.BrowserContext
 	isShared bool
 	opened   time.Time
+	traces   *traces
 	// setUp is as in [setUpOf], and served is the document that is yet to be handed to the browser.
 	setUp  string
 	served atomic.Pointer[reader.Served]
@@ -85,7 +86,7 @@ func newTab(in *launch.Chromium, request reader.RenderRequest) (_ *Tab, err erro
 		t.Discard()
 		return nil, err
 	}
-	t.Page = page.New(raw, &secret.Mask{}, nil, maxNavigations)
+	t.Page, t.traces = page.New(raw, &secret.Mask{}, nil, maxNavigations), watchTraces(raw)
 	return t, nil
 }
 

@@ -50,7 +50,8 @@ func TestASecretIsNotKeptWhereItIsRepeated(t *testing.T) {
 	})
 	o.openTill(`<input aria-label=Code><input aria-label=Word type=password>`)
 	for _, message := range []string{"Enter with PIN 482913 and tidetable", "Was it tidetable?"} {
-		for range o.chat(message, fields{"conversation": "repeated"}) {
+		for event := range o.chat(message, fields{"conversation": "repeated"}) {
+			t.Log(event)
 		}
 		if kept := string(must(os.ReadFile(must(conversationPath("repeated"))))); strings.Contains(kept, "482913") || strings.Contains(kept, "tidetable") {
 			t.Errorf("after %q: %s", message, kept)

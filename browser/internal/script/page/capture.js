@@ -81,11 +81,10 @@ function createCapture(isSecret) {
     const { display } = style;
     if (display === "none") return !element.matches("area, script, meta, title, head, base, source");
     if (!around.laidOut || display === "contents" || element.localName === "html" || element.localName === "body") return false;
-    const { position } = style;
-    const transform = display === "inline" && element.firstChild ? "none" : style.transform; // None applies to a run of text.
+    const { position, transform } = style;
     // What fades or slides is on its way in, or is a control's to reveal.
     const animates = () => parseFloat(style.transitionDuration) > 0 || style.animationName !== "none";
-    if (style.opacity === "0" && !animates() && style.transform === "none" && style.willChange === "auto") {
+    if (style.opacity === "0" && !animates() && transform === "none" && style.willChange === "auto") {
       return !element.matches("img, input, select");
     }
     if (style.contentVisibility === "hidden") return element.getAttribute("hidden") !== "until-found";

@@ -26,6 +26,7 @@ function watchDeferrals(intercept) {
     HTMLImageElement: "decode",
     WebAssembly: "compile instantiate",
   };
+  const SCROLL_EVENTS = ["scroll", "scrollend", "scrollsnapchange", "contentvisibilityautostatechange"];
   const UNFOLLOWED_MS = 1000;
   // What these make can answer at any time.
   const PARTNERS = "Worker SharedWorker WebSocket EventSource BroadcastChannel RTCPeerConnection";
@@ -54,6 +55,7 @@ function watchDeferrals(intercept) {
     const owner = type ? Reflect.get(window, type) : window;
     onCall(owner?.prototype ?? owner, names, loseTrack);
   }
+  onCall(AbortSignal, "timeout", loseTrack);
   onCall(window, PARTNERS, () => (unfollowedAt = Infinity));
   /** @type {any} */ (window).navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
     if (!event.destination.sameDocument || event.hashChange) loseTrack();
@@ -69,7 +71,7 @@ function watchDeferrals(intercept) {
   onCall(window, "IntersectionObserver", () => (watchesScroll = true));
   onCall(window, "setInterval", () => (watchesScroll = true)); // It may poll the position.
   onCall(MessagePort.prototype, "postMessage", () => stirs++);
-  onCall(EventTarget.prototype, "addEventListener", ([type]) => (watchesScroll ||= type === "scroll" || type === "scrollend"));
+  onCall(EventTarget.prototype, "addEventListener", ([type]) => (watchesScroll ||= SCROLL_EVENTS.includes(type)));
   addEventListener("message", () => stirs++, true);
   for (const type of ["load", "error"]) document.addEventListener(type, ({ target }) => (scripts += Number(target instanceof HTMLScriptElement)), true);
 
@@ -87,5 +89,7 @@ function watchDeferrals(intercept) {
     /** Reports whether the next frame may run some of the page's code. */
     usesFrames: () => isFrameDue || watchesLayout || watchesScroll,
     watchesScroll: () => watchesScroll || isFrameDue,
+    /** @param {any} target */
+    hasScrollHandler: (target) => SCROLL_EVENTS.some((type) => target[`on${type}`]),
   };
 }

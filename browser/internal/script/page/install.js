@@ -13,14 +13,14 @@ function install() {
   const clipboard = createClipboard(activity, history.isSecret);
   const view = createView(capture, history, ticks, clipboard);
   const downloads = watchDownloads();
-  const unheard = watchUnheard(activity);
+  const unheard = watchUnheard(activity, downloads.wasTouched);
   const { stringify } = JSON;
   /** @type {Record<string, (argument: any) => unknown>} */
   const methods = {
     isParsed: () => document.readyState !== "loading",
     sample: activity.sample,
     finish: activity.finish,
-    needs: () => ({ isWhole: activity.isWhole(), wasTouched: downloads.wasTouched(), unheard: unheard(downloads.wasTouched()) }),
+    needs: () => ({ isWhole: activity.isWhole(), wasTouched: downloads.wasTouched(), unheard: unheard() }),
     looksUnfinished: activity.looksUnfinished,
     capture: () => capture.page(),
     leave: () => (location.replace("about:blank"), true),

@@ -23,8 +23,6 @@ function createRecords(sight, states, controls, isTicking) {
   const CHANGEABLE = "button, select, [role=button], [role=combobox], [role=textbox], [contenteditable]";
   // Like siblings with more text than this are parts of the layout.
   const LONGEST_UNDECLARED = 1500;
-  // An article that keeps nearly all of a long text is the same, whatever a line in it now says.
-  const [LONG_TEXT, MOSTLY] = [500, 0.9];
   const LETTER = /\p{L}/u;
 
   /**
@@ -102,9 +100,6 @@ function createRecords(sight, states, controls, isTicking) {
     if (names.some((name) => name !== undefined && !pieces.includes(name))) return false;
     const wording = (/** @type {string} */ piece) => piece.replace(/\P{L}/gu, "");
     const lacksAny = (/** @type {string} */ whole, /** @type {string[]} */ parts) => parts.some((part) => !wording(whole).includes(wording(part)));
-    const present = new Set(pieces);
-    const kept = was.own.filter((piece) => present.has(piece)).join(" ").length;
-    if (kept > LONG_TEXT && kept > was.text.length * MOSTLY) return true;
     return !(record.matches(DECLARED) && lacksAny(text, was.own) && lacksAny(was.text, own));
   }
 

@@ -18,6 +18,7 @@ function createScroller(activity, capture) {
   let pane;
   /** @type {ReturnType<typeof createRowRecorder>} */
   let recorder;
+  let hasReactive = false;
   let quietSteps = 0;
   let height = 0;
 
@@ -30,6 +31,7 @@ function createScroller(activity, capture) {
    */
   function panesIn(root) {
     return Array.from(root.querySelectorAll("*")).flatMap((element) => {
+      hasReactive ||= Reflect.get(element, "loading") === "lazy" || activity.deferrals.hasScrollHandler(element);
       const isPane =
         element.clientHeight >= SMALLEST_PANE_PX &&
         overflows(element) &&
@@ -50,11 +52,10 @@ function createScroller(activity, capture) {
     countPanes() {
       const page = document.scrollingElement;
       const area = (/** @type {Element} */ element) => element.clientWidth * element.clientHeight;
-      const isHeard = () => panes.some((element) => /** @type {HTMLElement} */ (element).onscroll);
+      hasReactive = false;
       const inner = panesIn(document).filter((element) => element !== page);
       panes = [...(page && overflows(page) && page.clientHeight >= SMALLEST_PANE_PX ? [page] : []), ...inner.sort((a, b) => area(b) - area(a))];
-      const reacts = activity.watchesScroll() || isHeard() || document.querySelector("iframe[loading=lazy i]") !== null;
-      return { count: Math.min(panes.length, MAX_PANES), reacts };
+      return { count: Math.min(panes.length, MAX_PANES), reacts: hasReactive || activity.watchesScroll() };
     },
 
     /** @param {number} index */

@@ -1,11 +1,15 @@
-// Finds the requests whose answers the page will never read, such as those of its trackers.
+// Finds the requests whose answers the page does not wait for, such as those of its trackers.
 
 /* exported watchUnheard */
 
-/** @param {ReturnType<typeof watchActivity>} activity */
-function watchUnheard({ intercept }) {
+/**
+ * @param {ReturnType<typeof watchActivity>} activity
+ * @param {() => boolean} wasTouched
+ */
+function watchUnheard({ intercept }, wasTouched) {
   const MOST_ADDRESSES = 200;
-  /** @type {Map<string, {isHeard: () => boolean, isBeacon: boolean}>} */
+  const JSONP = /[?&](\w*callback|jsonp|cb)=/i;
+  /** @type {Map<string, () => boolean>} Whether each is needed. */
   const requests = new Map();
   /** @type {WeakMap<object, string>} */
   const opened = new WeakMap();
@@ -16,7 +20,8 @@ function watchUnheard({ intercept }) {
   function note(target, isHeard, isBeacon) {
     const { href } = Object.assign(document.createElement("a"), { href: target });
     if (requests.size >= MOST_ADDRESSES) requests.clear();
-    if (!requests.get(href)?.isHeard()) requests.set(href, { isHeard, isBeacon });
+    // A reply tells how the request of an input ended, whether or not the page cares.
+    if (!requests.get(href)?.()) requests.set(href, wasTouched() && !isBeacon ? () => true : isHeard);
   }
 
   /**
@@ -41,9 +46,8 @@ function watchUnheard({ intercept }) {
   intercept(window, "fetch", {
     apply(original, self, args) {
       const [target, options] = args;
-      const isBeacon = (options?.mode ?? target?.mode) === "no-cors"; // Its answer is sealed.
       let isHeard = false;
-      note(target?.url ?? target, () => isHeard && !isBeacon, isBeacon || Boolean(options?.keepalive));
+      note(target?.url ?? target, () => isHeard, (options?.mode ?? target?.mode) === "no-cors" || Boolean(options?.keepalive));
       return onUse(Reflect.apply(original, self, args), () => (isHeard = true));
     },
   });
@@ -57,9 +61,17 @@ function watchUnheard({ intercept }) {
     },
   });
   intercept(EventTarget.prototype, "addEventListener", {
-    apply: (original, self, args) => (self instanceof XMLHttpRequest && listenedTo.add(self), Reflect.apply(original, self, args)),
+    apply(original, self, args) {
+      if (self instanceof XMLHttpRequest || (self instanceof HTMLScriptElement && args[0] === "load")) listenedTo.add(self);
+      return Reflect.apply(original, self, args);
+    },
   });
 
-  /** @param {boolean} beaconsOnly */
-  return (beaconsOnly) => [...requests].filter(([, { isHeard, isBeacon }]) => !isHeard() && (isBeacon || !beaconsOnly)).map(([address]) => address);
+  /** @param {HTMLScriptElement} script */
+  const isTag = (script) => script.async && script.type !== "module" && !script.onload && !listenedTo.has(script) && !JSONP.test(script.src);
+
+  return () => [
+    ...[...requests].filter(([, isNeeded]) => !isNeeded()).map(([address]) => address),
+    ...Array.from(document.querySelectorAll("script")).filter(isTag).map((script) => script.src),
+  ];
 }

@@ -288,7 +288,7 @@ function watchActivity(isClock) {
     mayMove: () => timers.size > 0 || deferrals.isFrameDue() || isAnimated(),
 
     /** Reports whether scrolling may run any of the page's code. */
-    watchesScroll: () => deferrals.watchesScroll() || timers.size > 0 || Boolean(window.onscroll ?? document.onscroll) || document.getAnimations().length > 0,
+    watchesScroll: () => deferrals.watchesScroll() || timers.size > 0 || [window, document].some(deferrals.hasScrollHandler) || document.getAnimations().length > 0,
 
     /** Resolves, after a scroll, once handlers and intersection observers have had their turn. */
     nextFrame() {
