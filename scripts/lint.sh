@@ -20,7 +20,7 @@ check_files() {
   ((${#files[@]} == 0)) || check "${@:2}" "${files[@]}"
 }
 
-check go vet ./...
+check go vet -tags apps,realmodel,soak ./...
 check golangci-lint run
 check eslint --config scripts/lint/eslint.config.mjs --max-warnings 0 .
 for config in scripts/lint/tsconfig*.json; do check tsc --project "$config"; done

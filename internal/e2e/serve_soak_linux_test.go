@@ -68,7 +68,7 @@ func TestSoak(t *testing.T) {
 		_ = pprof.Lookup("goroutine").WriteTo(t.Output(), 1)
 		t.Error("the server grew")
 	}
-	api.Close()
+	operations.Close()
 	waitUntil(t, "every process has ended", func() bool { return len(descendants(living(), os.Getpid())) == 0 })
 }
 
