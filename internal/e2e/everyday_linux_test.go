@@ -97,6 +97,7 @@ func TestTheEverydayChrome(t *testing.T) {
 	tab := func(args ...string) string {
 		return d.start(append([]string{"tab", "--cdp-url", "auto"}, args...)...).exits(0).stdout.String()
 	}
+	defer func() { d.start("tab", "stop").exits(0) }()
 	wantAll(t, tab("open", "--read", site.URL+"/account"), "user=Mina")
 	wantAll(t, tab("click", "B1"), "Saved")
 	wantAll(t, tab("click", "a"), `took "fares.txt" into its own downloads`)
