@@ -35,7 +35,6 @@ func (f *pageFlags) register(command *cobra.Command, defaultMode reader.RenderMo
 	flags.SortFlags = false
 	flags.StringVar((*string)(&o.Render), "render", string(defaultMode), "when to use the browser: `mode` is auto, if-empty, always or never")
 	flags.Var((*seconds)(&o.Timeout), "timeout", "time limit for a page, as 45s or 2m (default 30s, and more for a long PDF)")
-	flags.Lookup("timeout").DefValue = "0" // Help prints any other.
 	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send `'Name: value'` to the page's own origin (repeatable)")
 	flags.StringVar(&o.Session, "session", "", "use the login that 'awr login' saved for this `service`")
 	flags.StringVar(&o.UserAgent, "user-agent", "", "User-Agent `text` to send")
@@ -113,8 +112,15 @@ func parseHeaders(lines []string) (http.Header, error) {
 // seconds is a duration flag that reads a bare number as seconds.
 type seconds time.Duration
 
-func (s *seconds) String() string { return time.Duration(*s).String() }
-func (*seconds) Type() string     { return "duration" }
+func (*seconds) Type() string { return "duration" }
+
+// String gives no unit to zero, which help would then print as a default.
+func (s *seconds) String() string {
+	if *s == 0 {
+		return "0"
+	}
+	return time.Duration(*s).String()
+}
 
 func (s *seconds) Set(value string) error {
 	if _, err := strconv.ParseFloat(value, 64); err == nil {

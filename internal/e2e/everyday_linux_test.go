@@ -3,7 +3,6 @@ package e2e
 import (
 	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -36,11 +35,7 @@ func (d *desk) startEverydayChrome(address string) {
 	}
 	d.write("config/chromium/Local State", `{"devtools": {"remote_debugging": {"user-enabled": true}}}`)
 	// It takes the port that it had last, or else 9222, which the machine may be using.
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil || listener.Close() != nil {
-		d.Fatal(err)
-	}
-	last := fmt.Sprintf("%d\n/devtools/browser/old", listener.Addr().(*net.TCPAddr).Port)
+	last := fmt.Sprintf("%d\n/devtools/browser/old", unusedPort(d.T))
 	d.write("config/chromium/DevToolsActivePort", last)
 	chrome := exec.CommandContext(context.WithoutCancel(d.Context()), "chromium", "--no-sandbox", "--test-type", "--no-first-run", "--password-store=basic",
 		"--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -54,7 +49,6 @@ func (d *desk) startEverydayChrome(address string) {
 		_ = chrome.Wait()
 	})
 	waitUntil(d.T, "Chromium listens", func() bool { return d.read("config/chromium/DevToolsActivePort") != last })
-	d.Log(d.read("config/chromium/DevToolsActivePort"))
 }
 
 func TestTheEverydayChrome(t *testing.T) {

@@ -3,12 +3,8 @@ package pilot
 import (
 	"context"
 	"errors"
-	"net/netip"
-	"net/url"
 	"slices"
 	"time"
-
-	"golang.org/x/net/publicsuffix"
 
 	"awr/browser"
 	"awr/internal/base/guard"
@@ -54,7 +50,7 @@ func (f Fence) gate(onRefusal func(address string)) func(address string, isPage 
 		if !weburl.IsWeb(address) {
 			return nil // The browser refuses these itself.
 		}
-		if isPage && !f.AnySite && !slices.ContainsFunc(origins, func(origin string) bool { return siteOf(origin) == siteOf(address) }) {
+		if isPage && !f.AnySite && !slices.ContainsFunc(origins, func(origin string) bool { return weburl.Site(origin) == weburl.Site(address) }) {
 			if onRefusal != nil {
 				onRefusal(address)
 			}
@@ -64,20 +60,6 @@ func (f Fence) gate(onRefusal func(address string)) func(address string, isPage 
 		defer cancel()
 		return addresses.Check(ctx, address)
 	}
-}
-
-// siteOf is an address's registered domain or, where it has none, its host and port.
-func siteOf(address string) string {
-	parsed, err := url.Parse(weburl.Origin(address))
-	if err != nil {
-		return address
-	}
-	if _, err := netip.ParseAddr(parsed.Hostname()); err != nil {
-		if domain, err := publicsuffix.EffectiveTLDPlusOne(parsed.Hostname()); err == nil {
-			return domain
-		}
-	}
-	return parsed.Host
 }
 
 // doAcrossSites is [job.do] with a question for each site that the fence keeps the move from.

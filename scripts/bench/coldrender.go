@@ -27,7 +27,7 @@ func coldRender(ctx context.Context, tools *toolbox) error {
 	reading := func(t tool, read func(context.Context, tool, string) (string, error)) contender {
 		return contender{t.name, func() error {
 			page, err := read(ctx, t, site.URL+plainPage)
-			return cmp.Or(err, checkArticle(t, page))
+			return cmp.Or(err, checkShown(t.name, page, scriptedText))
 		}}
 	}
 	times, err := race(reading(tools.awr(), convert), reading(playwright, openSnapshotClose), reading(agent, openSnapshotClose))

@@ -70,9 +70,9 @@ func (b *toolbox) bundleReactApp(ctx context.Context) (string, error) {
 	return bundle, nil
 }
 
-func checkArticle(t tool, page string) error {
-	if !strings.Contains(page, scriptedText) {
-		return fmt.Errorf("%s did not show the rendered page:\n%s", t.name, page)
+func checkShown(name, shown, wanted string) error {
+	if !strings.Contains(shown, wanted) {
+		return fmt.Errorf("%s did not show %q:\n%s", name, wanted, shown)
 	}
 	return nil
 }

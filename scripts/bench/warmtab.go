@@ -29,10 +29,7 @@ func showing(ctx context.Context, name string, t tool, wanted string, commands .
 				return err
 			}
 		}
-		if !strings.Contains(shown, wanted) {
-			return fmt.Errorf("%s did not show %q:\n%s", name, wanted, shown)
-		}
-		return nil
+		return checkShown(name, shown, wanted)
 	}}
 }
 

@@ -19,9 +19,6 @@ func watchValidation(ctx context.Context, s *Step, e *view.Element) {
 		return
 	}
 	s.checks = append(s.checks, func(ctx context.Context) {
-		if count, _ := script.Ask[int](ctx, e.Frame, "countInvalidFields", nil); count == 0 {
-			return
-		}
 		for _, field := range s.related(ctx, e.Frame, "invalidFields", nil) {
 			if state, _ := inspect(ctx, field); state.Problem != "" {
 				s.remark("Validation stopped the form at %s: %s", s.LabelOf(ctx, e.Frame, field), s.Quote(state.Problem))

@@ -160,6 +160,9 @@ func (s *Step) related(ctx context.Context, in script.Scope, function string, ar
 		return nil
 	}
 	defer pw.Dispose(list)
+	if list.String() == "Array(0)" { // Most are empty, which a handle shows without another call.
+		return nil
+	}
 	items, _ := pw.Await(ctx, list.GetProperties)
 	for i := 0; items[strconv.Itoa(i)] != nil; i++ {
 		if item := items[strconv.Itoa(i)].AsElement(); item != nil {

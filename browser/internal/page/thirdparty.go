@@ -3,13 +3,10 @@ package page
 import (
 	"context"
 	"maps"
-	"net"
-	"net/url"
 	"slices"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
-	"golang.org/x/net/publicsuffix"
 
 	"awr/browser/internal/script"
 	"awr/internal/base/weburl"
@@ -23,16 +20,6 @@ func mayAddContent(request playwright.Request) bool {
 	return request.ResourceType() == "script" || request.ResourceType() == "document"
 }
 
-// siteOf is the registered domain of an address, or else its host and port.
-func siteOf(address string) string {
-	host := weburl.Host(address)
-	name := (&url.URL{Host: host}).Hostname()
-	if site, err := publicsuffix.EffectiveTLDPlusOne(name); err == nil && net.ParseIP(name) == nil {
-		return site
-	}
-	return host
-}
-
 // overdue returns the requests that other sites have left unanswered for too long. It has the
 // fetches that were left for that reason too, since the page may come to want them.
 func (t *Traffic) overdue(site string) (requests []playwright.Request) {
@@ -41,7 +28,7 @@ func (t *Traffic) overdue(site string) (requests []playwright.Request) {
 	for request, began := range t.unanswered {
 		_, isPending := t.pending[request]
 		isLate := time.Since(began) > contentPatience || time.Since(began) > beaconPatience && !mayAddContent(request)
-		if t.unheard[request] || isPending && isLate && request != t.awaited && siteOf(request.URL()) != site {
+		if t.unheard[request] || isPending && isLate && request != t.awaited && weburl.Site(request.URL()) != site {
 			requests = append(requests, request)
 		}
 	}
@@ -58,7 +45,7 @@ type needs struct {
 // leaveThirdParties stops waiting for trackers and adverts that hang. An answer that the page waits
 // for is still waited for, and so is all that an input has asked for, but for pictures and beacons.
 func (p *Page) leaveThirdParties(ctx context.Context) {
-	overdue := p.Traffic.overdue(siteOf(p.URL()))
+	overdue := p.Traffic.overdue(weburl.Site(p.URL()))
 	if len(overdue) == 0 || p.WaitsForAll {
 		return
 	}

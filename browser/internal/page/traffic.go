@@ -54,8 +54,10 @@ type Document struct {
 // watchTraffic gives up on a page once it has shown more than mostDocuments.
 func watchTraffic(raw playwright.Page, mostDocuments int) *Traffic {
 	viable, giveUp := context.WithCancelCause(context.Background())
-	t := &Traffic{pending: map[playwright.Request]struct{}{}, polls: map[playwright.Request]bool{}, pollEnds: map[string]time.Time{}, Viable: viable}
-	t.unanswered, t.unheard = map[playwright.Request]time.Time{}, map[playwright.Request]bool{}
+	t := &Traffic{
+		pending: map[playwright.Request]struct{}{}, unanswered: map[playwright.Request]time.Time{}, unheard: map[playwright.Request]bool{},
+		polls: map[playwright.Request]bool{}, pollEnds: map[string]time.Time{}, Viable: viable,
+	}
 	raw.OnCrash(func(playwright.Page) { giveUp(pw.ErrCrashed) })
 	raw.OnClose(func(playwright.Page) { giveUp(pw.ErrCrashed) })
 	isDocument := func(request playwright.Request) bool {

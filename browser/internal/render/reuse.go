@@ -32,6 +32,8 @@ type Spares struct {
 
 type spare struct {
 	*Tab
+	// setUp is as in [setUpOf].
+	setUp string
 	// wiped is closed once the tab is blank and holds nothing of its last page, or err says why not.
 	wiped  chan struct{}
 	err    error
@@ -84,8 +86,7 @@ func (s *Spares) Keep(t *Tab, request reader.RenderRequest, shown *reader.Render
 	if !isPlain || t.isolated == nil || len(s.tabs) >= mostSpares || time.Since(t.opened) > longestReuse {
 		return false
 	}
-	t.setUp = setUpOf(request)
-	kept := &spare{Tab: t, wiped: make(chan struct{})}
+	kept := &spare{Tab: t, setUp: setUpOf(request), wiped: make(chan struct{})}
 	go func() {
 		defer close(kept.wiped)
 		kept.err = t.wipe(origin)

@@ -32,11 +32,9 @@ type Tab struct {
 	OwnProxy *guard.Proxy
 	// isolated is the tab's own context, or nil.
 	isolated playwright.BrowserContext
-	isShared bool
 	opened   time.Time
 	traces   *traces
-	// setUp is as in [setUpOf], and served is the document that is yet to be handed to the browser.
-	setUp  string
+	// served is the document that is yet to be handed to the browser.
 	served atomic.Pointer[reader.Served]
 	// wasStopped is set once its scripts have been switched off.
 	wasStopped bool
@@ -53,8 +51,7 @@ func Open(ctx context.Context, in *launch.Chromium, request reader.RenderRequest
 			return nil, err
 		}
 		opened <- t
-		t.isShared = t.isolated == nil || in.IsAttached
-		return t, t.prepare(ctx, request)
+		return t, t.prepare(ctx, request, t.isolated == nil || in.IsAttached)
 	})
 	if err != nil {
 		go func() { // ctx may have ended before the tab was there.
@@ -106,7 +103,7 @@ func (t *Tab) closeProxy() {
 	}
 }
 
-func (t *Tab) prepare(ctx context.Context, request reader.RenderRequest) (err error) {
+func (t *Tab) prepare(ctx context.Context, request reader.RenderRequest, isShared bool) (err error) {
 	t.SetDefaultTimeout(0) // Contexts set the deadlines.
 	t.OnPopup(func(popup playwright.Page) { go popup.Close() })
 	if err := t.AddInitScript(playwright.Script{Content: new(`window === top && location.href === "about:blank" || ` + script.Page())}); err != nil {
@@ -115,14 +112,14 @@ func (t *Tab) prepare(ctx context.Context, request reader.RenderRequest) (err er
 	if t.Session, err = t.Context().NewCDPSession(t.Page.Page); err != nil {
 		return err
 	}
-	if t.isShared && request.UserAgent != "" {
+	if isShared && request.UserAgent != "" {
 		if _, err := t.Session.Send("Emulation.setUserAgentOverride", map[string]any{"userAgent": request.UserAgent}); err != nil {
 			return err
 		}
 	}
 	// Chromium takes a page that came over no connection for a public one, and keeps
 	// those away from local servers.
-	if origin := weburl.Origin(request.URL); request.Served != nil && isLoopback(request.URL) && !t.isShared {
+	if origin := weburl.Origin(request.URL); request.Served != nil && isLoopback(request.URL) && !isShared {
 		_ = t.Context().GrantPermissions([]string{"local-network-access"}, playwright.BrowserContextGrantPermissionsOptions{Origin: &origin})
 	}
 	t.serve(request)

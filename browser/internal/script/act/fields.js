@@ -1,6 +1,6 @@
 // Reads and sets form controls.
 
-/* exported controlOf, inspect, accepts, takeFocus, placeCaret, selectContent, setValue, choose, selectOf, leave, fileInputs, focused, watchValidation, invalidFields, countInvalidFields */
+/* exported controlOf, inspect, accepts, takeFocus, placeCaret, selectContent, setValue, choose, selectOf, leave, fileInputs, focused, watchValidation, invalidFields */
 
 const FIELDS = "input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false]), [role=slider]";
 const PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
@@ -193,5 +193,3 @@ function watchValidation(element) {
 
 /** @returns {Element[]} */
 const invalidFields = () => [...(Reflect.get(window, INVALID)?.fields ?? [])].slice(0, MOST_INVALID_FIELDS);
-
-const countInvalidFields = () => invalidFields().length;

@@ -3,8 +3,8 @@
 
 /* exported watchDeferrals */
 
-/** @param {(owner: any, name: string, handler: ProxyHandler<any>) => void} intercept */
-function watchDeferrals(intercept) {
+/** @param {OnCall} onCall */
+function watchDeferrals(onCall) {
   // What these calls put off cannot be followed to its end.
   const UNFOLLOWED = {
     "": "fetch requestIdleCallback createImageBitmap",
@@ -39,16 +39,6 @@ function watchDeferrals(intercept) {
   let isFrameDue = false;
   let watchesLayout = false;
   let watchesScroll = false;
-
-  /** @type {(owner: any, names: string, notice: (args: any[]) => unknown) => void} */
-  function onCall(owner, names, notice) {
-    /** @type {ProxyHandler<any>} */
-    const handler = {
-      apply: (original, self, args) => (notice(args), Reflect.apply(original, self, args)),
-      construct: (original, args, newTarget) => (notice(args), Reflect.construct(original, args, newTarget)),
-    };
-    if (owner) for (const name of names.split(" ")) intercept(owner, name, handler);
-  }
 
   const loseTrack = () => (unfollowedAt = Math.max(unfollowedAt, now()));
   for (const [type, names] of Object.entries(UNFOLLOWED)) {

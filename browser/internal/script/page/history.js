@@ -68,14 +68,11 @@ function watchHistory(activity) {
   });
   for (const type of STIRRING_EVENTS.split(" ")) (type === "load" ? document : window).addEventListener(type, () => version++, true);
 
-  activity.intercept(EventTarget.prototype, "addEventListener", {
-    apply(original, self, args) {
-      if (self instanceof Element && POINTER_EVENTS.has(args[0])) {
-        listening.set(self, (listening.get(self) ?? new Set()).add(args[0]));
-        version++;
-      }
-      return Reflect.apply(original, self, args);
-    },
+  activity.onCall(EventTarget.prototype, "addEventListener", ([type], self) => {
+    if (self instanceof Element && POINTER_EVENTS.has(type)) {
+      listening.set(self, (listening.get(self) ?? new Set()).add(type));
+      version++;
+    }
   });
 
   return {

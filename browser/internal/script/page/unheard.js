@@ -6,7 +6,7 @@
  * @param {ReturnType<typeof watchActivity>} activity
  * @param {() => boolean} wasTouched
  */
-function watchUnheard({ intercept }, wasTouched) {
+function watchUnheard({ intercept, onCall }, wasTouched) {
   const MOST_ADDRESSES = 200;
   const JSONP = /[?&](\w*callback|jsonp|cb)=/i;
   /** @type {Map<string, () => boolean>} Whether each is needed. */
@@ -51,20 +51,13 @@ function watchUnheard({ intercept }, wasTouched) {
       return onUse(Reflect.apply(original, self, args), () => (isHeard = true));
     },
   });
-  intercept(XMLHttpRequest.prototype, "open", {
-    apply: (original, self, args) => (opened.set(self, args[1]), Reflect.apply(original, self, args)),
+  onCall(XMLHttpRequest.prototype, "open", ([, address], request) => opened.set(request, address));
+  onCall(XMLHttpRequest.prototype, "send", (_, request) => {
+    const isHeard = () => Boolean(request.onload ?? request.onloadend ?? request.onreadystatechange ?? request.onprogress) || listenedTo.has(request);
+    note(opened.get(request), isHeard, false);
   });
-  intercept(XMLHttpRequest.prototype, "send", {
-    apply(original, self, args) {
-      note(opened.get(self), () => Boolean(self.onload ?? self.onloadend ?? self.onreadystatechange ?? self.onprogress) || listenedTo.has(self), false);
-      return Reflect.apply(original, self, args);
-    },
-  });
-  intercept(EventTarget.prototype, "addEventListener", {
-    apply(original, self, args) {
-      if (self instanceof XMLHttpRequest || (self instanceof HTMLScriptElement && args[0] === "load")) listenedTo.add(self);
-      return Reflect.apply(original, self, args);
-    },
+  onCall(EventTarget.prototype, "addEventListener", ([type], self) => {
+    if (self instanceof XMLHttpRequest || (self instanceof HTMLScriptElement && type === "load")) listenedTo.add(self);
   });
 
   /** @param {HTMLScriptElement} script */

@@ -10,6 +10,8 @@
  * @property {string[]} workers The scripts of shared workers, whose requests are never seen to end.
  */
 
+/** @typedef {(owner: any, names: string, notice: (args: any[], self?: any) => unknown) => void} OnCall */
+
 /** @param {(record: MutationRecord) => boolean} isClock Tells the changes that are no sign of loading. */
 function watchActivity(isClock) {
   const LONGEST_TIMER_MS = 1000;
@@ -112,6 +114,16 @@ function watchActivity(isClock) {
     if (owner[name]) owner[name] = new Proxy(owner[name], handler);
   };
 
+  /** @type {OnCall} Tells of each call, or use with new, of the functions whose names it is given with spaces between. */
+  function onCall(owner, names, notice) {
+    /** @type {ProxyHandler<any>} */
+    const handler = {
+      apply: (original, self, args) => (notice(args, self), Reflect.apply(original, self, args)),
+      construct: (original, args, newTarget) => (notice(args), Reflect.construct(original, args, newTarget)),
+    };
+    if (owner) for (const name of names.split(" ")) intercept(owner, name, handler);
+  }
+
   for (const name of ["setTimeout", "setInterval"]) {
     intercept(window, name, {
       apply(original, self, [callback, delay, ...rest]) {
@@ -146,14 +158,7 @@ function watchActivity(isClock) {
       },
     });
   }
-  for (const name of ["clearTimeout", "clearInterval"]) {
-    intercept(window, name, {
-      apply(original, self, args) {
-        timers.delete(args[0]);
-        return Reflect.apply(original, self, args);
-      },
-    });
-  }
+  onCall(window, "clearTimeout clearInterval", ([id]) => timers.delete(id));
   // These never finish as requests do, so each gets a moment to deliver its first messages.
   for (const name of ["WebSocket", "EventSource", "Worker", "SharedWorker"]) {
     intercept(window, name, {
@@ -165,14 +170,10 @@ function watchActivity(isClock) {
     });
   }
   // What a socket brings soon after an input is its answer, even if only a canvas shows it.
-  intercept(WebSocket.prototype, "send", {
-    apply(original, self, args) {
-      if (now() - inputAt < MOTION_MS) {
-        sentAt = now();
-        self.addEventListener("message", noticeAnswer);
-      }
-      return Reflect.apply(original, self, args);
-    },
+  onCall(WebSocket.prototype, "send", (_, socket) => {
+    if (now() - inputAt >= MOTION_MS) return;
+    sentAt = now();
+    socket.addEventListener("message", noticeAnswer);
   });
   intercept(Element.prototype, "attachShadow", {
     apply(original, self, args) {
@@ -183,7 +184,7 @@ function watchActivity(isClock) {
     },
   });
 
-  const deferrals = watchDeferrals(intercept);
+  const deferrals = watchDeferrals(onCall);
   let hasBegun = false;
   addEventListener("DOMContentLoaded", () => (hasBegun = true), true);
 
@@ -252,6 +253,7 @@ function watchActivity(isClock) {
     listeners,
     rootListeners,
     intercept,
+    onCall,
     onceParsedOrUsed,
     sample,
     deferrals,
