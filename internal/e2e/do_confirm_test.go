@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"runtime"
 	"strings"
 	"sync"
 	"testing"
 
+	"awr/internal/base/web/webtest"
 	"awr/internal/pilot"
 )
 
@@ -24,7 +24,7 @@ type shop struct {
 
 func startShop(t *testing.T, page string) *shop {
 	s := &shop{reached: make(chan struct{}, 9)}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := webtest.NewServer(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		if r.URL.Path == "/" || r.URL.Path == "/favicon.ico" {
 			fmt.Fprint(w, "<!doctype html><meta charset=utf-8>", page)
@@ -38,8 +38,8 @@ func startShop(t *testing.T, page string) *shop {
 			<-r.Context().Done()
 		}
 		fmt.Fprint(w, "<h1>Thanks</h1>")
-	}))
-	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	})
+	t.Cleanup(server.Close)
 	s.url = server.URL
 	return s
 }

@@ -9,6 +9,8 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
+
+	"awr/internal/base/web/webtest"
 )
 
 var (
@@ -31,11 +33,11 @@ const trackers = `<script async src="%[1]s/tag.js"></script><img src="%[1]s/pixe
 // ferries is the site of those pages, with a third party that never answers.
 type ferries struct {
 	*httptest.Server
-	thirdParty *httptest.Server
+	thirdParty *webtest.Server
 }
 
 func serveFerries(reactBundle string) ferries {
-	thirdParty := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+	thirdParty := webtest.NewServer(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	plain := article + "<script>" + articleScript + "</script>"
 	files := map[string]string{
 		plainPage:         plain,
@@ -54,7 +56,6 @@ func serveFerries(reactBundle string) ferries {
 }
 
 func (f ferries) close() {
-	f.thirdParty.CloseClientConnections()
 	f.thirdParty.Close()
 	f.Close()
 }

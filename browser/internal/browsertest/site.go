@@ -4,12 +4,12 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"awr/internal/base/web/webtest"
 	"awr/reader"
 )
 
@@ -29,7 +29,7 @@ type Site struct {
 func Serve(t *testing.T, pages Routes) *Site {
 	t.Helper()
 	s := &Site{}
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := webtest.NewServer(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		s.requests = append(s.requests, r)
 		s.mu.Unlock()
@@ -43,14 +43,9 @@ func Serve(t *testing.T, pages Routes) *Site {
 		default:
 			http.NotFound(w, r)
 		}
-	}))
-	s.URL = "http://" + server.Listener.Addr().String()
-	s.Other = strings.Replace(s.URL, "127.0.0.1", "localhost", 1)
-	server.Start()
-	t.Cleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
 	})
+	t.Cleanup(server.Close)
+	s.URL, s.Other = server.URL, strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
 	return s
 }
 

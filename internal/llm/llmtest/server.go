@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
 
 	"awr/internal/base/web"
+	"awr/internal/base/web/webtest"
 	"awr/internal/llm"
 )
 
@@ -47,7 +47,7 @@ func (c Call) Text() string {
 type Server struct {
 	URL string // The base URL, ending in /v1.
 
-	server *httptest.Server
+	server *webtest.Server
 	answer func(Call) Response
 	mu     sync.Mutex
 	calls  []Call
@@ -59,7 +59,7 @@ func Start(answer func(Call) Response) *Server {
 	s := &Server{answer: answer}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/chat/completions", s.serve)
-	s.server = httptest.NewServer(routes)
+	s.server = webtest.NewServer(routes.ServeHTTP)
 	s.URL = s.server.URL + "/v1"
 	return s
 }
@@ -79,10 +79,7 @@ func Sequence(responses ...Response) func(Call) Response {
 }
 
 // Close stops the server.
-func (s *Server) Close() {
-	s.server.CloseClientConnections()
-	s.server.Close()
-}
+func (s *Server) Close() { s.server.Close() }
 
 // Calls lists the requests so far, in order of arrival.
 func (s *Server) Calls() []Call {

@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"awr/browser"
+	"awr/internal/base/web/webtest"
 	"awr/internal/llm/llmtest"
 	"awr/internal/pilot/risk"
 	"awr/internal/service"
@@ -31,15 +32,15 @@ func hasty(ref string) func(llmtest.Call) llmtest.Response {
 // openTill opens a page whose posts are counted, and never answered.
 func (o *office) openTill(page string) (posts *atomic.Int32, reached chan struct{}) {
 	posts, reached = new(atomic.Int32), make(chan struct{}, 9)
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	site := webtest.NewServer(func(w http.ResponseWriter, r *http.Request) {
 		if _, _ = io.ReadAll(r.Body); r.Method == http.MethodPost {
 			posts.Add(1)
 			reached <- struct{}{}
 			<-r.Context().Done()
 		}
 		fmt.Fprint(w, "<!doctype html>", page)
-	}))
-	o.Cleanup(func() { site.CloseClientConnections(); site.Close() })
+	})
+	o.Cleanup(site.Close)
 	o.site = site.URL
 	o.openSite()
 	return posts, reached
@@ -84,7 +85,11 @@ func TestStopDuringASubmitSaysItMayHaveBeenSent(t *testing.T) {
 	p.say("Go")
 	p.sees(`to = "Lee"`)
 	p.do(browser.Action{Kind: "click", Selector: ".question .primary", TimeoutMS: 1500})
-	<-reached
+	select {
+	case <-reached:
+	case <-time.After(time.Minute):
+		t.Fatal("nothing was sent")
+	}
 	p.do(browser.Action{Kind: "press", Key: "Escape"})
 	p.sees("Stopped. This may have been sent")
 	p.say("Did it work?")
