@@ -124,7 +124,7 @@ func (c *conversion) runStages(b *budget.Budget, s source, decoded *formats.Docu
 		traits.Traits = meta.TraitsOf(root, pathOf(s.url), resolver.Resolve)
 	}
 	options := clean.Options{URL: s.url, Base: base, Resolver: resolver, Rendered: s.rendered, Live: s.tab != nil, Budget: b}
-	page := sortPage(root, options, decoded.Format == formats.HTML, info.IsArticle)
+	page := sortPage(root, options, decoded.Format == formats.HTML, info.Kind)
 	length := page.mainLength()
 	if length < maxTeaser && s.tab == nil {
 		page = page.orLinkedBody(info.Body(), decoded, options)

@@ -12,6 +12,7 @@ import (
 	"awr/reader/internal/clean"
 	"awr/reader/internal/dom"
 	"awr/reader/internal/formats"
+	"awr/reader/internal/meta"
 	"awr/reader/internal/region"
 )
 
@@ -27,14 +28,14 @@ type sortedPage struct {
 }
 
 // sortPage takes a source without regions, such as markdown, as all main content.
-func sortPage(root *html.Node, options clean.Options, hasRegions, isArticle bool) *sortedPage {
+func sortPage(root *html.Node, options clean.Options, hasRegions bool, kind meta.Kind) *sortedPage {
 	page := &sortedPage{doc: clean.Page(root, options)}
 	page.layout = blocks.Split(options.Budget, page.doc.Root)
 	switch {
 	case options.Live:
-		page.regions = region.SortLive(options.Budget, page.layout, isArticle)
+		page.regions = region.SortLive(options.Budget, page.layout, kind)
 	case hasRegions:
-		page.regions = region.Sort(options.Budget, page.layout, isArticle)
+		page.regions = region.Sort(options.Budget, page.layout, kind)
 	default:
 		page.regions = slices.Repeat([]region.Region{region.Main}, len(page.layout.Blocks))
 	}
@@ -83,7 +84,7 @@ func (p *sortedPage) orLinkedBody(body string, source *formats.Document, options
 	linked.Parent.RemoveChild(linked)
 	linked.DataAtom, linked.Data = atom.Main, "main"
 	root.AppendChild(linked)
-	page := sortPage(root, options, false, false)
+	page := sortPage(root, options, false, meta.Other)
 	page.fromLinkedData = true
 	// The page's own blocks come first, as before.
 	for i, was := range p.regions[:min(len(p.regions), len(page.regions))] {

@@ -24,8 +24,7 @@ const maxRefreshDelay = 3
 type Info struct {
 	Title, Author, Published string
 	Description, Language    string
-	// IsArticle is set if Open Graph or JSON-LD calls the page one.
-	IsArticle bool
+	Kind                     Kind
 	// Base is the href of the page's base element.
 	Base string
 	// Redirect is where a prompt refresh leads, as the page wrote it.
@@ -44,9 +43,10 @@ type Info struct {
 // Read gathers the metadata of a parsed page.
 func Read(root *html.Node) Info {
 	var (
-		info   Info
-		title  *html.Node
-		linked linkedData
+		info      Info
+		title     *html.Node
+		linked    linkedData
+		hasThread bool
 	)
 	tags := map[string]string{}
 	for n := range dom.Elements(root) {
@@ -83,6 +83,7 @@ func Read(root *html.Node) Info {
 		case atom.Body:
 			info.Dynamic = info.Dynamic || dom.Has(n, "onload")
 		}
+		hasThread = hasThread || isThreadType(dom.Attr(n, "itemtype"))
 		if info.Challenge == "" {
 			info.Challenge = challengeOf(n)
 		}
@@ -93,15 +94,7 @@ func Read(root *html.Node) Info {
 		tags["citation_date"], tags["dc.date"], tags["dcterms.issued"], tags["date"], tags["pubdate"], tags["time"])
 	info.Description = field(tags["description"], tags["og:description"])
 	info.Language, info.entities = field(info.Language), linked.entities
-	info.IsArticle = strings.EqualFold(tags["og:type"], "article")
-	for _, entity := range linked.entities {
-		kind := stringOf(entity["@type"])
-		if kind == "CollectionPage" || kind == "ItemList" { // Sites put og:type on their lists too.
-			info.IsArticle = false
-			break
-		}
-		info.IsArticle = info.IsArticle || strings.HasSuffix(kind, "Article") || kind == "BlogPosting"
-	}
+	info.Kind = kindOf(linked.entities, hasThread, tags["og:type"])
 	return info
 }
 

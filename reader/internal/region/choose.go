@@ -45,6 +45,9 @@ func (s *survey) choose(units []unit) []bool {
 			units[u].length += s.Blocks[i].Length
 			units[u].gain += s.Blocks[i].Length * s.scores[i]
 		}
+		if units[u].isPost {
+			s.weighPost(&units[u])
+		}
 		expected += units[u].gain
 	}
 	ranked := slices.DeleteFunc(slices.Clone(units), func(u unit) bool { return u.length == 0 })

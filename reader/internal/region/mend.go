@@ -12,6 +12,7 @@ func (s *survey) mend(units []unit, isMain []bool) {
 	s.completeSeries(units, isMain)
 	s.completeThread(units, isMain)
 	s.fillGaps(units, isMain)
+	s.keepStandfirst(units, isMain)
 	s.completeDocument(units, isMain)
 	s.placeTextless(units, isMain)
 	s.keepOffer(units, isMain)
@@ -69,15 +70,39 @@ func (s *survey) completeSeries(units []unit, isMain []bool) {
 	}
 }
 
+// afterTitle returns up to a count of the units that follow the title.
+func (s *survey) afterTitle(units []unit, count int) []unit {
+	title := slices.IndexFunc(units, func(u unit) bool { return u.first == s.title })
+	if title < 0 {
+		return nil
+	}
+	return units[title+1 : min(title+1+count, len(units))]
+}
+
+// keepStandfirst keeps the summary that stands between a title and its text.
+func (s *survey) keepStandfirst(units []unit, isMain []bool) {
+	const reach, unlikely = 12, 0.2
+	after := s.afterTitle(units, reach)
+	start := slices.IndexFunc(after, func(u unit) bool { return isMain[u.first] && s.between(u.first, u.end).prose > 0 })
+	for _, u := range after[:max(start, 0)] {
+		kind := s.Blocks[u.first].Kind
+		isLine := u.end == u.first+1 && (kind == blocks.Paragraph || kind == blocks.Heading)
+		if isLine && s.isSentenceLong(u.first) && u.likelihood() >= unlikely {
+			u.set(isMain, true)
+			return
+		}
+	}
+}
+
+func (s *survey) isSentenceLong(block int) bool {
+	return s.Blocks[block].Length-s.Blocks[block].LinkLength >= minProse
+}
+
 // keepOffer keeps the price that follows a product's name, and all up to the form that buys it.
 func (s *survey) keepOffer(units []unit, isMain []bool) {
 	const reach = 8
-	title := slices.IndexFunc(units, func(u unit) bool { return u.first == s.title })
-	if title < 0 {
-		return
-	}
 	var offer []unit
-	for _, u := range units[title+1 : min(title+1+reach, len(units))] {
+	for _, u := range s.afterTitle(units, reach) {
 		facts := &s.boxes[s.boxAround(u.first, u.end).Index]
 		isPrice := facts.price > 0 && facts.text < minProse && facts.links == 0
 		if facts.region != Main || !isPrice && len(offer) == 0 {
@@ -104,7 +129,7 @@ func (s *survey) dropPromotions(units []unit, isMain []bool) {
 			unit{first: box.First, end: box.End}.set(promoted, true)
 		}
 	}
-	drop(units, promoted, isMain)
+	s.drop(units, promoted, isMain)
 }
 
 // mainBefore has, for each block and for the end, the length of the main content before it.
@@ -192,6 +217,7 @@ func (s *survey) attachHeadings(units []unit, isMain []bool) {
 		if level := dom.HeadingLevel(s.Blocks[u.first].Node); level > 0 && u.end == u.first+1 {
 			end := nextOfLevel[level]
 			switch {
+			case isMain[u.first] && (u.first == s.title || s.isSentenceLong(u.first)): // It says something itself.
 			case end == u.end && end < len(s.Blocks): // It has no text of its own.
 				isMain[u.first] = isMain[u.first] && nextMain == end
 			case u.first == s.title:

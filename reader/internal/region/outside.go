@@ -1,6 +1,10 @@
 package region
 
-import "slices"
+import (
+	"slices"
+
+	"awr/reader/internal/blocks"
+)
 
 // minStory is the least text of a document that needs nothing from around it.
 const minStory = 200
@@ -21,7 +25,7 @@ func (s *survey) dropSurroundings(units []unit, isMain []bool) {
 	if inside >= minStory && inside > around/2 {
 		document := s.boxAround(first, end)
 		clear(outside[document.First:document.End])
-		drop(units, outside, isMain)
+		s.drop(units, outside, isMain)
 	}
 }
 
@@ -34,7 +38,7 @@ func (s *survey) dropLastFooter(units []unit, isMain []bool) {
 	for i, block := range slices.Backward(s.Blocks) {
 		mark := s.boxes[block.Index].landmark
 		if mark.inContent && isMain[i] && length < maxFooter {
-			drop(units, footer, isMain)
+			s.drop(units, footer, isMain)
 			return
 		}
 		footer[i] = mark.region == Footer && !mark.inContent
@@ -53,6 +57,10 @@ func (s *survey) dropSequels(units []unit, isMain []bool) {
 	for s.boxes[story.Index].prose < minStory && s.boxes[story.Index].larger != nil {
 		story = s.boxes[story.Index].larger
 	}
+	article := story
+	for article != nil && article.Node.Data != "article" {
+		article = article.Parent
+	}
 	sequels, comments := make([]bool, len(s.Blocks)), named("comment")
 	for _, box := range s.Boxes {
 		facts := &s.boxes[box.Index]
@@ -60,18 +68,34 @@ func (s *survey) dropSequels(units []unit, isMain []bool) {
 			continue
 		}
 		isTeaser := facts.likes >= minMembers && facts.text < maxCard && facts.price == 0 && s.leadsElsewhere(box)
-		if isTeaser || facts.names&comments != 0 {
+		// On an index page, they are what the article consists of.
+		isCard := isTeaser && article != nil && box.End <= article.End && s.isLikely(box)
+		if isTeaser && !isCard || facts.names&comments != 0 {
 			unit{first: box.First, end: box.End}.set(sequels, true)
 		}
 	}
-	drop(units, sequels, isMain)
+	s.drop(units, sequels, isMain)
 }
 
-// drop takes out the units whose blocks are marked.
-func drop(units []unit, marked, isMain []bool) {
+// drop takes out the units that have most of their text in marked blocks.
+func (s *survey) drop(units []unit, marked, isMain []bool) {
 	for _, u := range units {
-		if marked[u.first] && marked[u.end-1] {
+		var balance float32
+		for i := u.first; i < u.end; i++ {
+			balance += (s.Blocks[i].Length + 1) * (2*flag(marked[i]) - 1)
+		}
+		if balance > 0 {
 			u.set(isMain, false)
 		}
 	}
+}
+
+// isLikely reports whether the model is fairly sure of a box.
+func (s *survey) isLikely(box *blocks.Box) bool {
+	const sure = 0.7
+	var gain float32
+	for i := box.First; i < box.End; i++ {
+		gain += s.Blocks[i].Length * s.scores[i]
+	}
+	return gain > sure*s.boxes[box.Index].text
 }

@@ -6,6 +6,7 @@ import (
 
 	"awr/reader/internal/blocks"
 	"awr/reader/internal/budget"
+	"awr/reader/internal/meta"
 )
 
 // Region is a part of page.md. Regions appear in the order of their values.
@@ -25,8 +26,8 @@ func (r Region) String() string {
 	return [...]string{"Dialog", "Navigation", "Main Content", "Aside", "Footer"}[r]
 }
 
-// Sort returns the region of each block. isArticle is set if the page's metadata says so.
-func Sort(b *budget.Budget, layout *blocks.Layout, isArticle bool) []Region {
+// Sort returns the region of each block.
+func Sort(b *budget.Budget, layout *blocks.Layout, kind meta.Kind) []Region {
 	if len(layout.Blocks) == 0 {
 		return nil
 	}
@@ -38,12 +39,14 @@ func Sort(b *budget.Budget, layout *blocks.Layout, isArticle bool) []Region {
 	s.scores = s.score()
 	isMain := s.choose(units)
 	s.dropSurroundings(units, isMain)
-	if isArticle {
+	if kind == meta.Article {
 		s.dropSequels(units, isMain)
+	} else if kind == meta.Thread {
+		s.keepReplies(units, isMain)
 	}
 	s.mend(units, isMain)
 	s.dropLastFooter(units, isMain)
-	units = s.dropSignatures(units, isMain)
+	units = s.trimPosts(units, isMain)
 	return s.place(units, isMain)
 }
 

@@ -6,17 +6,18 @@ import (
 	"awr/reader/internal/blocks"
 	"awr/reader/internal/budget"
 	"awr/reader/internal/dom"
+	"awr/reader/internal/meta"
 )
 
 // SortLive is [Sort] for a live tab, which mostly shows an application's screen. There, only
 // landmarks leave the main content, and a form stays whole.
-func SortLive(b *budget.Budget, layout *blocks.Layout, isArticle bool) []Region {
+func SortLive(b *budget.Budget, layout *blocks.Layout, kind meta.Kind) []Region {
 	hasMain := false
 	for _, box := range layout.Boxes {
 		hasMain = hasMain || isMainLandmark(box)
 	}
-	if (isArticle || !hasMain) && isMostlyProse(layout) {
-		return Sort(b, layout, isArticle)
+	if (kind == meta.Article || !hasMain) && isMostlyProse(layout) {
+		return Sort(b, layout, kind)
 	}
 	type place struct {
 		landmark
