@@ -31,10 +31,11 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 	inlines := []util.PrioritizedValue{
 		util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewLinkParser(), 200),
 		util.Prioritized(parser.NewAutoLinkParser(), 300), util.Prioritized(emphasis{parser.NewEmphasisParser()}, 500),
+		util.Prioritized(bareLink{extension.NewLinkifyParser()}, 999),
 	}
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...))),
-		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.Linkify),
+		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 		goldmark.WithRendererOptions(html.WithHardWraps()),
 	)
 })
@@ -103,6 +104,29 @@ func (e emphasis) Parse(parent ast.Node, block source.Reader, pc parser.Context)
 		run.CanOpen = false
 	}
 	return node
+}
+
+// bareLink goes on past an address's ASCII part, which alone would lead to another page.
+type bareLink struct{ parser.InlineParser }
+
+func (b bareLink) Parse(parent ast.Node, block source.Reader, pc parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	node := b.InlineParser.Parse(parent, block, pc)
+	link, isLink := node.(*ast.AutoLink)
+	if !isLink || link.AutoLinkType != ast.AutoLinkURL {
+		return node
+	}
+	label := link.Label(block.Source())
+	start := bytes.Index(line, label)
+	whole := trimmed(string(candidate().Find(line[start:])))
+	rest, goesOn := strings.CutPrefix(whole, string(label))
+	if !goesOn || utf8.RuneCountInString(rest) == len(rest) {
+		return node
+	}
+	block.Advance(len(rest))
+	longer := ast.NewAutoLink(ast.AutoLinkURL, ast.NewTextSegment(source.NewSegment(segment.Start+start, segment.Start+start+len(whole))))
+	longer.Protocol = link.Protocol
+	return longer
 }
 
 func isUnspaced(r rune) bool {

@@ -22,6 +22,9 @@ func TestMarkdownKeepsWhatTheAnswerSays(t *testing.T) {
 		"*2*3 is _six_* ***so***":                   "<em>2*3 is <em>six</em></em> <em><strong>so</strong></em>",
 		"| a |\n|---|\n| 1 | <2> |":                 "<td>1 | &lt;2&gt;</td>",
 		"[1]: https://a.example/":                   `[1]: <a href="https://a.example/">`,
+		"See https://a.example/wiki/서울에서 it":        `<a href="https://a.example/wiki/%EC%84%9C%EC%9A%B8">https://a.example/wiki/서울</a>에서 it`,
+		"(www.a.example/Göta_älv).":                 `(<a href="http://www.a.example/G%C3%B6ta_%C3%A4lv">www.a.example/Göta_älv</a>).`,
+		"https://a.example/ferry에서":                 `>https://a.example/ferry</a>에서`,
 		"# Top":                                     "<h3>Top</h3>",
 		`It is so. [\[1\]](<https://a.example/#x>)`: `<a href="https://a.example/#x">[1]</a>`,
 	} {

@@ -64,6 +64,7 @@ function addTurn(content) {
 /** @type {(answer: Answer, event: any) => void} */
 function receive(answer, event) {
   if (event.type === "tab") choose(`${event.profile} ${event.targetId}`);
+  if (event.type === "tool_end") choose(); // The step may have changed the tab's title.
   if (event.type === "confirm" || event.type === "handoff") showPage(event.type === "handoff");
   following(() => {
     answer.show(event);
