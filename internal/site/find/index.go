@@ -3,8 +3,6 @@ package find
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,11 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"awr/internal/base/rank"
-	"awr/internal/base/text"
 	"awr/internal/site/sitedb"
 	"awr/output"
-	"awr/reader"
 )
 
 // version changes with the schema, and with what a page is indexed by.
@@ -131,9 +126,8 @@ func (x *Index) update(ctx context.Context, stamp string) error {
 		db.Do("DELETE FROM pages WHERE id = ?", id)
 	}
 	db.Do("CREATE TEMP TABLE missing AS SELECT dir, stamp FROM present WHERE dir NOT IN (SELECT dir FROM pages) ORDER BY length(dir), dir")
-	var name, saved string
-	for row := 1; err == nil && db.Get("SELECT dir, stamp FROM missing WHERE rowid = ?", []any{row}, &name, &saved); row++ {
-		err = x.add(ctx, name, saved)
+	if err == nil {
+		err = x.addMissing(ctx)
 	}
 	if err == nil {
 		db.Do("DELETE FROM state")
@@ -141,45 +135,6 @@ func (x *Index) update(ctx context.Context, stamp string) error {
 		db.Do("COMMIT")
 	}
 	return err
-}
-
-func (x *Index) add(ctx context.Context, name, stamp string) error {
-	page, err := reader.LoadFolder(ctx, filepath.Join(x.dir, name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // It is not awr's, or it is being replaced.
-	} else if err != nil {
-		return err
-	}
-	passages, digest := page.Passages(), sha256.New()
-	for _, passage := range passages {
-		digest.Write([]byte(passage.Text))
-	}
-	id := x.db.Do("INSERT INTO pages(dir, stamp, pageId, url, title, digest, first, last) VALUES (?, ?, ?, ?, ?, ?, 0, -1)",
-		name, stamp, page.ID, page.SourceURL, page.Title, fmt.Sprintf("%.12x", digest.Sum(nil)))
-	var row int64
-	for i, passage := range passages {
-		stored, _ := json.Marshal(passage) // Plain structs always encode.
-		own := max(len(passage.Headings)-1, 0)
-		context := append([]string{page.Title}, passage.Headings[:own]...)
-		if i == 0 {
-			context = append(context, page.Description)
-		}
-		row = x.db.Do("INSERT INTO passages(page, passage) VALUES (?, ?)", id, string(stored))
-		x.db.Do("INSERT INTO terms(rowid, names, heading, body, context) VALUES (?, ?, ?, ?, ?)",
-			row, strings.Join(nameTerms(passage.Names()), " "), termsOf(passage.Headings[own:]...), termsOf(passage.Text), termsOf(context...))
-	}
-	x.db.Do("UPDATE pages SET first = ?, last = ? WHERE id = ?", row-int64(len(passages))+1, row, id)
-	return nil
-}
-
-func termsOf(texts ...string) string { return strings.Join(rank.Terms(strings.Join(texts, "\n")), " ") }
-
-// nameTerms keeps each name whole, and apart from the words of the text.
-func nameTerms(names []string) (terms []string) {
-	for _, name := range names {
-		terms = append(terms, "0"+strings.ToLower(text.Letters(name)))
-	}
-	return terms
 }
 
 // Page is one that the index has.
