@@ -27,25 +27,26 @@ var regionPages = map[string]string{
 		repeat(6, `<article class="post"><div class="author"><a href="/u#">{1} IN</a></div><div class="date">1#.03.2026 IN</div>
 		<div class="body"><p>{50}. IN<p>{30}. IN</div><div class="signature">{7} OUT</div><div><button>{1} IN</button></div></article>`) +
 		`</div><footer>{9} OUT</footer>`,
-	"posts with cards": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div><h1>{8} IN</h1>` +
-		repeat(5, `<article class="message"><section class="message-user"><h4><a href="/u#">{1} IN</a></h4><div>{1} IN</div>
-		<div>{1} 201# OUT</div><div>{1} 1#7 OUT</div><div><button>{1} IN</button></div></section><div class="message-main"><div>1#.03.2026 IN</div>
-		<div class="message-userContent"><p>{50}. IN<p>{2} IN<p>{3} IN<p>{30}. IN</div><div><a href="/reply#">{1} IN</a></div></div></article>`) +
+	"posts signed by a user": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div><h1>{8} IN</h1>` +
+		repeat(5, `<article class="message"><div class="message-user"><div>{1} IN</div><div>{2} IN</div><h4><a href="/u#">{1} IN</a></h4></div>
+		<div class="user-content"><p>{50}. IN<p>{2} IN<p>{3} IN<p>{3} IN</div><div class="user-signature">{7} OUT</div></article>`) +
 		`</div><footer>{9} OUT</footer>`,
 	"question signed by its author": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div><h1>{8} IN</h1>` +
 		repeat(4, `<div class="answer"><div class="post-body"><p>{50}. IN<p>{30}. IN</div><div class="post-signature"><div class="user-info">
-		<div>1#.03.2026 IN</div><div><a href="/u#">{1} IN</a></div><div>1#7 OUT</div></div></div></div>`) + `</div><footer>{9} OUT</footer>`,
+		<div>1#.03.2026 IN</div><div><a href="/u#">{1} IN</a></div></div></div></div>`) + `</div><footer>{9} OUT</footer>`,
 	"declared thread": `<meta property="og:type" content="article"><nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav>
 		<div itemscope itemtype="https://schema.org/DiscussionForumPosting"><div class="story"><h1>{7} IN</h1><p>{45}, {10}. IN<p>{40}. IN</div><div id="comments">` +
-		repeat(15, `<div class="comment"><div><a href="/u#">{1} IN</a> 1#.03.2026</div><p>{50}. IN</div>`) + `</div></div><footer>{9} OUT</footer>`,
+		repeat(15, `<div class="comment"><div><a href="/u#">{1} IN</a> 1#.03.2026</div><p>{50}. IN</div>`) +
+		`</div></div><div class="cookie-message"><p>{20}. OUT</div><footer>{9} OUT</footer>`,
 	"story between a share bar and a sidebar": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><header><h1>{7}</h1></header>
 		<div class="section posts"><div class="share"><a href="/s">{1}</a></div><div class="text">` + repeat(6, `<p>{60}, {10}. IN`) + `</div>
 		<div class="sidebar"><a href="/o">{3}</a></div></div><div class="section posts"><a href="/more">{2}</a></div><footer>{9} OUT</footer>`,
-	"standfirst": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div class="article-header"><h1>{7} IN</h1><h2 class="subheadline">{22} IN</h2>
-		<div class="share">` + repeat(4, `<a href="/s#">{1} OUT</a> `) + `</div></div><div class="article-body">` + repeat(8, `<p>{60}, {10}. IN`) +
-		`</div><footer>{9} OUT</footer>`,
+	"standfirst": `<nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><article><header><h1>{7} IN</h1><p class="dek">{22} IN</p>
+		<div class="share">` + repeat(4, `<a href="/s#">{1} OUT</a> `) + `</div></header><div class="article-body">` + repeat(8, `<p>{60}, {10}. IN`) +
+		`</div></article><footer>{9} OUT</footer>`,
 	"short story with many comments": `<meta property="og:type" content="article"><nav>` + repeat(8, `<a href="/f#">{1}</a> `) + `</nav><div class="story"><h1>{7} IN</h1>
-		<p>{45}, {10}. IN<p>{40}. IN<p>{30}. IN</div><div id="comments"><h2>{1} OUT</h2>` +
+		<p>{45}, {10}. IN<p>{40}. IN<p>{30}. IN</div>
+		<aside><a itemscope itemtype="https://schema.org/DiscussionForumPosting" href="/t">{4} OUT</a></aside><div id="comments"><h2>{1} OUT</h2>` +
 		repeat(15, `<div class="comment"><div><a href="/u#">{1}</a> 1#.03.2026</div><p>{50}. OUT</div>`) + `</div><footer>{9} OUT</footer>`,
 	"manual that ends in links": `<div class="navheader"><a href="/prev">{1}</a> <a href="/next">{1} OUT</a></div><div class="page"><h1>{2} IN</h1>` +
 		repeat(3, `<div><h2>{2} IN</h2><p>{60}. IN</p><pre>run(#) IN</pre><p>{40}. IN</div>`) +

@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/publicsuffix"
 
@@ -65,7 +66,10 @@ func trimmed(written string) string {
 	}
 	depth := 0
 	for i, r := range written {
-		if r == '(' || r == '[' {
+		if isForeignMark(r) {
+			written = written[:i]
+			break
+		} else if r == '(' || r == '[' {
 			depth++
 		} else if r == ')' || r == ']' {
 			if depth--; depth < 0 {
@@ -80,6 +84,11 @@ func trimmed(written string) string {
 		written = written[:at[2]]
 	}
 	return strings.TrimRight(lastParticle().ReplaceAllString(written, "$1$2"), marks)
+}
+
+// isForeignMark recognises the stops and symbols of other scripts. Titles have dashes and middle dots.
+func isForeignMark(r rune) bool {
+	return r > unicode.MaxASCII && unicode.In(r, unicode.Po, unicode.S) && r != '·' && r != '・'
 }
 
 // isHost tells a site from a file's name or a version, where no scheme does.

@@ -110,6 +110,7 @@ func (e emphasis) Parse(parent ast.Node, block source.Reader, pc parser.Context)
 type bareLink struct{ parser.InlineParser }
 
 func (b bareLink) Parse(parent ast.Node, block source.Reader, pc parser.Context) ast.Node {
+	const longestRest = 1000
 	line, segment := block.PeekLine()
 	node := b.InlineParser.Parse(parent, block, pc)
 	link, isLink := node.(*ast.AutoLink)
@@ -118,7 +119,7 @@ func (b bareLink) Parse(parent ast.Node, block source.Reader, pc parser.Context)
 	}
 	label := link.Label(block.Source())
 	start := bytes.Index(line, label)
-	whole := trimmed(string(candidate().Find(line[start:])))
+	whole := trimmed(string(candidate().Find(line[start:min(start+len(label)+longestRest, len(line))])))
 	rest, goesOn := strings.CutPrefix(whole, string(label))
 	if !goesOn || utf8.RuneCountInString(rest) == len(rest) {
 		return node

@@ -1,6 +1,13 @@
 package meta
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"awr/reader/internal/dom"
+)
 
 // Kind is what Open Graph, JSON-LD or microdata calls a page.
 type Kind int
@@ -28,6 +35,11 @@ func kindOf(entities []map[string]any, hasThread bool, openGraphType string) Kin
 		return Article
 	}
 	return Other
+}
+
+// holdsThread tells the microdata of a page's own thread, which has its title, from a teaser's.
+func holdsThread(n *html.Node) bool {
+	return isThreadType(dom.Attr(n, "itemtype")) && dom.Find(n, atom.H1) != nil
 }
 
 // isThreadType takes a type of schema.org, by its name or its address.

@@ -83,7 +83,7 @@ func Read(root *html.Node) Info {
 		case atom.Body:
 			info.Dynamic = info.Dynamic || dom.Has(n, "onload")
 		}
-		hasThread = hasThread || isThreadType(dom.Attr(n, "itemtype"))
+		hasThread = hasThread || holdsThread(n)
 		if info.Challenge == "" {
 			info.Challenge = challengeOf(n)
 		}

@@ -57,7 +57,7 @@ func isContent(n *html.Node) bool {
 func declaredRegion(n *html.Node, inContent bool) Region {
 	switch role := dom.Attr(n, "role"); {
 	case dom.Is(n, atom.Nav, atom.Search), role == "navigation", role == "search", role == "menubar", role == "banner",
-		n.DataAtom == atom.Header && !inContent && !headsStory(n):
+		n.DataAtom == atom.Header && !inContent:
 		return Navigation
 	case role == "contentinfo", n.DataAtom == atom.Footer && !inContent:
 		return Footer
@@ -66,9 +66,6 @@ func declaredRegion(n *html.Node, inContent bool) Region {
 	}
 	return Main
 }
-
-// headsStory tells a story's header from the site's, by a name such as "entry-header".
-func headsStory(n *html.Node) bool { return namesOf(n)&named("article", "entry", "post") != 0 }
 
 func namedRegion(n *html.Node, inContent bool) Region {
 	for word := range nameWords(n) {
@@ -79,7 +76,7 @@ func namedRegion(n *html.Node, inContent bool) Region {
 			"related", "share", "social", "newsletter", "modal", "popup", "recommended":
 			return Aside
 		case "header":
-			if !inContent && !headsStory(n) {
+			if !inContent {
 				return Navigation
 			}
 		case "footer", "foot", "copyright":

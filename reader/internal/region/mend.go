@@ -87,7 +87,7 @@ func (s *survey) keepStandfirst(units []unit, isMain []bool) {
 	for _, u := range after[:max(start, 0)] {
 		kind := s.Blocks[u.first].Kind
 		isLine := u.end == u.first+1 && (kind == blocks.Paragraph || kind == blocks.Heading)
-		if isLine && s.isSentenceLong(u.first) && (u.first == s.title+1 && s.boxes[s.Blocks[u.first].Index].region == Main || u.likelihood() >= unlikely) {
+		if isLine && s.isSentenceLong(u.first) && u.likelihood() >= unlikely {
 			u.set(isMain, true)
 			return
 		}

@@ -77,14 +77,14 @@ func (s *survey) dropSequels(units []unit, isMain []bool) {
 	s.drop(units, sequels, isMain)
 }
 
-// drop takes out the units that have most of their text in marked blocks.
+// drop takes out the units that are marked at both ends, and in most of their text.
 func (s *survey) drop(units []unit, marked, isMain []bool) {
 	for _, u := range units {
 		var balance float32
 		for i := u.first; i < u.end; i++ {
 			balance += (s.Blocks[i].Length + 1) * (2*flag(marked[i]) - 1)
 		}
-		if balance > 0 {
+		if marked[u.first] && marked[u.end-1] && balance > 0 {
 			u.set(isMain, false)
 		}
 	}

@@ -25,11 +25,11 @@ func (s *survey) keepReplies(units []unit, isMain []bool) {
 	if s.title < 0 {
 		return
 	}
-	names, replies := s.namesWithin(s.Blocks[s.title].Box), named("comment", "reply")
+	names, replies, others := s.namesWithin(s.Blocks[s.title].Box), named("comment", "reply"), named("related", "recent", "ad", "promo")
 	for _, u := range units {
 		own := s.boxAround(u.first, u.end)
-		facts, isReply := &s.boxes[own.Index], names[own.Index]&replies != 0
-		if isReply && u.first > s.title && facts.region == Main && (u.isPost || facts.prose > 0) {
+		isReply := u.isPost && u.first > s.title && names[own.Index]&replies != 0 && names[own.Index]&others == 0
+		if isReply && s.boxes[own.Index].region == Main {
 			u.set(isMain, true)
 		}
 	}
@@ -45,57 +45,38 @@ func (s *survey) weighPost(u *unit) {
 	u.length = share(u.gain*u.gain, squares)
 }
 
-// trimPosts takes out what a forum puts around each post: a signature, and the figures on its
-// author's card. It returns the units with each block of a post on its own.
-func (s *survey) trimPosts(units []unit, isMain []bool) []unit {
+// dropSignatures takes out what a thread's writers put under each of their posts. It returns the
+// units with each block of a post on its own.
+func (s *survey) dropSignatures(units []unit, isMain []bool) []unit {
 	parted := make([]unit, 0, len(units))
 	for _, u := range units {
 		if !isMain[u.first] || !u.isPost {
 			parted = append(parted, u)
 			continue
 		}
-		s.trimPost(u, isMain)
+		post, hasText := s.boxAround(u.first, u.end), false
 		for i := u.first; i < u.end; i++ {
+			block := &s.Blocks[i]
+			isSigned := s.isSignature(post, block)
+			// Before the text, or as code, it may be a function's.
+			isMain[i] = !isSigned || !hasText || block.Kind == blocks.Code
+			hasText = hasText || !isSigned && block.Length > 0
 			parted = append(parted, unit{first: i, end: i + 1})
 		}
 	}
 	return parted
 }
 
-func (s *survey) trimPost(post unit, isMain []bool) {
-	const cardLines = 2 // A name, and a rank or a date.
-	signature, author := named("signature"), named("author")
-	text, lines := s.textOf(post, signature), map[*blocks.Box]int{}
-	for i := post.first; i < post.end; i++ {
-		block := &s.Blocks[i]
-		switch card := s.boxBeside(text, block, author); {
-		case block.Kind == blocks.Code: // It may be a function's signature.
-		case card != nil && s.boxes[card.Index].prose == 0 && !block.EndsSentence && s.scores[i] < s.scores[text]:
-			lines[card] += int(flag(block.Length > 0))
-			isMain[i] = lines[card] <= cardLines || block.Controls > 0
-		case i > text && s.boxBeside(text, block, signature) != nil:
-			isMain[i] = false
+// isSignature reports whether a box between a block and its post is called one. Some sites call the
+// box around an author's card so, and that stays.
+func (s *survey) isSignature(post *blocks.Box, block *blocks.Block) bool {
+	signature, author, inCard := named("signature"), named("author"), false
+	for box := block.Box; box.End-box.First < post.End-post.First; box = box.Parent {
+		names := s.boxes[box.Index].names
+		if names&signature != 0 {
+			return !inCard
 		}
+		inCard = inCard || names&author != 0
 	}
-}
-
-// textOf returns the block of a post that is expected to hold the most main content, without some names.
-func (s *survey) textOf(post unit, without nameSet) int {
-	best, most := post.first, float32(0)
-	for i := post.first; i < post.end; i++ {
-		if own := s.Blocks[i].Length * s.scores[i] * s.scores[i]; own > most && s.boxBeside(post.first, &s.Blocks[i], without) == nil {
-			best, most = i, own
-		}
-	}
-	return best
-}
-
-// boxBeside returns the largest box with one of some names that holds a block and not another, or nil.
-func (s *survey) boxBeside(other int, block *blocks.Block, names nameSet) (found *blocks.Box) {
-	for box := block.Box; other < box.First || other >= box.End; box = box.Parent {
-		if s.boxes[box.Index].names&names != 0 {
-			found = box
-		}
-	}
-	return found
+	return false
 }

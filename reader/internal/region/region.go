@@ -39,14 +39,15 @@ func Sort(b *budget.Budget, layout *blocks.Layout, kind meta.Kind) []Region {
 	s.scores = s.score()
 	isMain := s.choose(units)
 	s.dropSurroundings(units, isMain)
-	if kind == meta.Article {
+	switch kind {
+	case meta.Article:
 		s.dropSequels(units, isMain)
-	} else if kind == meta.Thread {
+	case meta.Thread:
 		s.keepReplies(units, isMain)
 	}
 	s.mend(units, isMain)
 	s.dropLastFooter(units, isMain)
-	units = s.trimPosts(units, isMain)
+	units = s.dropSignatures(units, isMain)
 	return s.place(units, isMain)
 }
 
