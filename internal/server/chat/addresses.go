@@ -64,12 +64,12 @@ func trimmed(written string) string {
 	if first := nextAddress().FindStringSubmatch(written); first != nil {
 		written = first[1]
 	}
+	if end := strings.IndexFunc(written, isForeignMark); end >= 0 {
+		written = written[:end]
+	}
 	depth := 0
 	for i, r := range written {
-		if isForeignMark(r) {
-			written = written[:i]
-			break
-		} else if r == '(' || r == '[' {
+		if r == '(' || r == '[' {
 			depth++
 		} else if r == ')' || r == ']' {
 			if depth--; depth < 0 {
