@@ -253,7 +253,7 @@ func TestResearchAndImportInTheChat(t *testing.T) {
 		p.do(browser.Action{Kind: "select", Selector: "#mode", Values: []string{"Research"}})
 		p.say("When is the last ferry? `" + o.site + "` or (" + o.site + "/gone)")
 		p.sees("total")
-		p.finds(`["ok", "refused"].map((state) => document.querySelector(".badge." + state).textContent.includes("404"))`, "[false,true]")
+		p.finds(`["ok", "refused"].map((state) => /\b404\b/.test(document.querySelector(".badge." + state).textContent))`, "[false,true]")
 		p.finds(`[...document.querySelectorAll(".words a, blockquote a")].map((a) => a.text + " " + a.href.includes(":~:text=The%20last"))`, `["[1] true","The last ferry leaves at 22:40 true"]`)
 		p.inspect("research")
 		before := len(o.model.Calls())
