@@ -41,13 +41,7 @@ func (s *survey) describerOf(pass int, earlier []float32) func(v *vector, block 
 func (s *survey) choose(units []unit) []bool {
 	var expected float32
 	for u := range units {
-		for i := units[u].first; i < units[u].end; i++ {
-			units[u].length += s.Blocks[i].Length
-			units[u].gain += s.Blocks[i].Length * s.scores[i]
-		}
-		if units[u].isPost {
-			s.weighPost(&units[u])
-		}
+		units[u] = s.weighed(units[u])
 		expected += units[u].gain
 	}
 	ranked := slices.DeleteFunc(slices.Clone(units), func(u unit) bool { return u.length == 0 })
@@ -63,6 +57,20 @@ func (s *survey) choose(units []unit) []bool {
 		u.set(isMain, true)
 	}
 	return isMain
+}
+
+// weighed returns a unit with its length and gain. A post is judged by its likeliest blocks, so that
+// its author's card and its buttons do not count against its text.
+func (s *survey) weighed(u unit) unit {
+	var squares float32
+	for i := u.first; i < u.end; i++ {
+		gain := s.Blocks[i].Length * s.scores[i]
+		u.length, u.gain, squares = u.length+s.Blocks[i].Length, u.gain+gain, squares+gain*s.scores[i]
+	}
+	if u.isPost {
+		u.length = share(u.gain*u.gain, squares)
+	}
+	return u
 }
 
 // likelihood is the share of a unit's text that is expected to be main content.

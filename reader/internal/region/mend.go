@@ -221,7 +221,7 @@ func (s *survey) attachHeadings(units []unit, isMain []bool) {
 			case end == u.end && end < len(s.Blocks): // It has no text of its own.
 				isMain[u.first] = isMain[u.first] && nextMain == end
 			case u.first == s.title:
-				isMain[u.first] = nextMain < len(s.Blocks) && (isMain[u.first] || s.boxes[s.Blocks[u.first].Index].region == Main)
+				isMain[u.first] = nextMain < len(s.Blocks) && s.boxes[s.Blocks[u.first].Index].region == Main
 			case isMain[u.first]:
 				isMain[u.first] = nextMain < end || u.end == len(s.Blocks)
 			case u.end < len(s.Blocks):

@@ -1,10 +1,6 @@
 package region
 
-import (
-	"slices"
-
-	"awr/reader/internal/blocks"
-)
+import "slices"
 
 // minStory is the least text of a document that needs nothing from around it.
 const minStory = 200
@@ -49,7 +45,7 @@ func (s *survey) dropLastFooter(units []unit, isMain []bool) {
 // dropSequels takes out the comments, and any series of links to other stories, that follow the
 // box with an article's title and text.
 func (s *survey) dropSequels(units []unit, isMain []bool) {
-	const minMembers = 3
+	const minMembers, sure = 3, 0.7
 	if s.title < 0 {
 		return
 	}
@@ -67,11 +63,12 @@ func (s *survey) dropSequels(units []unit, isMain []bool) {
 		if box.First < story.End || box.End-box.First < 2 || sequels[box.First] {
 			continue
 		}
+		whole := unit{first: box.First, end: box.End}
 		isTeaser := facts.likes >= minMembers && facts.text < maxCard && facts.price == 0 && s.leadsElsewhere(box)
 		// On an index page, they are what the article consists of.
-		isCard := isTeaser && article != nil && box.End <= article.End && s.isLikely(box)
+		isCard := isTeaser && article != nil && box.End <= article.End && s.weighed(whole).likelihood() > sure
 		if isTeaser && !isCard || facts.names&comments != 0 {
-			unit{first: box.First, end: box.End}.set(sequels, true)
+			whole.set(sequels, true)
 		}
 	}
 	s.drop(units, sequels, isMain)
@@ -80,22 +77,15 @@ func (s *survey) dropSequels(units []unit, isMain []bool) {
 // drop takes out the units that are marked at both ends, and in most of their text.
 func (s *survey) drop(units []unit, marked, isMain []bool) {
 	for _, u := range units {
+		if !marked[u.first] || !marked[u.end-1] {
+			continue
+		}
 		var balance float32
 		for i := u.first; i < u.end; i++ {
 			balance += (s.Blocks[i].Length + 1) * (2*flag(marked[i]) - 1)
 		}
-		if marked[u.first] && marked[u.end-1] && balance > 0 {
+		if balance > 0 {
 			u.set(isMain, false)
 		}
 	}
-}
-
-// isLikely reports whether the model is fairly sure of a box.
-func (s *survey) isLikely(box *blocks.Box) bool {
-	const sure = 0.7
-	var gain float32
-	for i := box.First; i < box.End; i++ {
-		gain += s.Blocks[i].Length * s.scores[i]
-	}
-	return gain > sure*s.boxes[box.Index].text
 }

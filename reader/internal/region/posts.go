@@ -35,16 +35,6 @@ func (s *survey) keepReplies(units []unit, isMain []bool) {
 	}
 }
 
-// weighPost judges a post by its likeliest blocks, so that its author's card and its buttons do not
-// count against its text.
-func (s *survey) weighPost(u *unit) {
-	var squares float32
-	for i := u.first; i < u.end; i++ {
-		squares += s.Blocks[i].Length * s.scores[i] * s.scores[i]
-	}
-	u.length = share(u.gain*u.gain, squares)
-}
-
 // dropSignatures takes out what a thread's writers put under each of their posts. It returns the
 // units with each block of a post on its own.
 func (s *survey) dropSignatures(units []unit, isMain []bool) []unit {
